@@ -1,0 +1,17 @@
+"""Where the course's own files and its dependencies' data files are."""
+
+from importlib.metadata import distribution
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries data/ and notebooks/ inside the package. A checkout has them beside it.
+_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+DATA = _ROOT / "data"
+NOTEBOOKS = _ROOT / "notebooks"
+SOURCES = NOTEBOOKS / "source"
+
+
+def installed_file(package: str, name: str) -> Path:
+    """Find a data file of an installed package without importing its code."""
+    return Path(str(distribution(package).locate_file(name)))

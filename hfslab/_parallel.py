@@ -1,0 +1,38 @@
+"""The one place where work is handed to joblib, with a progress bar."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from joblib import Parallel, delayed, effective_n_jobs
+from tqdm import tqdm
+
+
+def progress_bar(label: str | None, total: int) -> Any:
+    """A text progress bar, which is silent without a label, or when output goes to a file."""
+    # A notebook paints stderr red, as if something had gone wrong.
+    in_notebook = "ipykernel" in sys.modules
+    return tqdm(
+        desc=label,
+        total=total,
+        file=sys.stdout if in_notebook else sys.stderr,
+        disable=label is None or not (in_notebook or sys.stderr.isatty()),
+        bar_format="{desc}: {percentage:3.0f}%|{bar:30}| {elapsed}<{remaining}",
+    )
+
+
+def run_all(
+    function: Callable[..., Any],
+    tasks: Sequence[tuple[Any, ...]],
+    n_jobs: int | None = None,
+    label: str | None = None,
+) -> Iterator[Any]:
+    """Yield ``function(*task)`` for each task, in order, from the active joblib backend."""
+    # In rounds, because not every backend can yield results as they come.
+    workers = effective_n_jobs(n_jobs)
+    size = 1 if workers == 1 else 4 * workers
+    with Parallel(n_jobs) as parallel, progress_bar(label, len(tasks)) as bar:
+        for start in range(0, len(tasks), size):
+            results = parallel(delayed(function)(*task) for task in tasks[start : start + size])
+            bar.update(len(results))
+            yield from results

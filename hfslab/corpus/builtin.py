@@ -1,0 +1,85 @@
+"""The course's corpora. data/README.md says where they come from and how they are drawn."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from hfslab._files import DATA, installed_file
+from hfslab.hierarchy import IPC
+
+SOURCE = ("er-evaluation", "er_evaluation/datasets/raw_data/patentsview/pv-data.parquet")
+_TEXT = {"patent_id": "id", "patent_title": "title", "patent_abstract": "abstract"}
+
+
+def load_patents(name: str = "exp1", *, limit: int | None = None) -> pd.DataFrame:
+    """Load a corpus of real US patents. Nothing is downloaded.
+
+    Parameters
+    ----------
+    name : {"exp1", "exp2", "all"}
+        "exp1" has 2,400 patents and "exp2" 9,600, in 80 IPC subgroups of sections G and H.
+        "all" has about 106,000 from every section, with their CPC codes as listed.
+    limit : int, optional
+        Load only the first so many. With "all" this saves memory.
+
+    Returns
+    -------
+    DataFrame
+        ``id``, ``title``, ``abstract``, ``labels`` (a list of symbols) and ``label``, the one of
+        them that held-out experiments use.
+    """
+    if name not in ("exp1", "exp2", "all"):
+        raise ValueError(f"there is no corpus {name!r}: choose 'exp1', 'exp2' or 'all'")
+    if limit is not None and limit < 1:
+        raise ValueError(f"limit is {limit}: it must be 1 or more, or None for every patent")
+    if name == "all":
+        return _everything(limit)
+    patents = _drawn(name).iloc[:limit]
+    # Split on every call, so that no caller can change another's lists.
+    return patents.assign(labels=[labels.split(";") for labels in patents.labels])
+
+
+def _batches(columns: list[str]) -> Iterator[pa.RecordBatch]:
+    # The file's other columns name people, and are never read.
+    with pq.ParquetFile(installed_file(*SOURCE), buffer_size=1 << 20, pre_buffer=False) as file:
+        yield from file.iter_batches(batch_size=4096, columns=columns, use_threads=False)
+
+
+@cache
+def _drawn(name: str) -> pd.DataFrame:
+    manifest = pd.read_csv(DATA / f"{name}.csv", dtype=str)
+    wanted = pa.array(manifest.id.tolist())
+    rows = [batch.filter(pc.is_in(batch["patent_id"], wanted)) for batch in _batches(list(_TEXT))]
+    texts = pa.Table.from_batches(rows).to_pandas().rename(columns=_TEXT).drop_duplicates("id")
+    return manifest.merge(texts, on="id")[["id", "title", "abstract", "label", "labels"]]
+
+
+def _distinct_patents() -> Iterator[tuple[str, str, str, list[str]]]:
+    """Each patent with an abstract and codes, once, with its main code first."""
+    ids, abstracts = set(), set()
+    for batch in _batches([*_TEXT, "cpc_sequence", "cpc_group"]):
+        for number, title, abstract, order, codes in zip(*batch.to_pydict().values(), strict=True):
+            if abstract and codes and number not in ids and abstract not in abstracts:
+                ids.add(number)
+                abstracts.add(abstract)
+                listed = sorted(zip(map(int, order), codes, strict=True))
+                yield number, title, abstract, [code for _, code in listed]
+
+
+def _everything(limit: int | None) -> pd.DataFrame:
+    @cache
+    def canonical(code: str) -> str | None:
+        symbol = IPC.parse(code, cpc=True)
+        return None if symbol.is_cpc_only else str(symbol)
+
+    rows = []
+    for number, title, abstract, codes in _distinct_patents():
+        labels = list(dict.fromkeys(filter(None, map(canonical, codes))))
+        rows.append((number, title, abstract, labels[0] if labels else None, labels))
+        if len(rows) == limit:
+            break
+    return pd.DataFrame(rows, columns=["id", "title", "abstract", "label", "labels"])

@@ -1,0 +1,23 @@
+"""Metrics, significance, the two protocols, and the paper's own results."""
+
+from hfslab.evaluation.classifiers import CLASSIFIERS
+from hfslab.evaluation.experiment import compare, format_table, run_experiment
+from hfslab.evaluation.metrics import hierarchical_accuracy, hierarchical_precision_recall_f1
+from hfslab.evaluation.outcome import Outcome
+from hfslab.evaluation.published import published_table
+from hfslab.evaluation.significance import p_value, stars
+from hfslab.evaluation.study import Study
+
+__all__ = [
+    "CLASSIFIERS",
+    "Outcome",
+    "Study",
+    "compare",
+    "format_table",
+    "hierarchical_accuracy",
+    "hierarchical_precision_recall_f1",
+    "p_value",
+    "published_table",
+    "run_experiment",
+    "stars",
+]

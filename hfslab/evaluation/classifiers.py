@@ -1,0 +1,62 @@
+"""The classifiers that a study can name."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import LinearSVC
+
+from hfslab.hierarchy.labels import Path
+
+CLASSIFIERS = {
+    # The primal solver is the faster one on vectors that repeat, as (patent, label) pairs do.
+    "svm": LinearSVC(dual=False),
+    "naive-bayes": MultinomialNB(alpha=0.1),
+    "knn": KNeighborsClassifier(15, metric="cosine", weights="distance"),
+    "logistic": LogisticRegression(C=10, max_iter=1000),
+    # One of these for each parent class, in hiclass.
+    "top-down": LinearSVC(random_state=0),
+}
+
+
+def classify(
+    classifier: Any, train: Any, classes: np.ndarray, test: Any, paths: Sequence[Path]
+) -> np.ndarray:
+    """Learn `classes`, which are positions in `paths`, from `train`, and predict for `test`."""
+    if len(set(classes)) == 1:
+        return np.full(test.shape[0], classes[0])
+    model = clone(CLASSIFIERS[classifier] if isinstance(classifier, str) else classifier)
+    if classifier == "knn":
+        model.n_neighbors = min(model.n_neighbors, len(classes))
+    with warnings.catch_warnings():
+        # Low coverage often leaves a class with one vector. That is no sign of a regression task.
+        warnings.filterwarnings("ignore", "The number of unique classes is greater")
+        if classifier == "top-down":
+            return _top_down(model, train, classes, test, paths)
+        return np.asarray(model.fit(train, classes).predict(test))
+
+
+def _top_down(
+    model: Any, train: Any, classes: np.ndarray, test: Any, paths: Sequence[Path]
+) -> np.ndarray:
+    from hiclass import LocalClassifierPerParentNode
+
+    # hiclass needs a name for each node that no other node has, and paths of one length. A short
+    # path repeats its last node, and every path ends in its own position.
+    depth = max(map(len, paths))
+    nodes: dict[Path, int] = {}
+    table = np.array(
+        [
+            [str(nodes.setdefault(path[:end], len(nodes))) for end in range(1, depth)] + [str(i)]
+            for i, path in enumerate(paths)
+        ]
+    )
+    if depth == 1:
+        return np.asarray(model.fit(train, classes).predict(test))
+    tree = LocalClassifierPerParentNode(model).fit(train, table[classes])
+    return tree.predict(test)[:, -1].astype(int)

@@ -1,0 +1,103 @@
+"""Scores that give a near miss part of the credit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from hfslab.hierarchy.labels import Hierarchy, Path, path_of
+
+#: A score for 0, 1, 2 ... matching levels, or a function of (matching levels, true label's levels).
+Credit = Sequence[float] | Callable[[np.ndarray, np.ndarray], np.ndarray] | None
+
+
+def matching_levels(truth: Path, prediction: Path) -> int:
+    """How many levels two paths share, from the top.
+
+    >>> matching_levels(("H", "H01", "H01L"), ("H", "H04", "H04N"))
+    1
+    """
+    pairs = enumerate(zip(truth, prediction, strict=False))
+    return next((i for i, (a, b) in pairs if a != b), min(len(truth), len(prediction)))
+
+
+def credits(matched: np.ndarray, depth: np.ndarray, credit: Credit = None) -> np.ndarray:
+    """The score of each prediction. The default is the paper's: the share of levels that match."""
+    if credit is None:
+        return matched / depth
+    if callable(credit):
+        return np.asarray(credit(matched, depth), dtype=float)
+    if len(credit) <= (levels := depth.max(initial=0)):
+        raise ValueError(
+            f"credit has {len(credit)} scores, but these labels need {levels + 1}: "
+            f"one each for 0 to {levels} matching levels"
+        )
+    # A label that stops early is wholly right when all of its levels are.
+    return np.asarray(credit, dtype=float)[np.where(matched == depth, -1, matched)]
+
+
+def hierarchical_accuracy(
+    y_true: Iterable[Any],
+    y_pred: Iterable[Any],
+    *,
+    hierarchy: Hierarchy | None = None,
+    credit: Credit = None,
+) -> float:
+    """The mean share of the true label's levels that a prediction gets right.
+
+    With five levels this is the paper's equation 5, averaged. It is NaN for no predictions.
+
+    Parameters
+    ----------
+    y_true, y_pred : one label for each document
+    hierarchy : callable, optional
+        From a label to its path, top first. The default is the IPC.
+    credit : sequence or callable, optional
+        Other correctness scores: one each for 0, 1, 2 ... matching levels, or a function of the
+        arrays (matching levels, levels of the true label).
+
+    Examples
+    --------
+    >>> hierarchical_accuracy(["H01L 27/18", "H01L 27/18"], ["H01L 27/14", "H04N 5/14"])
+    0.5
+    """
+    matched, depth, _ = _levels(y_true, y_pred, hierarchy)
+    return mean(credits(matched, depth, credit))
+
+
+def hierarchical_precision_recall_f1(
+    y_true: Iterable[Any], y_pred: Iterable[Any], *, hierarchy: Hierarchy | None = None
+) -> tuple[float, float, float]:
+    """Micro-averaged precision, recall and F1 over the classes on each label's path.
+
+    >>> hierarchical_precision_recall_f1(["H01L 27/18"], ["H01L"])
+    (1.0, 0.6, 0.75)
+    """
+    matched, true, predicted = (int(levels.sum()) for levels in _levels(y_true, y_pred, hierarchy))
+    if not true:
+        return np.nan, np.nan, np.nan
+    return matched / predicted, matched / true, 2 * matched / (true + predicted)
+
+
+def mean(values: Any) -> float:
+    """The mean, which is NaN for no values, without a warning."""
+    return float(np.mean(values)) if len(values) else np.nan
+
+
+def _levels(
+    y_true: Iterable[Any], y_pred: Iterable[Any], hierarchy: Hierarchy | None
+) -> np.ndarray:
+    """Three rows: the levels that match, those of the truth, and those of the prediction."""
+    truths, predictions = list(y_true), list(y_pred)
+    if len(truths) != len(predictions):
+        raise ValueError(
+            f"y_true has {len(truths)} labels but y_pred has {len(predictions)}: "
+            "their lengths must be equal"
+        )
+    levels = np.zeros((3, len(truths)), dtype=int)
+    for row, labels in enumerate(zip(truths, predictions, strict=True)):
+        if hierarchy is None and any(isinstance(label, list) for label in labels):
+            raise ValueError(f"row {row} holds a list: give one label for each document")
+        truth, prediction = (path_of(label, hierarchy, row) for label in labels)
+        levels[:, row] = matching_levels(truth, prediction), len(truth), len(prediction)
+    return levels

@@ -1,0 +1,37 @@
+"""P-values, computed as the paper's tables suggest that its authors did."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import stdtr
+
+
+def p_value(scores: Any, baseline: Any) -> float:
+    """Welch's t-test of two lists of scores, one-sided in the direction of their difference.
+
+    The paper names no test. This one, on the 0/1 correctness of the covered vectors, gives its
+    P-values for accuracy, and we use it on the partial scores for hierarchical accuracy too.
+    Because the side is chosen after the fact, the result is half the two-sided P-value.
+
+    It is NaN where the test says nothing: with under two scores on a side, or with all equal.
+
+    >>> round(p_value([1] * 338 + [0] * 113, [1] * 328 + [0] * 75), 5)
+    0.01122
+    """
+    a, b = np.asarray(scores, dtype=float), np.asarray(baseline, dtype=float)
+    if min(len(a), len(b)) < 2:
+        return np.nan
+    if np.ptp(a) == np.ptp(b) == 0:
+        return np.nan if a[0] == b[0] else 0.0
+    error_a, error_b = a.var(ddof=1) / len(a), b.var(ddof=1) / len(b)
+    freedom = (error_a + error_b) ** 2 / (error_a**2 / (len(a) - 1) + error_b**2 / (len(b) - 1))
+    return float(stdtr(freedom, -abs(a.mean() - b.mean()) / np.sqrt(error_a + error_b)))
+
+
+def stars(p: float) -> str:
+    """One star below 0.05, two below 0.01 and three below 0.001.
+
+    >>> stars(0.004)
+    '**'
+    """
+    return "*" * sum(int(p < limit) for limit in (0.05, 0.01, 0.001))

@@ -1,0 +1,123 @@
+"""Documents' labels, resolved into classes at each level of a hierarchy."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from hfslab.hierarchy.ipc import ipc_path
+
+Hierarchy = Callable[[Any], Sequence[Hashable]]
+#: A class is known by its whole path, so two parents may each have a child called "other".
+Path = tuple[Hashable, ...]
+
+
+def flat(label: Hashable) -> Path:
+    """The hierarchy with one level: every label is a class of its own."""
+    return (label,)
+
+
+def path_of(label: Any, hierarchy: Hierarchy | None, row: int) -> Path:
+    """A label's path. If the hierarchy refuses the label, the error says which row it is in."""
+    try:
+        path = (hierarchy or ipc_path)(label)
+    except (ValueError, KeyError) as error:
+        cause = error if isinstance(error, ValueError) else f"{label!r} is not in the hierarchy"
+        way_out = "" if hierarchy else ". For labels of another kind, pass hierarchy="
+        raise ValueError(f"the label in row {row} (counting from 0): {cause}{way_out}") from error
+    if isinstance(path, str) or not isinstance(path, Iterable) or not (path := tuple(path)):
+        raise ValueError(
+            f"hierarchy gave {path!r} for {label!r}: it must give a tuple of classes, top first"
+        )
+    return path
+
+
+class Labels:
+    """The classes that each document belongs to.
+
+    An item of `y` is a label, a list or set of labels, or None. Documents with the same labels
+    share a *label set*, so the work for each level is done once for each set.
+
+    Attributes
+    ----------
+    paths : the distinct label paths, sorted
+    names : for each path, a label that has it
+    sets : for each label set, its positions in `paths`
+    set_of : for each document, its position in `sets`
+    """
+
+    def __init__(self, y: Any, hierarchy: Hierarchy | None = None) -> None:
+        # With a hierarchy of the caller's own, a tuple may well be one label: its path.
+        several = (list, set, frozenset, np.ndarray) + (() if hierarchy else (tuple,))
+        found: dict[tuple[Any, ...], int] = {}
+        path_by_label: dict[Any, Path | None] = {}
+        set_of = []
+        for row, item in enumerate(_items(y)):
+            key = tuple(item) if isinstance(item, several) else (item,)
+            if (number := found.get(key)) is None:
+                number = found[key] = len(found)
+                for label in key:
+                    if label not in path_by_label:
+                        missing = pd.isna(label) is True
+                        path_by_label[label] = None if missing else path_of(label, hierarchy, row)
+            set_of.append(number)
+
+        name_by_path = {path: label for label, path in path_by_label.items() if path}
+        self.paths = sorted(name_by_path, key=repr)
+        self.names = [name_by_path[path] for path in self.paths]
+        position: dict[Path | None, int] = {path: i for i, path in enumerate(self.paths)}
+        index = {label: position[path] for label, path in path_by_label.items() if path}
+        self.sets = [sorted({index[label] for label in key if label in index}) for key in found]
+        self.set_of = np.array(set_of, dtype=np.intp)
+
+    def __len__(self) -> int:
+        return len(self.set_of)
+
+    @property
+    def depth(self) -> int:
+        """The number of levels that the longest label reaches."""
+        return max(map(len, self.paths), default=0)
+
+    def classes(self, level: int) -> tuple[list[Path], sparse.csr_array]:
+        """The classes of a level, and the 0/1 matrix of classes by label sets."""
+        return self._reach([path[:level] if len(path) >= level else None for path in self.paths])
+
+    def leaves(self) -> tuple[list[Path], sparse.csr_array]:
+        """As `classes`, for the labels that have no other label below them."""
+        inner = {path[:end] for path in self.paths for end in range(1, len(path))}
+        return self._reach([None if path in inner else path for path in self.paths])
+
+    def documents(self) -> sparse.csr_array:
+        """The 0/1 matrix of label sets by documents."""
+        n = len(self)
+        return _ones(self.set_of, np.arange(n), (len(self.sets), n))
+
+    def _reach(self, class_of_path: list[Path | None]) -> tuple[list[Path], sparse.csr_array]:
+        classes = [path for path in dict.fromkeys(class_of_path) if path]
+        position: dict[Path | None, int] = {path: i for i, path in enumerate(classes)}
+        row_of_path = np.array([position.get(path, -1) for path in class_of_path], dtype=np.intp)
+        rows = row_of_path[np.fromiter(chain.from_iterable(self.sets), dtype=np.intp)]
+        columns = np.repeat(np.arange(len(self.sets)), [len(paths) for paths in self.sets])
+        reached = rows >= 0
+        return classes, _ones(rows[reached], columns[reached], (len(classes), len(self.sets)))
+
+
+def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """A matrix with 1 at each given place, however often the place is given."""
+    places = (rows.astype(np.int32), columns.astype(np.int32))
+    matrix = sparse.csr_array((np.ones(len(rows), dtype=np.int32), places), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def _items(y: Any) -> list[Any]:
+    if isinstance(y, str) or sparse.issparse(y):
+        raise ValueError(
+            f"y is a {type(y).__name__}: give a label, or a list of labels, for each document"
+        )
+    if hasattr(y, "__array__") and not isinstance(y, pd.Series):
+        y = np.asarray(y)
+    return y.tolist() if hasattr(y, "tolist") else list(y)

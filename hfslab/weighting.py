@@ -1,0 +1,65 @@
+"""TFICF: term frequency times inverse class frequency."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.preprocessing import normalize
+from sklearn.utils.validation import check_is_fitted
+
+from hfslab._validation import LearnsFromCounts, check_choice, check_counts, check_labels
+from hfslab.hierarchy import Hierarchy
+from hfslab.selection.counts import Tally, presence
+
+
+class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    r"""Weigh term counts by the paper's equation 4, with the natural log and no normalisation.
+
+    .. math:: \mathrm{tf} \cdot \ln \frac{\text{leaf classes}}{\text{leaf classes with the term}}
+
+    A term in every class weighs 0, and so does one that `fit` never saw. A leaf class is a label
+    with no other label below it.
+
+    Parameters
+    ----------
+    tf : {"count", "max"}
+        "max" divides each count by the largest one in its row.
+    hierarchy : callable, optional
+        From a label to its path, top first. The default is the IPC.
+
+    Attributes
+    ----------
+    icf_ : the inverse class frequency of each term
+
+    Examples
+    --------
+    >>> X, y = [[2, 1], [0, 3]], ["H01L 27/18", "G06F 16/10"]
+    >>> TficfTransformer().fit_transform(X, y).toarray().round(3)
+    array([[1.386, 0.   ],
+           [0.   , 0.   ]])
+    """
+
+    def __init__(self, *, tf: str = "count", hierarchy: Hierarchy | None = None) -> None:
+        self.tf = tf
+        self.hierarchy = hierarchy
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn in how many leaf classes each term occurs."""
+        check_choice("tf", self.tf, ("count", "max"))
+        X = check_counts(self, X)
+        labels = check_labels(y, X.shape[0], self.hierarchy)
+        leaves = Tally(presence(X), labels).by(*labels.leaves())
+        with_term = np.bincount(leaves.counts.indices, minlength=X.shape[1])
+        self.icf_ = np.log(len(leaves.classes) / np.maximum(with_term, 1)) * (with_term > 0)
+        return self
+
+    def transform(self, X: Any) -> sparse.csr_matrix:
+        """The weights, as a sparse matrix that stores no zeros."""
+        check_is_fitted(self)
+        weights = sparse.csr_matrix(check_counts(self, X, reset=False), dtype=float, copy=True)
+        if self.tf == "max":
+            weights = normalize(weights, norm="max", copy=False)
+        weights.data *= self.icf_[weights.indices]
+        weights.eliminate_zeros()
+        return weights

@@ -1,0 +1,1 @@
+"""Making, copying and exporting the lessons. Only `copies` works without the extra `teach`."""

@@ -1,0 +1,81 @@
+"""Run the learner's edition of each source, and save it with its outputs.
+
+Usage: python -m hfslab.course.build [PREFIX ...], as in ``03 04`` or ``reference``
+"""
+
+import hashlib
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from hfslab._files import NOTEBOOKS, SOURCES
+from hfslab.course.editions import for_learner
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_PLACEHOLDER = "▶ *A live widget appears here when you run this notebook.*"
+
+
+def all_sources() -> dict[Path, Path]:
+    """From each source to its saved notebook."""
+    sources = sorted([*SOURCES.glob("*.py"), *SOURCES.glob("reference/*.md")])
+    return {s: NOTEBOOKS / s.relative_to(SOURCES).with_suffix(".ipynb") for s in sources}
+
+
+def execute(notebook: NotebookNode) -> NotebookNode:
+    """Run a notebook from a fresh kernel, in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
+        return NotebookClient(notebook, timeout=600, **options).execute(cwd=folder)
+
+
+def tidy(notebook: NotebookNode) -> None:
+    """Leave only the outputs that mean something without a kernel."""
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.output_type == "stream":
+                lines = output.text.splitlines(keepends=True)
+                output.text = "".join(line for line in lines if "%|" not in line)  # progress bars
+            elif _WIDGET in output.data:
+                output.data = {"text/markdown": _PLACEHOLDER}
+            elif "image/png" in output.data:
+                del output.data["text/html"]
+                cell.metadata.mystnb = {"image": {"alt": output.data["text/plain"]}}
+        if cell.cell_type == "code":
+            cell.outputs = [o for o in cell.outputs if o.get("text", "kept").strip()]
+
+
+def fingerprint(notebook: NotebookNode) -> str:
+    """A digest of the cells' text."""
+    return hashlib.sha256(repr([cell.source for cell in notebook.cells]).encode()).hexdigest()[:16]
+
+
+def build(source: Path, target: Path) -> None:
+    """Save the notebook, unless someone has worked in the one that is there."""
+    if target.exists():
+        old = nbformat.read(target, 4)
+        if old.metadata.get("hfslab", {}).get("fingerprint") != fingerprint(old):
+            raise FileExistsError(f"{target.name} has been edited: move it away, then build again")
+    notebook = for_learner(source)
+    if any(cell.cell_type == "code" for cell in notebook.cells):
+        tidy(execute(notebook))
+    notebook.metadata.hfslab = {"fingerprint": fingerprint(notebook)}
+    target.parent.mkdir(exist_ok=True)
+    nbformat.write(notebook, target)
+
+
+def main(prefixes: list[str]) -> None:
+    for source, target in all_sources().items():
+        if source.relative_to(SOURCES).as_posix().startswith(tuple(prefixes) or ""):
+            start = time.perf_counter()
+            build(source, target)
+            print(f"{target.name}: {time.perf_counter() - start:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

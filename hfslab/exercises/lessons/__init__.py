@@ -1,0 +1,1 @@
+"""For each lesson, its `EXERCISES` in order and its `QUIZ`. The tasks are in the lessons."""

@@ -1,0 +1,102 @@
+"""Lesson 01: IPC hierarchies."""
+
+from typing import Any
+
+import numpy as np
+
+from hfslab.evaluation.metrics import matching_levels
+from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+
+
+def _two_paths(rng: np.random.Generator) -> tuple[Any, ...]:
+    return tuple(
+        tuple(rng.choice(["x", "y"], rng.integers(3, 6), p=[0.8, 0.2]).tolist()) for _ in "ab"
+    )
+
+
+EXERCISES = [
+    ByHand(
+        expected=0.4,
+        mistakes={
+            "Both have a 7, but `G11C 7` and `G11B 7` are different groups. Stop at the first difference.": 0.6,
+            "That is the number of matching levels. Each is worth a fifth of a point.": 2,
+            "They share more than the section: `G11` is level 2.": 0.2,
+        },
+        hints=[
+            "Write out both paths, from `G` down.",
+            "They part at the subclass, which is level 3.",
+        ],
+    ),
+    Function(
+        reference=lambda a, b: matching_levels(a, b),
+        case=_two_paths,
+        mistakes={
+            "You count matches below a difference too. Stop at the first one.": lambda a, b: sum(
+                x == y for x, y in zip(a, b, strict=False)
+            ),
+            "A set forgets which level a name is on. Compare the paths step by step.": lambda a, b: (
+                len(set(a) & set(b))
+            ),
+        },
+        hints=[
+            "`zip(a, b)` walks down both paths together.",
+            "Count in a loop, and `break` when two steps differ.",
+        ],
+    ),
+    Investigation(
+        hints=[
+            "`itertools.combinations(sorted(labels), 2)` gives a patent's pairs.",
+            "Count them with `collections.Counter`, and look up `IPC.parse(label).title`.",
+        ]
+    ),
+]
+
+QUIZ = [
+    Question(
+        "Which is the subclass of `H04N 19/70`?",
+        {
+            "`H04N`": "Section H, class H04, subclass H04N.",
+            "`H04`": "That is level 2, which the IPC calls the class.",
+            "`H04N 19`": "That is the group, one level further down.",
+        },
+    ),
+    Question(
+        (
+            "A patent has the labels `G06F 16/10` and `G06F 21/30`. How often does it count in "
+            "`G06F`?"
+        ),
+        {
+            "Once": "It is one document, however many of its labels lie below that class.",
+            "Twice": "That counts labels. Class sizes count documents.",
+            "Not at all": "A document belongs to every ancestor of its labels.",
+        },
+    ),
+    Question(
+        "Are `G11B 5/012` and `G11B 5/12` the same subgroup?",
+        {
+            "No": "The digits after the slash are a decimal fraction, and .012 is not .12.",
+            "Yes, the zero is padding": (
+                "Zeros pad the group, before the slash. After it, a leading zero matters."
+            ),
+        },
+    ),
+    Question(
+        "The truth is `H01L 27/14`. Which prediction earns the most credit?",
+        {
+            "`H01L 23/28`": "It matches section, class and subclass: 0.6.",
+            "`H01M 8/14`": "The final 14 is a coincidence. Only section and class match: 0.4.",
+            "`G01L 27/14`": "It looks alike, but it is in another section: 0.",
+        },
+    ),
+    Question(
+        "Why is `H01L2718` refused?",
+        {
+            "It could be 27/18 or 2/718": (
+                "Without the slash, a parser could only guess, and a wrong guess would go "
+                "unnoticed."
+            ),
+            "It has no space": "Spaces are optional: `H01L27/18` is fine.",
+            "It is too short": "A symbol may stop early, as `H01L` does.",
+        },
+    ),
+]

@@ -1,0 +1,106 @@
+"""Lesson 02: from patents to terms."""
+
+import numpy as np
+
+from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+
+EXERCISES = [
+    ByHand(
+        expected=0.75,
+        mistakes={
+            "That is the share of zero vectors. Coverage is the share of the others.": 0.25,
+            "That is the share of non-zero cells. One kept term is enough to cover a patent.": 0.5,
+            "Patent 2 has only `device`, which was not kept.": 1.0,
+            "That is the number of covered patents. Divide by the number of patents.": 3,
+        },
+        hints=[
+            "Cross out the column `device`.",
+            "Which rows still hold a number that is not zero?",
+        ],
+    ),
+    Function(
+        reference=lambda counts: np.count_nonzero(counts, axis=0),
+        case=lambda rng: (rng.poisson(0.9, (4, 3)),),
+        mistakes={
+            "You add up occurrences. A patent counts once, however often it has the term.": lambda counts: (
+                counts.sum(axis=0)
+            ),
+            "You count along the rows, which gives the terms of each patent. Use `axis=0`.": lambda counts: (
+                (counts > 0).sum(axis=1)
+            ),
+        },
+        hints=[
+            "`counts > 0` is True where a patent has a term.",
+            "True counts as 1 in a sum. Sum down each column.",
+        ],
+    ),
+    Investigation(
+        hints=[
+            "A lemmatiser here takes a word and its tag: `lambda word, part: stem(word)`.",
+            "List the terms of `vocabulary` whose stem is `organ`.",
+        ]
+    ),
+]
+
+QUIZ = [
+    Question(
+        "Why turn `batteries` into `battery`?",
+        {
+            "So that both forms share a column": (
+                "Split over two columns, the evidence for one idea looks rarer than it is."
+            ),
+            "To remove a stop word": (
+                "Stop words are dropped in a step of their own, and this is not one."
+            ),
+            "To find its part of speech": (
+                "It is the other way round: the tag helps to find the lemma."
+            ),
+        },
+    ),
+    Question(
+        (
+            "A term occurs 9 times in one patent and once in another. What is its document "
+            "frequency?"
+        ),
+        {
+            "2": "Two patents contain it.",
+            "10": "That is its total count. Document frequency ignores repeats.",
+            "5": "That is its mean count where it occurs.",
+        },
+    ),
+    Question(
+        "What does a sparse matrix save?",
+        {
+            "The space of the zeros": (
+                "It stores each non-zero value with its position, and loses nothing."
+            ),
+            "The rare terms' columns": (
+                "Dropping columns is feature selection. A sparse matrix keeps them all."
+            ),
+            "Digits, by rounding the counts": "The values stay exact.",
+        },
+    ),
+    Question(
+        "What can a classifier do with a zero vector?",
+        {
+            "Only give the same guess to every one": (
+                "All zero vectors are identical, so nothing in them points to a class."
+            ),
+            "Find the nearest class by its terms": "It has no kept terms to compare.",
+            "Read the abstract instead": "The classifier sees the vector and nothing else.",
+        },
+    ),
+    Question(
+        "Why not just keep the commonest terms?",
+        {
+            "Many of them occur in every class": (
+                "They cover nearly all the patents, but `include` and `method` cannot tell "
+                "classes apart."
+            ),
+            "Their coverage is poor": "Their coverage is the best there is.",
+            "They are all stop words": (
+                "The stop words are gone already. These are the ones that patents add."
+            ),
+        },
+    ),
+]

@@ -1,0 +1,101 @@
+"""Lesson 06: TFICF."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+
+
+def _case(rng: np.random.Generator) -> tuple[Any, ...]:
+    counts = rng.poisson(0.5, (6, 3))
+    counts[rng.integers(6, size=3), np.arange(3)] += 1
+    return counts, rng.permutation(list("aabbcc" if rng.random() < 0.5 else "aaabbb"))
+
+
+def _rarity(counts: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    uses = pd.DataFrame(counts).groupby(labels).any()
+    return np.asarray(len(uses) / uses.sum())
+
+
+_IDF = "That is TF-IDF's factor, which counts documents. Count classes."
+_BASE = "That is base 2. hp-entropy uses it, but TFICF takes the natural logarithm, `np.log`."
+
+EXERCISES = [
+    ByHand(
+        expected=3 * np.log(8),
+        mistakes={
+            _IDF: 3 * np.log(100),
+            _BASE: 9.0,
+            "That is base 10. Take the natural logarithm.": 3 * np.log10(8),
+            "That is the ICF alone. Multiply by the term frequency.": np.log(8),
+        },
+        hints=["Two of the five numbers are not needed.", "The fraction is 80 / 10."],
+    ),
+    Function(
+        reference=lambda counts, labels: np.log(_rarity(counts, labels)),
+        case=_case,
+        mistakes={
+            _IDF: lambda counts, labels: np.log(len(counts) / (counts > 0).sum(axis=0)),
+            _BASE: lambda counts, labels: np.log2(_rarity(counts, labels)),
+            "The fraction is upside down. All the classes go on top.": lambda counts, labels: (
+                -np.log(_rarity(counts, labels))
+            ),
+        },
+        hints=[
+            "`counts[labels == label]` holds the rows of one class.",
+            "`.any(axis=0)` on them says which terms it uses. Add that up over `set(labels)`.",
+        ],
+    ),
+    Investigation(
+        hints=[
+            "`terms[terms.ICF == 0]` answers the first part.",
+            "Fit a new `TermVectorizer` and `TficfTransformer` on `exp2`, and look at `icf_`.",
+        ]
+    ),
+]
+
+QUIZ = [
+    Question(
+        "A term is in all 80 subgroups, and 50 times in this patent. What does it weigh here?",
+        {
+            "0": "The logarithm of 80/80 is 0, whatever the count.",
+            "50": "That is the count, before it is multiplied by the ICF.",
+            "50 · ln 80": "That is the weight of a term that only one subgroup uses.",
+        },
+    ),
+    Question(
+        (
+            "Term A is in 30 patents of one subgroup. Term B is in one patent. Which has the higher"
+            " ICF?"
+        ),
+        {
+            "Neither": "Each is used by one class, and ICF sees nothing else.",
+            "A": "It has more evidence, but ICF does not count patents.",
+            "B": "It has the higher IDF, not the higher ICF.",
+        },
+    ),
+    Question(
+        "Which of the two needs labels to be fitted?",
+        {
+            "TFICF": "It must know which class each training document is in.",
+            "TF-IDF": "It only counts documents.",
+            "Both": "TF-IDF works on unlabelled text.",
+        },
+    ),
+    Question(
+        "Do you need a new patent's label to compute its TFICF vector?",
+        {
+            "No": "Its counts are multiplied by the ICF values stored from training.",
+            "Yes": "The labels are used once, in fitting. Otherwise nothing could be predicted.",
+        },
+    ),
+    Question(
+        "A patent contains a chosen term. Must it be covered?",
+        {
+            "No": "If that term is in every class, it weighs 0 and the vector may still be zero.",
+            "Yes": "Coverage counts non-zero weights, not non-zero counts.",
+        },
+    ),
+]

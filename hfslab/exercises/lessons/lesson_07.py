@@ -1,0 +1,121 @@
+"""Lesson 07: evaluation."""
+
+from typing import Any
+
+import numpy as np
+
+from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+
+
+def _case(rng: np.random.Generator) -> tuple[Any, ...]:
+    n, blind = rng.integers(3, 8), rng.choice([0.3, 0.3, 0.3, 1])
+    truth, guesses = rng.choice(["a", "b"], (2, n)).tolist()
+    return truth, [None if rng.random() < blind else guess for guess in guesses]
+
+
+def _accuracy(truth: Any, predicted: Any, empty: float = np.nan) -> float:
+    marks = [t == p for t, p in zip(truth, predicted, strict=True) if p is not None]
+    return sum(marks) / len(marks) if marks else empty
+
+
+def _recall(truth: Any, predicted: Any) -> float:
+    return float(np.mean(np.array(truth) == np.array(predicted)))
+
+
+_OVER_ALL = (
+    "That is accuracy over all the vectors, which the paper calls recall. Leave out the zero ones."
+)
+
+EXERCISES = [
+    ByHand(
+        expected=[0.25, 0.8, 0.2],
+        mistakes={
+            _OVER_ALL: [0.25, 0.2, 0.05],
+            "Your accuracy is over all the vectors. Divide by the 50 that are not zero.": [
+                0.25,
+                0.2,
+                0.2,
+            ],
+            "Coverage is the share of vectors that are not zero.": [0.75, 0.8, 0.6],
+            "Those are percentages. Give fractions, from 0 to 1.": [25, 80, 20],
+        },
+        hints=[
+            "How many vectors does the classifier see?",
+            "The denominators are 200, 50 and 200.",
+        ],
+    ),
+    Function(
+        reference=lambda truth, predicted: _accuracy(truth, predicted),
+        case=_case,
+        mistakes={
+            _OVER_ALL: _recall,
+            "You divide by all the vectors. Divide by those that have a prediction.": lambda t, p: (
+                _recall(t, p) if any(p) else np.nan
+            ),
+            "With no prediction at all, accuracy is unknown rather than 0. Return `np.nan`.": lambda t, p: (
+                _accuracy(t, p, empty=0)
+            ),
+        },
+        hints=[
+            "Make a list of True and False for the pairs whose prediction `is not None`.",
+            "Return its mean, unless it is empty.",
+        ],
+    ),
+    Investigation(
+        hints=[
+            "`patents.labels.str.len()` is each patent's number of labels.",
+            "Identical vectors get one answer. How many distinct patents are among the covered vectors?",
+        ]
+    ),
+]
+
+QUIZ = [
+    Question(
+        (
+            "A method has 100% accuracy at 5% coverage. What share of all vectors does it label "
+            "correctly?"
+        ),
+        {
+            "5%": "That is its recall: accuracy times coverage.",
+            "100%": "Accuracy ignores the 95% that are zero vectors.",
+            "95%": "That is the share about which it says nothing.",
+        },
+    ),
+    Question(
+        "Can hierarchical accuracy be lower than accuracy?",
+        {
+            "No": "An exact hit earns 1 in both, and a miss earns at least 0.",
+            "Yes, if the misses are far": (
+                "The farthest miss earns 0, just as it does in accuracy."
+            ),
+        },
+    ),
+    Question(
+        "A setting's accuracy has three stars. What do you know?",
+        {
+            "Its gap from the baseline is unlikely to be luck": (
+                "Look at the two figures for the gap's size and direction."
+            ),
+            "It is better than the baseline": "P-1 earned three stars for being worse.",
+            "The gap is large": "With enough vectors, a tiny gap earns three stars.",
+        },
+    ),
+    Question(
+        "Under the paper protocol, which vectors are scored?",
+        {
+            "The ones that it trained on": (
+                "So the figure shows how well the method remembers, not how well it predicts."
+            ),
+            "A fifth that was held back": "That is the held-out protocol.",
+            "One for each patent": "There is one for each (patent, label) pair.",
+        },
+    ),
+    Question(
+        "No vector is covered. What is the accuracy?",
+        {
+            "Undefined, shown as NaN": "It would be 0 divided by 0.",
+            "0%": "Recall is 0. But no prediction was made, so none was wrong.",
+            "100%": "No prediction was right either.",
+        },
+    ),
+]

@@ -1,0 +1,117 @@
+"""Lesson 08: the experiment."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+
+
+def _results(rng: np.random.Generator) -> tuple[Any, ...]:
+    columns = {
+        "accuracy": rng.permutation([0.6, 0.7, 0.8, 0.9, 0.95]),
+        "accuracy_p": [np.nan, *rng.choice([0.001, 0.03, 0.2], 4)],
+    }
+    return (pd.DataFrame(columns, index=["Traditional", "P-1", "P-2", "W-1", "W-2"]),)
+
+
+def _better(results: pd.DataFrame) -> set[str]:
+    return set(results.index[results.accuracy > results.accuracy["Traditional"]])
+
+
+def _significant(results: pd.DataFrame) -> set[str]:
+    return set(results.index[results.accuracy_p < 0.05])
+
+
+EXERCISES = [
+    ByHand(
+        expected=76,
+        tolerance=0.5,
+        mistakes={
+            "That takes accuracy over all the vectors. It applies only to the covered ones.": 965,
+            "That many are covered. Not all of them are right.": 79,
+        },
+        hints=["How many of the 1,000 are covered?", "96.48% of those are right."],
+    ),
+    Function(
+        reference=lambda results: _better(results) & _significant(results),
+        case=_results,
+        mistakes={
+            "A small P-value can also mean significantly worse. Compare the accuracies too.": _significant,
+            "Some of those gaps may be luck. Look at `accuracy_p` too.": _better,
+        },
+        hints=[
+            'The baseline is `results.accuracy["Traditional"]`.',
+            "Join two conditions with `&`, each in brackets, and use them to pick from `results.index`.",
+        ],
+    ),
+    Investigation(
+        hints=[
+            "`run_experiment` takes `min_df=2`.",
+            "Each value of `claims` is a function of the table that it returns.",
+        ]
+    ),
+]
+
+QUIZ = [
+    Question(
+        "Our figures differ from the published digits. Does that refute the paper?",
+        {
+            "No": (
+                "Other patents must give other digits. A replication looks for the same pattern."
+            ),
+            "Yes": "Only the authors' own patents and software could give the same digits.",
+        },
+    ),
+    Question(
+        "Which finding replicated on both corpora?",
+        {
+            "Quotas give more coverage, sums more accuracy": "That is the paper's headline.",
+            "Sums are more accurate than the traditional strategy": (
+                "Our traditional baseline left no room above it."
+            ),
+            "More levels give more accuracy": (
+                "W-4 and W-5, with fewer levels, did at least as well."
+            ),
+        },
+    ),
+    Question(
+        "Why run our tests on the published tables too?",
+        {
+            "To check that they are a fair reading": (
+                "If the authors' own numbers fail a test, either the test or the claim needs a "
+                "second look."
+            ),
+            "To have more data": "The tables are judged one by one, never pooled.",
+            "To tune our settings until they match": (
+                "That would turn a test into a foregone conclusion."
+            ),
+        },
+    ),
+    Question(
+        (
+            "Ten settings are each tested at P < 0.05, and none truly differs. How many stars might"
+            " you see?"
+        ),
+        {
+            "One now and then": (
+                "Each test has its own chance of a false alarm, and there are ten of them."
+            ),
+            "None, ever": "A P-value below 0.05 does happen by luck.",
+            "About five": "The rate is far lower than one in two.",
+        },
+    ),
+    Question(
+        "What does this lesson show about accuracy on new patents?",
+        {
+            "Nothing": "Every figure in its tables was scored on the training vectors.",
+            "It is near 100% for the weighted settings": (
+                "Only on patents that they had already seen."
+            ),
+            "It is about equal to recall": (
+                "Recall counts the zero vectors, but it is still a training figure."
+            ),
+        },
+    ),
+]

@@ -1,0 +1,130 @@
+# %% [markdown]
+# # 00 · Start here
+#
+# A patent office files every invention under a label such as `H01M 10/60`: *cooling a battery*. The
+# labels form a tree, five levels deep. To file patents by machine, we describe each one by the words
+# in it. But patents use thousands of words. **If you could keep only a thousand, which would you
+# keep, and can the tree help you choose?**
+#
+# Chen and Chiu gave an answer in *Vector space model for patent documents with hierarchical class
+# labels* (Journal of Information Science). In this course you build their method, run it on real
+# patents, test its claims, and then improve on it.
+#
+# **In the next ten minutes** you will meet the data, steer the method with five sliders, and pick a
+# route through the course. Press **Shift + Enter** to run a cell, or choose *Run ▸ Run All Cells*.
+
+# %%
+from hfslab import Explorer, load_patents
+
+patents = load_patents("exp1")
+print(f"{len(patents):,} US patents under {patents.label.nunique()} labels")
+patents[["id", "title", "label"]].head()
+
+# %% [markdown]
+# ## Steer the method
+#
+# Each level of the tree has its own opinion about which words, or [terms](reference/glossary.ipynb#term), are best. A slider
+# sets how much say that level gets. Watch two figures:
+#
+# - [Coverage](reference/glossary.ipynb#coverage): the share of patents that contain at least one chosen term. The rest are invisible
+#   to the classifier.
+# - [Accuracy](reference/glossary.ipynb#accuracy): among the patents that it can see, the share that it files correctly.
+#
+# Run the cell. The first time, it takes a few seconds to read the patents. Then **drag *1 section*
+# to the right, and *5 subgroup* to the left.** Can you raise both figures at once?
+
+# %%
+Explorer(patents, controls=["weights"])
+
+# %% [markdown]
+# ## What you just saw
+#
+# The next cell makes one such move in ten steps, handing the weight from the bottom of the tree to
+# the top. You need not follow the code yet.
+
+# %%
+import pandas as pd
+
+from hfslab import HierarchicalSelector
+from hfslab.evaluation import Study
+
+study = Study(patents, protocol="paper")
+steps = [
+    HierarchicalSelector(strategy="proportional", weights={5: 10 - top, 1: top})
+    for top in range(11)
+]
+trail = 100 * pd.DataFrame(outcome.metrics() for outcome in study.evaluate_all(steps))
+
+assert trail.coverage[10] > trail.coverage[0] + 5 and trail.accuracy[10] < trail.accuracy[0] - 5
+
+# %%
+from hfslab.views import figure, show
+
+ax = figure(
+    "Weight on the top of the tree buys coverage and costs accuracy",
+    x="coverage (%), paper protocol",
+    y="accuracy (%)",
+)
+ax.plot(trail.coverage, trail.accuracy, marker="o")
+ax.annotate(
+    "all on level 5", (trail.coverage[0], trail.accuracy[0]), (10, -3), textcoords="offset points"
+)
+ax.annotate(
+    "all on level 1",
+    (trail.coverage[10], trail.accuracy[10]),
+    (-40, 14),
+    textcoords="offset points",
+)
+show(
+    ax,
+    alt="A line falls from high accuracy at low coverage to lower accuracy at about twice the coverage.",
+)
+
+# %% [markdown]
+# Something here should bother you.
+
+# %%
+print(
+    f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage {trail.coverage[0]:.0f}%"
+)
+
+# %% [markdown]
+# Can a method be that accurate while it sees so few patents? Keep the question. Lessons 01 to 08 give
+# you the tools to answer it, and lesson 09 does.
+#
+# ## The map
+#
+# You need basic Python and a little pandas. Each lesson runs on its own and takes 20 to 45 minutes.
+#
+# | Part | Lesson | The question |
+# |:--|:--|:--|
+# | **The method** | [01 IPC hierarchies](01_ipc_hierarchies.ipynb) | What does a patent's label say? |
+# | | [02 From patents to terms](02_from_patents_to_terms.ipynb) | How does a text become numbers? |
+# | | [03 hp-entropy](03_hp_entropy.ipynb) | What makes a term good? |
+# | | [04 The proportional strategy](04_proportional_strategy.ipynb) | What if each level picks its own terms? |
+# | | [05 The weighted-summed strategy](05_weighted_summed_strategy.ipynb) | What if the levels must agree? |
+# | | [06 TFICF](06_tficf.ipynb) | How much should a chosen term weigh? |
+# | | [07 Evaluation](07_evaluation.ipynb) | How do we know that it worked? |
+# | | [08 The experiment](08_the_experiment.ipynb) | Do the paper's claims hold on our patents? |
+# | **Past the paper** | [09 Does it generalise?](09_does_it_generalise.ipynb) | What happens on unseen patents? |
+# | | [10 Better selectors](10_better_selectors.ipynb) | What works better? |
+# | | [11 The paper's open questions](11_open_questions.ipynb) | What did the authors leave to us? |
+# | | [12 Another hierarchy](12_another_hierarchy.ipynb) | Does it work on diseases? |
+# | | [13 Your own patents](13_your_own_patents.ipynb) | Does it work on your search? |
+# | **Neighbours** | [14 Spread within a class](14_class_spread.ipynb) | Is an uneven term a good one? |
+# | | [15 The cloud classifier](15_cloud_classifier.ipynb) | Can three numbers describe a class? |
+# | | [16 Compression as features](16_compression_features.ipynb) | Can we do without terms? |
+# | | [17 Maps from several viewpoints](17_viewpoint_maps.ipynb) | Do titles and abstracts tell one story? |
+# | **In practice** | [18 What should I use?](18_what_should_i_use.ipynb) | Which method wins a fair race? |
+# | | [19 Scaling up](19_scaling_up.ipynb) | What about 100,000 patents? |
+#
+# Short of time? Take 03, 04, 07 and 09. The [glossary](reference/glossary.ipynb) and the
+# [formulas](reference/formulas.ipynb) are there for looking things up.
+#
+# ## How the exercises work
+#
+# From lesson 01 on, you fill in a blank and run the `check` cell under it. It tells you at once
+# whether you are right, and it knows the usual slips. When you are stuck, `hint("1.2")` gives one
+# hint at a time, and `solution("1.2")` shows an answer.
+#
+# **Next:** [01 · IPC hierarchies](01_ipc_hierarchies.ipynb)

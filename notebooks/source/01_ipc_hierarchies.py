@@ -1,0 +1,233 @@
+# %% [markdown]
+# # 01 · IPC hierarchies
+#
+# A patent on cooling a car battery carries the label `H01M 10/60`. One classifier files it under
+# *servicing batteries*, another under *online payments*. Both are wrong. **Are they equally wrong?**
+#
+# **You will learn to**
+# - read a symbol of the International Patent Classification ([IPC](reference/glossary.ipynb#ipc)) as a path through a tree;
+# - count patents that carry several labels;
+# - give a near miss more credit than a far one.
+
+# %%
+import pandas as pd
+
+from hfslab import IPC, load_patents
+from hfslab.exercises import check, hint, quiz, solution
+from hfslab.hierarchy import LEVEL_NAMES
+from hfslab.views import LEVEL_COLOURS, chips, figure, live, show, table, tiles
+
+patents = load_patents("exp1")
+
+# %% [markdown]
+# ## A symbol is a path
+#
+# Read `H01M 10/60` from the left, and each piece narrows the one before. We can cut it up by hand.
+
+# %%
+symbol = "H01M 10/60"
+path = (symbol[:1], symbol[:3], symbol[:4], symbol.split("/")[0], symbol)
+path
+
+# %% [markdown]
+# Those are its five [levels](reference/glossary.ipynb#level). The library reads the same path, and knows the titles that the
+# World Intellectual Property Organization (WIPO) gives to each step.
+
+
+# %%
+def describe(symbol):
+    steps = enumerate(IPC.parse(symbol).path, start=1)
+    rows = [(level, LEVEL_NAMES[level], step, IPC.parse(step).title) for level, step in steps]
+    return table(pd.DataFrame(rows, columns=["level", "name", "symbol", "title"]))
+
+
+assert IPC.parse(symbol).path == path
+describe(symbol)
+
+# %% [markdown]
+# A word of warning: the IPC calls level 2 a *class*. In machine learning, and in this course, a
+# [class](reference/glossary.ipynb#class) is any node of the tree. So a subgroup is "a class at level 5".
+#
+# Slicing only works on tidy symbols. Databases spell them in many ways, so always parse.
+
+# %%
+spellings = ["H01L027/18", "h01l27/18", "H01L 27/18 (2006.01)", "H01L0027180000", "H01L-027/18"]
+{str(IPC.parse(spelling)) for spelling in spellings}
+
+# %% [markdown]
+# The digits after the slash are a decimal fraction, not a whole number. Which comes first in the
+# scheme, `3/426` or `3/43`? Decide, then run the cell.
+
+# %%
+[str(s) for s in sorted(map(IPC.parse, ["G06F 3/43", "G06F 3/426", "G06F 3/42"]))]
+
+# %% [markdown]
+# ## Our corner of the tree
+#
+# The paper's patents were never published, so we drew real US patents in the same shape. Ours come
+# from sections G (physics) and H (electricity); the paper's came from A and H.
+
+# %%
+paths = pd.DataFrame([IPC.parse(label).path for label in patents.label], columns=[1, 2, 3, 4, 5])
+classes = paths.nunique()
+
+assert list(classes) == [2, 4, 8, 16, 80] and set(patents.label.value_counts()) == {30}
+classes.rename(LEVEL_NAMES).to_frame("classes").T
+
+# %% [markdown]
+# Browse it. Pick a group, then step through its five subgroups. Read the patents' titles: could
+# *you* tell two neighbouring subgroups apart?
+
+
+# %%
+def browse(group="H01M 10", subgroup=5):
+    label = sorted(set(paths[5][paths[4] == group]), key=IPC.parse)[subgroup - 1]
+    return describe(label), patents.loc[patents.label == label, ["id", "title"]].head(5)
+
+
+groups = [(f"{group}  {IPC.parse(group).title[:45]}", group) for group in sorted(set(paths[4]))]
+live(browse, group=groups, subgroup=(1, 5))
+
+# %% [markdown]
+# Five levels are a simplification. In the full IPC, many subgroups nest under other subgroups, and
+# the symbol does not show it: `H01M 10/613` lies under `H01M 10/60`. The paper ignores that nesting,
+# and so does our five-level model. In our corpus, a patent with a nested code carries the label of
+# the outermost subgroup above it.
+#
+# ## One patent, several labels
+#
+# An invention can be about several things. `labels` lists all of a patent's subgroups in our tree,
+# and `label` is the one for which it was drawn.
+
+# %%
+several = patents[patents.labels.str.len() > 1]
+print(f"{len(several) / len(patents):.0%} of the patents have more than one label")
+table(several[["title", "labels"]].head(3))
+
+# %% [markdown]
+# Such a patent counts once in each class that it reaches. If two of its labels share an ancestor, it
+# counts only **once** there. A set does exactly that.
+
+
+# %%
+def classes_of(labels, level):
+    return {IPC.parse(label).path[level - 1] for label in labels}
+
+
+{level: classes_of(["G11B 5/84", "G11B 5/62"], level) for level in (5, 4, 1)}
+
+# %%
+reach = pd.Series(
+    {
+        level: 100 * (patents.labels.apply(classes_of, level=level).str.len() > 1).mean()
+        for level in LEVEL_NAMES
+    }
+)
+assert reach.is_monotonic_increasing and reach[5] > 2 * reach[4]
+
+ax = figure(
+    "A patent's labels are usually close relatives", x="level", y="patents in several classes (%)"
+)
+bars = ax.bar(
+    [f"{level} {name}" for level, name in LEVEL_NAMES.items()], reach, color=LEVEL_COLOURS.values()
+)
+ax.bar_label(bars, fmt="%.0f%%")
+show(
+    ax,
+    alt="Bars by level. Many patents are in several subgroups, far fewer in several groups, and very few in both sections.",
+)
+
+# %% [markdown]
+# ## Why a near miss beats a far one
+#
+# So the patent office itself often puts one patent in neighbouring subgroups. A prediction that lands
+# next door still reaches the right examiner; one in the wrong section helps nobody. The paper gives a
+# fifth of a point for each level that matches, from the top.
+#
+# The truth is `H01M 10/60`. Predict the credit for `H01M 10/42`, `H01M 8/04` and `G06Q 20/08`. Then
+# try them.
+
+# %%
+from hfslab import hierarchical_accuracy
+
+
+def near_miss(truth="H01M 10/60", guess="H01M 10/42"):
+    true_path, guessed_path = IPC.parse(truth).path, IPC.parse(guess).path
+    shared = [step for step in true_path if step in guessed_path]
+    credit = hierarchical_accuracy([truth], [guess])
+    return (
+        tiles({"credit": f"{credit:.1f}"}),
+        "Levels in common:",
+        chips(shared, LEVEL_COLOURS.values()),
+    )
+
+
+live(near_miss, truth="H01M 10/60", guess="H01M 10/42")
+
+# %% [markdown]
+# ## Exercises
+#
+# ### 1.1 By hand
+# The truth is `G11C 7/22` and the prediction is `G11B 7/24`. What credit does it earn, from 0 to 1?
+
+# %%
+### BEGIN SOLUTION
+credit = 0.4
+### END SOLUTION
+
+# %%
+check("1.1", credit)
+
+# %% [markdown]
+# ### 1.2 Write the function
+# Count the levels that two paths share **from the top**. In other hierarchies a name can come back
+# under a different parent, so stop at the first difference. The paths may differ in length.
+
+
+# %%
+def shared_levels(a, b):
+    """shared_levels(("x", "y", "z"), ("x", "w", "z")) is 1."""
+    ### BEGIN SOLUTION
+    shared = 0
+    for left, right in zip(a, b):
+        if left != right:
+            break
+        shared += 1
+    return shared
+    ### END SOLUTION
+
+
+# %%
+check("1.2", shared_levels)
+
+# %% [markdown]
+# ### 1.3 Investigate
+# Which two subgroups share the most patents? Read their titles. Would you blame a classifier for
+# mixing them up?
+
+# %%
+### BEGIN SOLUTION
+from collections import Counter
+from itertools import combinations
+
+pairs = Counter(pair for labels in patents.labels for pair in combinations(sorted(labels), 2))
+for (a, b), count in pairs.most_common(3):
+    print(f"{count} patents: {a} {IPC.parse(a).title[:40]} + {b} {IPC.parse(b).title[:40]}")
+# The commonest pairs are siblings in one group: two aspects of the same invention.
+### END SOLUTION
+
+# %% [markdown]
+# ## Quiz
+# Click an option to see whether it is right, and why.
+
+# %%
+quiz(1)
+
+# %% [markdown]
+# ## Take-aways
+#
+# 1. An IPC symbol is a path: section, class, subclass, group, subgroup.
+# 2. A patent counts once in every class that its labels reach, and once only in a shared ancestor.
+# 3. A prediction earns credit for each level that it gets right from the top.
+#
+# **Next:** [02 · From patents to terms](02_from_patents_to_terms.ipynb)

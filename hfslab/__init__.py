@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from hfslab.corpus import TermVectorizer, load_patents
+from hfslab.corpus import TermVectorizer, load_patents, read_patents, tidy_patents
 from hfslab.evaluation import hierarchical_accuracy, run_experiment
 from hfslab.hierarchy import IPC
 from hfslab.selection import GreedySelector, HierarchicalSelector, hp_entropy
@@ -22,7 +22,9 @@ __all__ = [
     "hierarchical_accuracy",
     "hp_entropy",
     "load_patents",
+    "read_patents",
     "run_experiment",
+    "tidy_patents",
 ]
 
 

@@ -1,8 +1,10 @@
 """Input checks that the estimators share."""
 
+from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
 
+import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
@@ -32,6 +34,18 @@ def check_counts(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> spa
         counts.sum_duplicates()
         counts.eliminate_zeros()
     return counts
+
+
+def check_texts(X: Iterable[str]) -> list[str]:
+    """`X` as a list of one or more strings."""
+    if isinstance(X, str | pd.DataFrame):
+        raise ValueError(f"X is a {type(X).__name__}: give a list or a column of texts")
+    if not (texts := list(X)):
+        raise ValueError("X is empty: give at least one text")
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise ValueError(f"row {row} of X is {text!r}, not a text: fill gaps with ''")
+    return texts
 
 
 def check_labels(

@@ -71,14 +71,18 @@ def _tag_word(token: str, starts_sentence: bool) -> tuple[str, str]:
 
 
 def lemmatize(word: str, tag: str) -> str:
-    """The dictionary form of a lower-case word, by LemmInflect. Unknown words stay as they are.
+    """The dictionary form of a lower-case word, by LemmInflect.
+
+    It guesses at an unknown word only if that is a plural. Its other guesses would turn
+    "corresponding" into "correspondy".
 
     >>> lemmatize("accessories", "NNS"), lemmatize("corresponding", "JJ")
     ('accessory', 'corresponding')
     """
     from lemminflect import getLemma
 
-    lemmas = getLemma(word, _PARTS_OF_SPEECH.get(tag[:1], "NOUN"), lemmatize_oov=False)
+    plural = tag in ("NNS", "NNPS") and word.endswith("s")
+    lemmas = getLemma(word, _PARTS_OF_SPEECH.get(tag[:1], "NOUN"), lemmatize_oov=plural)
     return str(lemmas[0]) if lemmas else word
 
 

@@ -16,6 +16,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from hfslab._parallel import run_all
+from hfslab._validation import check_texts
 from hfslab.corpus import cache, terms
 from hfslab.corpus.cache import Counted
 
@@ -113,7 +114,7 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         )
 
     def _count(self, X: Iterable[str]) -> Counted:
-        texts, steps = _check_texts(X), self._steps()
+        texts, steps = check_texts(X), self._steps()
         large = len(texts) >= _BATCH
         # A function of the caller's own has no fingerprint that would show when it changes.
         cached = large and self.tagger is None and self.lemmatizer is None
@@ -154,17 +155,6 @@ def _align(counted: Counted, vocabulary: dict[str, int]) -> sparse.csr_matrix:
     known = columns >= 0
     entries = counts.data[known], (counts.row[known], columns[known])
     return sparse.csr_matrix(entries, shape=(counts.shape[0], len(vocabulary)))
-
-
-def _check_texts(X: Iterable[str]) -> list[str]:
-    if isinstance(X, str | pd.DataFrame):
-        raise ValueError(f"X is a {type(X).__name__}: give a list or a column of texts")
-    if not (texts := list(X)):
-        raise ValueError("X is empty: give at least one text")
-    for row, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise ValueError(f"row {row} of X is {text!r}, not a text: fill gaps with ''")
-    return texts
 
 
 def _fingerprint(texts: list[str], tags: frozenset[str], stop_words: frozenset[str]) -> str:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
+from threadpoolctl import ThreadpoolController
 
 from hfslab.hierarchy.labels import Path
 
@@ -23,6 +25,8 @@ CLASSIFIERS = {
     "top-down": LinearSVC(random_state=0),
 }
 
+_thread_pools = cache(ThreadpoolController)
+
 
 def classify(
     classifier: Any, train: Any, classes: np.ndarray, test: Any, paths: Sequence[Path]
@@ -33,7 +37,8 @@ def classify(
     model = clone(CLASSIFIERS[classifier] if isinstance(classifier, str) else classifier)
     if classifier == "knn":
         model.n_neighbors = min(model.n_neighbors, len(classes))
-    with warnings.catch_warnings():
+    # On problems this small, BLAS threads cost far more than they gain on a busy machine.
+    with warnings.catch_warnings(), _thread_pools().limit(limits=1, user_api="blas"):
         # Low coverage often leaves a class with one vector. That is no sign of a regression task.
         warnings.filterwarnings("ignore", "The number of unique classes is greater")
         if classifier == "top-down":

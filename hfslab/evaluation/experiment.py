@@ -47,7 +47,7 @@ def run_experiment(
         warnings.simplefilter("always")
         baseline, *others = study.evaluate_all(selectors, f"11 settings, {protocol} protocol")
     # Every setting in every fold would repeat the same warning, with slightly different counts.
-    for warning in {(w.filename, w.lineno): w for w in caught}.values():
+    for warning in {w.category: w for w in caught}.values():
         warnings.warn(warning.message, stacklevel=2)
     rows = [baseline.metrics(), *(outcome.metrics(baseline) for outcome in others)]
     return pd.DataFrame(rows, index=pd.Index(settings, name="setting"))

@@ -176,7 +176,7 @@ class Study:
             y = patents["labels"]
         labels = Labels(y, self.hierarchy)
         classes = [labels.sets[number] for number in labels.set_of]
-        self.patents = patents[np.array(list(map(bool, classes)), dtype=bool)]
+        self.patents = patents[labels.labelled]
         if missing := len(patents) - len(self.patents):
             self.notes.append(f"{missing:,} of {len(patents):,} patents have no label: left out.")
         if not 0 < len(labels.paths) <= MAX_CLASSES:

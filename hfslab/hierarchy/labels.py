@@ -81,6 +81,11 @@ class Labels:
         """The number of levels that the longest label reaches."""
         return max(map(len, self.paths), default=0)
 
+    @property
+    def labelled(self) -> np.ndarray:
+        """Whether each document has a label."""
+        return np.array(list(map(bool, self.sets)), dtype=bool)[self.set_of]
+
     def classes(self, level: int) -> tuple[list[Path], sparse.csr_array]:
         """The classes of a level, and the 0/1 matrix of classes by label sets."""
         return self._reach([path[:level] if len(path) >= level else None for path in self.paths])

@@ -1,1 +1,137 @@
-class GreedySelector: ...
+"""Forward selection that knows the hierarchy, and gains nothing from a redundant term."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
+
+from hfslab._validation import check_counts, check_labels, check_positive_integer
+from hfslab.hierarchy import Hierarchy
+from hfslab.selection.base import TermSelector, warn_if_short
+from hfslab.selection.strategies import check_weights
+
+
+class GreedySelector(TermSelector):
+    """Add, one at a time, the term that best explains what the chosen terms cannot yet.
+
+    Every class of every level is a 0/1 target, scaled by its level's weight. Each step adds the
+    term that most lowers the error of a ridge regression on those targets. The method is ours,
+    not the paper's. Memory grows with the non-zero counts and with k squared, never with the
+    square of the vocabulary.
+
+    Parameters
+    ----------
+    k : int
+        How many terms to keep. If there are fewer, all are kept, with a warning.
+    weights : dict, optional
+        From level (1 is the top) to weight. None gives each level its number as its weight. A
+        label that stops early is in no class of the deeper levels.
+    alpha : float
+        The ridge penalty. A larger one asks more documents of a term.
+    min_df : int
+        Only terms in at least so many labelled documents may be chosen.
+    hierarchy : callable, optional
+        From a label to its path, top first. The default is the IPC.
+
+    Attributes
+    ----------
+    selected_ : the chosen columns in order. Its start is what a smaller k would choose.
+    gains_ : the share of the targets' variance that each of them explained
+
+    Examples
+    --------
+    The first two terms say the same, so the second step passes over the copy.
+
+    >>> X = [[1, 1, 0], [1, 1, 0], [0, 0, 1], [0, 0, 0]]
+    >>> GreedySelector(k=2).fit(X, ["G06F", "G06F", "H01L", "H04N"]).get_support(indices=True)
+    array([0, 2])
+    """
+
+    def __init__(
+        self,
+        k: int = 100,
+        *,
+        weights: Mapping[int, float] | None = None,
+        alpha: float = 0.5,
+        min_df: int = 1,
+        hierarchy: Hierarchy | None = None,
+    ) -> None:
+        self.k = k
+        self.weights = weights
+        self.alpha = alpha
+        self.min_df = min_df
+        self.hierarchy = hierarchy
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Choose terms from counts `X`. `y` has a label, or a list of labels, for each document."""
+        k = check_positive_integer("k", self.k)
+        min_df = check_positive_integer("min_df", self.min_df)
+        if not self.alpha > 0:
+            raise ValueError(f"alpha is {self.alpha!r}: it must be above 0")
+        X = check_counts(self, X)
+        labels = check_labels(y, X.shape[0], self.hierarchy)
+        by_depth = {level: level for level in range(1, labels.depth + 1)}
+        weights = check_weights(by_depth if self.weights is None else self.weights, labels.depth)
+
+        by_set = sparse.vstack([labels.classes(a)[1] * np.sqrt(w) for a, w in weights.items()])
+        X, targets = X[labels.labelled], by_set.T.tocsr()[labels.set_of[labels.labelled]]
+        candidates = np.flatnonzero(np.bincount(X.indices, minlength=X.shape[1]) >= min_df)
+        warn_if_short(k, len(candidates), min_df)
+        features = _damped(X)[:, candidates]
+        order, self.gains_ = forward_ridge(features, targets, min(k, len(candidates)), self.alpha)
+        self.selected_ = candidates[order]
+        return self
+
+
+def _damped(X: sparse.csr_array) -> sparse.csr_array:
+    """Unit rows of the square root of sublinear TF-IDF: presence is steadier than count."""
+    # Rounded up, because sublinear TF turns negative for a fraction of an occurrence.
+    weights = TfidfTransformer(sublinear_tf=True, norm=None).fit_transform(X.astype(float).ceil())
+    return sparse.csr_array(normalize(weights.sqrt()))
+
+
+def forward_ridge(
+    Z: sparse.csr_array, Y: sparse.csr_array, k: int, alpha: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Choose `k` columns of Z to predict Y by ridge regression with an intercept.
+
+    Adding column j lowers the penalised error by ``pull[j] / room[j]``. `pull` is the squared
+    norm of its product with the residual, and `room` is its own squared norm, with the penalty,
+    outside the span of the chosen columns. Each step orthogonalises the new column and updates
+    both for every other, through a few sparse products.
+
+    Returns the columns in order, and the share of Y's variance that each explained.
+    """
+    n, Zt = Z.shape[0], Z.T.tocsr()
+    z_mean, y_mean, ZtY = Z.sum(axis=0) / n, Y.sum(axis=0) / n, Zt @ Y
+    room = Z.power(2).sum(axis=0) - n * z_mean**2 + alpha
+    pull = ZtY.power(2).sum(axis=1) - 2 * n * z_mean * (ZtY @ y_mean)
+    pull += (n * z_mean) ** 2 * (y_mean @ y_mean)
+    variance = max(Y.power(2).sum() - n * y_mean @ y_mean, 1e-9)
+
+    order, gains = np.zeros(k, dtype=np.intp), np.zeros(k)
+    basis = np.zeros((k, k))  # row i: the i-th orthonormal direction, as a mix of chosen columns
+    explained = np.zeros((k, Y.shape[1]))  # row i: that direction's product with Y
+
+    def centred(mix: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        vector = mix @ Zt[columns]
+        return vector - vector.mean()
+
+    for i in range(k):
+        gain = np.maximum(pull, 0) / np.maximum(room, alpha) / variance
+        gain[order[:i]] = -1
+        j = order[i] = np.argmax(gain >= gain.max() - 1e-13)  # a tie goes to the earlier column
+        gains[i], earlier = gain[j], basis[:i, :i]
+
+        overlap = earlier @ (Zt @ centred(np.ones(1), order[i : i + 1]))[order[:i]]
+        basis[i, : i + 1] = np.append(-overlap @ earlier, 1) / np.sqrt(max(room[j], alpha))
+        direction = centred(basis[i, : i + 1], order[: i + 1])
+        a, b = Zt @ direction, direction @ Y
+        residual_b = Y @ b - y_mean @ b - centred(explained[:i] @ b @ earlier, order[:i])
+        pull += a * (a * (b @ b) - 2 * (Zt @ residual_b))
+        room -= a * a
+        explained[i] = b
+    return order, gains

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from hfslab._validation import check_choice, check_counts, check_labels, check_positive_integer
@@ -106,6 +107,17 @@ class HierarchicalSelector(TermSelector):
             check_choice("a parameter of reselect", name, ("k", "strategy", "weights", "min_df"))
         return self.set_params(**params)._choose(self.weights)
 
+    def describe(self, terms: Any) -> pd.DataFrame:
+        """The chosen terms in order, with their scores by level. `terms` names every column."""
+        check_is_fitted(self, "selected_")
+        columns = {
+            "term": np.asarray(terms)[self.selected_],
+            "documents": self.document_frequency_[self.selected_],
+            **({} if self.strategy == "weighted" else {"chosen_by": self.choice_.levels}),
+            **{f"level_{a}": scores[self.selected_] for a, scores in self.scores_.items()},
+        }
+        return pd.DataFrame(columns)
+
     def _criterion(self) -> Criterion:
         if isinstance(self.criterion, Criterion):
             return self.criterion
@@ -122,7 +134,7 @@ class HierarchicalSelector(TermSelector):
         if reset:
             self.class_counts_: dict[int, ClassCounts] = {}
             self.document_frequency_ = np.zeros(X.shape[1], dtype=int)
-        labelled = np.array(list(map(bool, labels.sets)))[labels.set_of]
+        labelled = labels.labelled
         occurrences = (X if labelled.all() else X[labelled]).indices
         self.document_frequency_ += np.bincount(occurrences, minlength=X.shape[1])
         for level in range(1, labels.depth + 1):

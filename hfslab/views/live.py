@@ -42,7 +42,7 @@ class Status(widgets.HTML):
                 messages.append(str(error))
             finally:
                 self.value = ""
-        messages += {(w.filename, w.lineno): str(w.message) for w in caught}.values()
+        messages += {w.category: str(w.message) for w in caught}.values()
 
 
 def paint(target: widgets.HTML, content: Any) -> None:

@@ -1,0 +1,192 @@
+"""The `hfslab` command."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pandas as pd
+
+from hfslab.corpus import (
+    TermVectorizer,
+    load_patents,
+    read_patents,
+    save_table,
+    texts_of,
+    tidy_patents,
+)
+from hfslab.course.copies import copy_lessons, launch
+from hfslab.evaluation import format_table, run_experiment
+from hfslab.evaluation.study import PROTOCOLS
+from hfslab.evaluation.sweeps import SWEEPS, run_sweep
+from hfslab.selection import CRITERIA, HierarchicalSelector
+from hfslab.selection.strategies import STRATEGIES
+
+_READING = ("id_column", "title_column", "text_column", "code_column", "encoding", "sheet")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. Bad input gets one line on stderr, and the exit status 2."""
+    argv = list(sys.argv[1:] if argv is None else argv)
+    split = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
+    args = _parser().parse_args(argv[:split])
+    args.jupyter = argv[split + 1 :]
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _tell("note", message)
+            return args.run(args) or 0
+    except (ValueError, OSError) as error:
+        named = isinstance(error, OSError) and error.filename
+        _tell("error", f"{error.filename}: {error.strerror}" if named else error)  # type: ignore[union-attr]
+        return 2
+
+
+def _tell(kind: str, message: object) -> None:
+    print(f"hfslab: {kind}: {' '.join(str(message).split())}", file=sys.stderr)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="hfslab", description="Feature selection with hierarchical labels.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Any, summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.set_defaults(run=run)
+        return sub
+
+    lab = command("lab", _lab, "copy the lessons that a folder lacks, and open JupyterLab there")
+    lab.add_argument(
+        "folder", nargs="?", type=Path, default="hfslab-lessons", help="default: %(default)s"
+    )
+    lab.add_argument("--no-launch", action="store_true", help="only copy")
+    lab.epilog = "Options after -- go to JupyterLab."
+
+    experiment = command("experiment", _experiment, "run the paper's eleven settings")
+    _add_patent_options(experiment)
+    experiment.add_argument("--protocol", choices=PROTOCOLS, default="paper")
+
+    select = command("select", _select, "choose terms, and list their scores by level")
+    _add_patent_options(select)
+    select.add_argument("--strategy", choices=STRATEGIES, default="weighted")
+    select.add_argument("--weights", type=_weights, metavar="5=1,4=0.5", help="default: all alike")
+
+    sweep = command("sweep", _sweep, "recompute a table that the lessons load")
+    sweep.add_argument("name", choices=SWEEPS)
+    for sub in (experiment, select, sweep):
+        sub.add_argument("--csv", type=Path, metavar="FILE", help="save the table")
+        sub.add_argument("--n-jobs", type=int, metavar="N", help="joblib workers")
+
+    for name, summary in {
+        "solutions": "write the lessons with their answers",
+        "nbgrader": "write the exercises as an nbgrader course",
+    }.items():
+        sub = command(name, _export, summary)
+        sub.add_argument("folder", type=Path)
+        sub.set_defaults(edition=name)
+    return parser
+
+
+def _add_patent_options(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("file", nargs="?", type=Path, help="an export of your own")
+    source.add_argument("--corpus", choices=("exp1", "exp2"), help="default: exp1")
+    parser.add_argument("-k", type=int, help="terms to keep (default: 1000, or 2000 for exp2)")
+    parser.add_argument("--criterion", choices=CRITERIA, default="hp-entropy")
+    parser.add_argument("--min-df", type=int, default=1, metavar="N", help="bar rarer terms")
+    reading = parser.add_argument_group("reading a file, as read_patents does")
+    for name in _READING:
+        action = "append" if name == "text_column" else "store"
+        reading.add_argument(f"--{name.replace('_', '-')}", action=action, metavar="NAME")
+    tidying = parser.add_argument_group("tidying, as tidy_patents does")
+    tidying.add_argument("--level", type=int, choices=range(1, 6), help="cut the labels here")
+    tidying.add_argument("--min-class-size", type=int, default=1, metavar="N")
+    tidying.add_argument("--drop-duplicates", action="store_true")
+
+
+def _weights(text: str) -> dict[int, float]:
+    try:
+        pairs = [pair.split("=") for pair in text.split(",")]
+        return {int(level): float(weight) for level, weight in pairs}
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not like 5=1,4=0.5") from None
+
+
+def _patents(args: argparse.Namespace) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The patents that the options name, and the parameters of selection."""
+    if args.file is None:
+        patents = load_patents(args.corpus or "exp1")
+    elif args.csv and args.csv.exists() and args.csv.samefile(args.file):
+        raise ValueError(f"--csv would overwrite {args.file}: choose another name")
+    else:
+        given = {name: value for name in _READING if (value := getattr(args, name))}
+        patents = read_patents(args.file, **given)
+    tidy, report = tidy_patents(
+        patents,
+        level=args.level,
+        min_class_size=args.min_class_size,
+        drop_duplicates=args.drop_duplicates,
+    )
+    if len(report) > 1:
+        _tell("note", " ".join(report))
+    k = (2000 if args.corpus == "exp2" else 1000) if args.k is None else args.k
+    return tidy, {"k": k, "criterion": args.criterion, "min_df": args.min_df}
+
+
+def _experiment(args: argparse.Namespace) -> None:
+    patents, params = _patents(args)
+    results = run_experiment(patents, protocol=args.protocol, n_jobs=args.n_jobs, **params)
+    print(
+        f"{len(patents):,} patents, k = {params['k']:,}, {args.criterion}, {args.protocol} protocol"
+    )
+    print(format_table(results).to_string())
+    print("P: one-sided Welch t-test against Traditional (* < 0.05, ** < 0.01, *** < 0.001)")
+    if args.protocol == "paper":
+        print("Scored on the training patents. For unseen ones, use --protocol held-out.")
+    if args.csv:
+        save_table(results.reset_index(), args.csv)
+
+
+def _select(args: argparse.Namespace) -> None:
+    patents, params = _patents(args)
+    vectorizer = TermVectorizer(n_jobs=args.n_jobs)
+    selector = HierarchicalSelector(strategy=args.strategy, weights=args.weights, **params)
+    selector.fit(vectorizer.fit_transform(texts_of(patents)), patents.labels)
+    _deliver(selector.describe(vectorizer.get_feature_names_out()), args.csv)
+    if selector.choice_.by_tie:
+        _tell(
+            "note",
+            f"alphabetical order picked {selector.choice_.by_tie:,} of the terms, because their "
+            "scores tie. --min-df 3 or --criterion posterior-entropy leaves less to chance.",
+        )
+
+
+def _sweep(args: argparse.Namespace) -> None:
+    _deliver(run_sweep(args.name, n_jobs=args.n_jobs).round(5), args.csv)
+
+
+def _deliver(table: pd.DataFrame, path: Path | None) -> None:
+    if path:
+        save_table(table, path)
+        print(f"Saved {len(table):,} rows to {path}.")
+    else:
+        print(table.to_string(index=False))
+
+
+def _lab(args: argparse.Namespace) -> int:
+    print(copy_lessons(args.folder), flush=True)
+    return 0 if args.no_launch else launch(args.folder, args.jupyter)
+
+
+def _export(args: argparse.Namespace) -> None:
+    try:
+        from hfslab.course.editions import export_course, export_solutions
+    except ModuleNotFoundError as error:
+        raise ValueError(f"{error.name} is missing: pip install jupytext nbgrader") from error
+    print((export_course if args.edition == "nbgrader" else export_solutions)(args.folder))

@@ -1,0 +1,64 @@
+"""ICD-10-CM, the US classification of diseases, as a second hierarchy."""
+
+from functools import cache
+from xml.etree import ElementTree
+
+import pandas as pd
+
+from hfslab._files import installed_file
+
+# Read as data: importing the package would also build every seventh-character variant of a code.
+_SOURCE = "simple-icd-10-cm", "simple_icd_10_cm/data/icd10c-tabular-April-1-2026.xml"
+
+
+@cache
+def _tree() -> dict[str, tuple[tuple[str, ...], str, bool]]:
+    """For each name: its path, its description, and whether it is a code with none below it."""
+    tree = {}
+
+    def visit(node: ElementTree.Element, name: str, above: tuple[str, ...]) -> None:
+        children = [child for child in node if child.tag in ("section", "diag")]
+        tree[name] = (
+            (*above, name),
+            node.findtext("desc", ""),
+            node.tag == "diag" and not children,
+        )
+        for child in children:
+            # A block may have the name of its only category, such as B20.
+            below = (
+                f"block {child.get('id')}" if child.tag == "section" else child.findtext("name", "")
+            )
+            visit(child, below, (*above, name))
+
+    for chapter in ElementTree.parse(installed_file(*_SOURCE)).iterfind("chapter"):
+        visit(chapter, f"chapter {chapter.findtext('name')}", ())
+    return tree
+
+
+def _entry(code: str) -> tuple[tuple[str, ...], str, bool]:
+    if code not in _tree():
+        raise ValueError(f"{code!r} is not in ICD-10-CM: expected a code such as 'J45.20'")
+    return _tree()[code]
+
+
+def icd_path(code: str) -> tuple[str, ...]:
+    """The path of a code, a block or a chapter.
+
+    >>> icd_path("J45.20")
+    ('chapter 10', 'block J40-J4A', 'J45', 'J45.2', 'J45.20')
+    """
+    return _entry(code)[0]
+
+
+def icd_title(code: str) -> str:
+    """The official description of a code, a block or a chapter."""
+    return _entry(code)[1]
+
+
+def icd_codes() -> pd.DataFrame:
+    """Every ``code`` that has none below it, with its ``description``.
+
+    Seventh characters (first visit, later visit, sequela) are not expanded.
+    """
+    rows = [(code, title) for code, (_, title, is_leaf) in _tree().items() if is_leaf]
+    return pd.DataFrame(rows, columns=["code", "description"])

@@ -1,20 +1,20 @@
 """The one place where work is handed to joblib, with a progress bar."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from joblib import Parallel, delayed, effective_n_jobs
 from tqdm import tqdm
 
 
-def progress_bar(label: str | None, total: int) -> Any:
-    """A text progress bar, which is silent without a label, or when output goes to a file."""
+def progress(items: Iterable[Any], label: str | None) -> Any:
+    """Loop with a text progress bar. It is silent without a label, or when stderr is a file."""
     # A notebook paints stderr red, as if something had gone wrong.
     in_notebook = "ipykernel" in sys.modules
     return tqdm(
+        items,
         desc=label,
-        total=total,
         file=sys.stdout if in_notebook else sys.stderr,
         disable=label is None or not (in_notebook or sys.stderr.isatty()),
         bar_format="{desc}: {percentage:3.0f}%|{bar:30}| {elapsed}<{remaining}",
@@ -31,7 +31,7 @@ def run_all(
     # In rounds, because not every backend can yield results as they come.
     workers = effective_n_jobs(n_jobs)
     size = 1 if workers == 1 else 4 * workers
-    with Parallel(n_jobs) as parallel, progress_bar(label, len(tasks)) as bar:
+    with Parallel(n_jobs) as parallel, progress(tasks, label) as bar:
         for start in range(0, len(tasks), size):
             results = parallel(delayed(function)(*task) for task in tasks[start : start + size])
             bar.update(len(results))

@@ -1,26 +1,38 @@
 """Figures and widgets. They show what the rest of the package computes."""
 
+from hfslab._parallel import progress
 from hfslab.views.charts import dots, line, plot
-from hfslab.views.colours import COLOURS, LEVEL_COLOURS, STRATEGY_COLOURS, colour_of
+from hfslab.views.colours import (
+    COLOURS,
+    LEVEL_COLOURS,
+    SELECTOR_COLOURS,
+    STRATEGY_COLOURS,
+    colour_of,
+)
 from hfslab.views.explorer import Explorer
 from hfslab.views.figures import figure, panels, show
 from hfslab.views.live import live
+from hfslab.views.maps import draw_map, node_grid
 from hfslab.views.markup import bars, chips, side_by_side, table, tiles
 
 __all__ = [
     "COLOURS",
     "LEVEL_COLOURS",
+    "SELECTOR_COLOURS",
     "STRATEGY_COLOURS",
     "Explorer",
     "bars",
     "chips",
     "colour_of",
     "dots",
+    "draw_map",
     "figure",
     "line",
     "live",
+    "node_grid",
     "panels",
     "plot",
+    "progress",
     "show",
     "side_by_side",
     "table",

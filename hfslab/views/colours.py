@@ -15,6 +15,18 @@ STRATEGY_COLOURS = {
     "proportional": COLOURS["blue"],
     "weighted": COLOURS["red"],
 }
+SELECTOR_COLOURS = {
+    "greedy": COLOURS["green"],
+    "chi-square": COLOURS["orange"],
+    "posterior entropy": COLOURS["sky"],
+    "hp-entropy": COLOURS["red"],  # as the weighted-summed strategy, which it is run with
+    "hp-entropy, min_df 5": COLOURS["pink"],
+    "document frequency": "#8C6D31",
+    "random terms": COLOURS["grey"],
+    "all terms": "#000000",
+    "FS(t)": "#332288",
+    "FS(t) without within": "#9F93D9",
+}
 #: Steps along viridis: the deeper the level, the darker.
 LEVEL_COLOURS = {1: "#E3C800", 2: "#6CCD5A", 3: "#1F9E89", 4: "#3B6C9E", 5: "#6A2C91"}
 

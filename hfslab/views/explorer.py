@@ -49,6 +49,7 @@ class Explorer(widgets.VBox):
     weights : dict from level to slider
     result : the figures for the controls as they stand, under the keys of `run_experiment`
     code : the Python that reproduces them
+    selector : an unfitted `HierarchicalSelector` with those settings
     """
 
     def __init__(
@@ -169,6 +170,7 @@ class Explorer(widgets.VBox):
         shared = {"k": self.k.value, "criterion": self.criterion.value, "min_df": self.min_df.value}
         weights = {level: slider.value for level, slider in self.weights.items() if slider.value}
         settings = {**shared, "strategy": self.strategy.value, "weights": weights}
+        self.selector = HierarchicalSelector(**settings, hierarchy=self._hierarchy)
         self.code = panels.python_for(corpus, protocol, settings, self._hierarchy)
         self.result = dict.fromkeys(panels.KEYS, np.nan)
         traditional, details = self.result, []
@@ -176,7 +178,7 @@ class Explorer(widgets.VBox):
         with self._status.working() as messages:
             study = self._study(corpus, protocol)
             messages += study.notes
-            outcome = study.evaluate(HierarchicalSelector(**settings))
+            outcome = study.evaluate(self.selector)
             baseline, leeway = self._baseline(study, shared)
             self.result, traditional = outcome.metrics(baseline), baseline.metrics()
             point = self.result["coverage"], self.result["accuracy"], self.strategy.value

@@ -30,7 +30,7 @@ class Status(widgets.HTML):
 
     @contextmanager
     def working(self) -> Iterator[list[str]]:
-        """Show the line, and yield a list that gathers the warnings and any ValueError."""
+        """Show the line, and yield a list for the warnings and any refusal of input."""
         self.value = _WORKING
         messages: list[str] = []
         # A progress bar printed from a handler would land in JupyterLab's log console.
@@ -38,7 +38,7 @@ class Status(widgets.HTML):
             warnings.simplefilter("always", UserWarning)
             try:
                 yield messages
-            except ValueError as error:
+            except (ValueError, OSError) as error:
                 messages.append(str(error))
             finally:
                 self.value = ""

@@ -135,7 +135,8 @@ profiles.round(2)
 # %% [markdown]
 # The terms are no more general: at every level they occur in one patent each. What changes is *whose*
 # terms they are. A patent with three labels adds to three classes at level 5, so its terms score
-# worse there. At level 1 its labels usually merge into one section, and the penalty disappears.
+# worse there. At level 1 its labels usually merge into one section, and the penalty disappears. The
+# 1,000 terms then come from more patents, and from patents with more labels.
 #
 # The paper's figures suggest that it makes one vector for each (patent, label) pair, as lesson 09
 # will show. Counted that way, a patent with three labels is three covered vectors.

@@ -1,0 +1,106 @@
+"""Lesson 18: what should I use?."""
+
+from typing import Any
+
+import numpy as np
+
+from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+
+
+def _case(rng: np.random.Generator) -> tuple[Any, ...]:
+    sizes, scores = rng.permutation([20, 100, 500, 7000]), rng.permutation(10)[:4] + 70
+    pairs = zip("abcd", sizes.tolist(), scores.tolist(), strict=True)
+    return {name: (size, score) for name, size, score in pairs}, int(rng.integers(1, 6))
+
+
+def _smallest(results: dict[str, tuple[int, int]], margin: float) -> str:
+    best = max(score for _, score in results.values())
+    return min((size, name) for name, (size, score) in results.items() if best - score <= margin)[1]
+
+
+EXERCISES = [
+    ByHand(
+        expected=0.57,
+        mistakes={
+            "That is A's score over all the patents. B's is higher.": 0.18,
+            "That is A's accuracy on the fifth that it covers. Score the others as 0.": 0.9,
+            "B leaves some patents uncovered too.": 0.6,
+        },
+        hints=["Multiply each accuracy by its coverage.", "Give the larger product."],
+    ),
+    Function(
+        reference=_smallest,
+        case=_case,
+        mistakes={
+            "That is the highest score. We want the smallest model that comes close to it.": lambda results, margin: (
+                _smallest(results, 0)
+            ),
+            "A model exactly `margin` below the best still counts.": lambda results, margin: (
+                _smallest(results, margin - 0.5)
+            ),
+            "That is the smallest of all, however badly it scores.": lambda results, margin: (
+                _smallest(results, 100)
+            ),
+        },
+        hints=[
+            "Find the best score first, and keep the names that are within the margin.",
+            "Take their `min`, with the size as the key.",
+        ],
+    ),
+    Investigation(
+        hints=[
+            '`patents.assign(abstract="")` leaves only the titles.',
+            "Make a new `Study` of them with `**RACE`, and `compare` a few selectors.",
+        ]
+    ),
+]
+
+QUIZ = [
+    Question(
+        "Why must every method use the same folds?",
+        {
+            "So that the luck of the split is shared": "Each patent is then a paired comparison.",
+            "To save time": "It does, but that is not the reason.",
+            "So that they choose the same terms": (
+                "They choose different terms from the same training patents."
+            ),
+        },
+    ),
+    Question(
+        "Which figure may be compared across methods with different coverage?",
+        {
+            "The score over all patents": (
+                "It counts a zero vector as a miss, so nobody gains by abstaining."
+            ),
+            "Accuracy on the covered patents": (
+                "Each method would be judged on its own, easier, subset."
+            ),
+            "Training accuracy": "That rewards memory.",
+        },
+    ),
+    Question(
+        "You need 100 terms that a person can read and check. What do you try first?",
+        {
+            "Greedy selection": "It led the other selectors of that size.",
+            "PRDC": "Its columns are dictionaries, which mean nothing to a reader.",
+            "hp-entropy": "Its terms are readable, but cover few new patents.",
+        },
+    ),
+    Question(
+        "The map scores below the SVM as a classifier. Is it useless?",
+        {
+            "No, it was made for exploring": "It never saw a label while it was laid out.",
+            "Yes": "One race measures one purpose.",
+        },
+    ),
+    Question(
+        "A paper's claim fails in our reconstruction. What do you write?",
+        {
+            "What we built, on what data, and what we found": (
+                "The reader can then tell the paper's method from our reading of it."
+            ),
+            "That the paper is refuted": "We had other data, and had to guess at equations.",
+            "Nothing": "A careful failure is a result.",
+        },
+    ),
+]

@@ -69,6 +69,11 @@ def test_tagger_and_lemmatizer_are_arguments():
     assert list(vectorizer.fit(["quickly batteries"]).vocabulary_) == ["batteri", "quickli"]
 
 
+def test_a_given_vocabulary_fixes_the_columns():
+    counts = TermVectorizer(vocabulary=["valve", "anode"]).fit_transform(["anode cathode anode"])
+    assert counts.toarray().tolist() == [[0, 2]]
+
+
 def test_transform_counts_known_terms_only():
     vectorizer = TermVectorizer().fit(["anode cathode"])
     assert vectorizer.transform(["cathodes, valve, cathode", ""]).toarray().tolist() == [

@@ -4,6 +4,7 @@ import csv
 import io
 import warnings
 
+import openpyxl
 import pandas as pd
 import pytest
 import xlwt
@@ -28,10 +29,12 @@ def text(rows, **dialect):
 
 
 def xlsx(**tables):
-    buffer = io.BytesIO()
-    with pd.ExcelWriter(buffer) as book:
-        for name, rows in tables.items():
-            pd.DataFrame(rows).to_excel(book, sheet_name=name, header=False, index=False)
+    book, buffer = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for name, rows in tables.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
     return buffer.getvalue()
 
 

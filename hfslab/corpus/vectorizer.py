@@ -44,6 +44,8 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         The parts of speech to keep.
     stop_words : collection of str, optional
         The words to drop. None means scikit-learn's English list, and ``()`` drops none.
+    vocabulary : list of str, optional
+        The columns, in order, in place of those that `fit` would find. Batches share one this way.
     n_jobs : int, optional
         How many joblib workers share the texts.
 
@@ -61,12 +63,14 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         lemmatizer: terms.Lemmatizer | None = None,
         tags: Collection[str] = terms.KEPT_TAGS,
         stop_words: Collection[str] | None = None,
+        vocabulary: Collection[str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.tagger = tagger
         self.lemmatizer = lemmatizer
         self.tags = tags
         self.stop_words = stop_words
+        self.vocabulary = vocabulary
         self.n_jobs = n_jobs
 
     def build_analyzer(self) -> Callable[[str], list[str]]:
@@ -80,6 +84,10 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> sparse.csr_matrix:
         """Learn the vocabulary, and return the counts, documents by terms."""
+        if self.vocabulary is not None:
+            given = sorted(self.vocabulary) if isinstance(self.vocabulary, set) else self.vocabulary
+            self.vocabulary_ = {term: column for column, term in enumerate(dict.fromkeys(given))}
+            return self.transform(X)
         counts, found = self._count(X)
         if not found:
             raise ValueError("no terms: these texts are empty, or hold only words that are dropped")
@@ -103,7 +111,7 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
     def _steps(self) -> tuple[terms.Tagger, terms.Lemmatizer, frozenset[str], frozenset[str]]:
-        for name in ("tags", "stop_words"):
+        for name in ("tags", "stop_words", "vocabulary"):
             if isinstance(value := getattr(self, name), str):
                 raise ValueError(f"{name} is the string {value!r}: give a list, or leave it out")
         return (

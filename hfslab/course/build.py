@@ -29,8 +29,9 @@ def all_sources() -> dict[Path, Path]:
 def execute(notebook: NotebookNode) -> NotebookNode:
     """Run a notebook from a fresh kernel, in an empty folder."""
     with tempfile.TemporaryDirectory() as folder:
-        options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-        return NotebookClient(notebook, timeout=600, **options).execute(cwd=folder)
+        client = NotebookClient(notebook, timeout=600, record_timing=False, coalesce_streams=True)
+        client.store_widget_state = False
+        return client.execute(cwd=folder)
 
 
 def tidy(notebook: NotebookNode) -> None:

@@ -191,7 +191,7 @@ class Study:
         self._names = pd.Series([*labels.names, None], dtype=object).to_numpy()
         classes = list(filter(None, classes))
         self._patent = np.repeat(np.arange(len(classes)), list(map(len, classes)))
-        self._class = np.concatenate(classes)
+        self._class: np.ndarray = np.concatenate(classes)
 
     def _split(
         self, order: np.ndarray, folds: int, groups: str | None, random_state: int

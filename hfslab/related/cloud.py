@@ -151,7 +151,7 @@ class CloudClassifier(LearnsFromCounts, ClassifierMixin, BaseEstimator):
         rows = self._rows(X)
         used = rows.any(axis=1)
         rows, y = rows[used], y[used]
-        self.varying_ = np.ptp(rows, axis=0) > 0 if used.any() else used[:0]
+        self.varying_ = np.ptp(rows, axis=0) > 0 if len(rows) else np.zeros(0, dtype=bool)
         if self.varying_.sum() < 2:
             raise ValueError(
                 "a cloud needs two features that vary: raise k, or give more documents"

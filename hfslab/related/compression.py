@@ -84,7 +84,7 @@ def independence(ratios: Any, rank: int) -> np.ndarray:
     ratios = np.asarray(ratios, dtype=float)
     _, strengths, directions = np.linalg.svd(ratios - ratios.mean(axis=0), full_matrices=False)
     # Constant columns leave rounding error, which must not pass for a direction.
-    rank = min(rank, np.sum(strengths > max(1e-10 * strengths[0], 1e-12)))
+    rank = min(rank, int(np.sum(strengths > max(1e-10 * strengths[0], 1e-12))))
     return np.sqrt(len(ratios) * ((directions[:rank] / strengths[:rank, None]) ** 2).sum(axis=0))
 
 
@@ -97,11 +97,32 @@ class _Segmented:
         self.counts = counter.fit_transform([*texts, "a"])[:-1]
         self.words: list[str] = counter.get_feature_names_out().tolist()
         self.letters = np.array(list(map(len, self.words)))
+        # Longest first, so that the segments with a letter at any position come first too.
+        self._order = np.argsort(-self.letters, kind="stable")
+        self._alphabet = {letter: i for i, letter in enumerate(set("".join(self.words)))}
+        self._by_position: list[list[int]] = [[] for _ in range(self.letters.max())]
+        for word in self._order:
+            for column, letter in zip(self._by_position, self.words[word], strict=False):
+                column.append(self._alphabet[letter])
 
-    def codes(self, dictionaries: Sequence[Collection[str]]) -> np.ndarray:
-        """The number of codes of each segment under each dictionary."""
-        by_dictionary = [[len(encode(w, d)) for w in self.words] for d in map(set, dictionaries)]
-        return np.array(by_dictionary).T
+    def codes(self, dictionaries: Sequence[Sequence[str]]) -> np.ndarray:
+        """The length of `encode` for each segment under each dictionary, all segments at once."""
+        columns = list(map(np.array, self._by_position))
+        codes = np.zeros((len(self.words), len(dictionaries)), dtype=int)
+        for d, phrases in enumerate(dictionaries):
+            # step[phrase, letter] is the phrase one letter longer, or 0. Phrase 0 is the empty one.
+            number = {phrase: i for i, phrase in enumerate(["", *phrases])}
+            step = np.zeros((len(number), len(self._alphabet)), dtype=np.int32)
+            for phrase in phrases:
+                if phrase[-1] in self._alphabet:
+                    step[number[phrase[:-1]], self._alphabet[phrase[-1]]] = number[phrase]
+            state = np.zeros(len(self.words), dtype=np.int32)
+            for letters in columns:
+                state = state[: len(letters)]
+                longer = step[state, letters]
+                codes[self._order[: len(letters)], d] += (state == 0) | (longer == 0)
+                state = np.where(longer, longer, step[0, letters])
+        return codes
 
     def ratios(self, codes: np.ndarray, kept: Any = True) -> np.ndarray:
         """The ratio of each text under each dictionary, over the `kept` segments."""
@@ -168,7 +189,8 @@ class CompressionVectorizer(TransformerMixin, BaseEstimator):
             check_positive_integer(name, getattr(self, name))
         texts, rng = check_texts(X), check_random_state(self.random_state)
         corpus = _Segmented(texts)
-        shuffled = [row for row in rng.permutation(len(texts)).tolist() if corpus.counts[row].nnz]
+        sizes = corpus.counts.getnnz(axis=1)
+        shuffled = [row for row in rng.permutation(len(texts)).tolist() if sizes[row]]
         if not shuffled:
             raise ValueError("these texts have no letters, so no dictionary can be built")
 

@@ -34,8 +34,8 @@ class ClassCounts:
     def _spread(self, position: dict[Path, int]) -> tuple[sparse.csc_array, np.ndarray]:
         """The counts and sizes, with zeros for the classes in `position` that they lack."""
         n = len(self.classes)
-        places = np.arange(n), np.array([position[path] for path in self.classes], dtype=int)
-        move = sparse.csc_array((np.ones(n, np.int32), np.int32(places)), shape=(n, len(position)))
+        places = np.array([range(n), [position[path] for path in self.classes]], dtype=np.int32)
+        move = sparse.csc_array((np.ones(n, np.int32), tuple(places)), shape=(n, len(position)))
         return self.counts @ move, self.sizes @ move
 
 

@@ -209,6 +209,11 @@ coefficients = (
 )
 
 
+def title_of(symbol):  # a subgroup's title only makes sense after its group's
+    return " › ".join(dict.fromkeys([symbol.cut(4).title, symbol.title]))
+
+
+# %%
 def suggest(abstract):
     vector = model[:-1].transform([abstract]).toarray()
     if not vector.any():
@@ -216,7 +221,7 @@ def suggest(abstract):
     rows = pd.DataFrame(
         {"label": classifier.classes_, "probability": classifier.predict_proba(vector)[0]}
     )
-    rows["title"] = [IPC.parse(label, cpc=True).title for label in rows.label]
+    rows["title"] = [title_of(IPC.parse(label, cpc=True)) for label in rows.label]
     rows["because of"] = [
         [names[i] for i in np.argsort(-push)[:4] if push[i] > 0] for push in vector * coefficients
     ]

@@ -32,6 +32,7 @@ from hfslab.views import (
     show,
     side_by_side,
     table,
+    tiles,
 )
 
 # %% [markdown]
@@ -100,7 +101,7 @@ zones = {
 # %%
 largest_name, largest = next(iter(zones.items()))
 left, right = panels(
-    f"One title zone, {largest_name}, lights up one region of the abstract map",
+    f"One title zone, {largest_name}, and where its patents lie on the abstract map",
     ["title map: switched on", "abstract map: activity, from 0 to 1"],
     height=4.2,
 )
@@ -113,13 +114,14 @@ show(
 
 # %% [markdown]
 # Choose other zones. Predict first: will a zone named after a *thing* light up a tighter region than one
-# named after a vague word? The table lists patents behind the brightest node.
+# named after a vague word? The table lists patents from the node that takes most of the zone.
 
 
 # %%
 def explore(zone):
     activity = light(zone)
-    behind = (abstract.nodes_ == activity.idxmax()) & (zone_of.reindex(patents.index) == zone)
+    inside = zone_of.reindex(patents.index) == zone
+    behind = inside & (abstract.nodes_ == np.bincount(abstract.nodes_[inside]).argmax())
     source = ["Title map", node_grid(names["title"], title.zones_, title.zones_ == zone)]
     target = ["Abstract map", node_grid(names["abstract"], abstract.zones_, activity)]
     return side_by_side(source, target), table(
@@ -130,19 +132,22 @@ def explore(zone):
 live(explore, zone=list(zones.items()))
 
 # %% [markdown]
-# Any zone lights up *something*. As a control, pair each title with a random patent's abstract.
+# Any zone lights up *something*. As a control, pair each title with a random patent's abstract. If
+# the maps really agree, a zone's patents should keep each other company on the abstract map.
+
 
 # %%
-strangers = np.random.default_rng(0).permutation(abstract.nodes_)
-peaks = pd.DataFrame(
-    [
-        {"real pairs": light(z).max(), "shuffled pairs": light(z, strangers).max()}
-        for z in list(zones.values())[:20]
-    ]
-).mean()
+def company(zone, partners):
+    """The mean activity of the nodes on which the zone's patents sit."""
+    return light(zone, partners)[partners[zone_of.index[zone_of == zone]]].mean()
 
-assert peaks["real pairs"] > 2 * peaks["shuffled pairs"]
-peaks.round(2).to_frame("brightest node, mean of the 20 largest zones")
+
+strangers = np.random.default_rng(0).permutation(abstract.nodes_)
+pairings = {"real pairs": abstract.nodes_, "shuffled pairs": strangers}
+together = {name: np.mean([company(z, p) for z in zones.values()]) for name, p in pairings.items()}
+
+assert together["real pairs"] > 1.5 * together["shuffled pairs"]
+tiles(together)
 
 # %% [markdown]
 # ## How good is a map?
@@ -213,17 +218,16 @@ quality.round(3)
 
 # %%
 F = quality.F.unstack()
-assert F["map"][["title", "abstract"]].mean() > F["map"]["global"]
-assert (
-    F["shuffled"][["title", "abstract"]].mean() > F["shuffled"]["global"]
-    and (F["shuffled"] > 0.7 * F["map"]).all()
-)
+lead = F["map"][["title", "abstract"]].mean() - F["map"]["global"]
+
+assert abs(lead) < 0.04 and (F["shuffled"] > 0.8 * F["map"]).all()
+print(f"Mean F of the two viewpoints, less F of the global map: {lead:+.3f}")
 
 # %% [markdown]
-# The claim holds: the two viewpoints average a higher F than the global map. But it holds for the
-# **shuffled** maps too, which keep most of the score. Terms that occur in one patent have perfect recall
-# wherever it lands, and short texts flatter the measure. So F shows little here. The better evidence for
-# the maps is the control above: real pairs light each other up, and strangers do not.
+# We find no clear lead for the viewpoints. Worse, the **shuffled** maps keep most of the score. A
+# term that occurs in one patent has perfect recall wherever that patent lands, and half of our terms
+# are of that kind. So F can neither support nor refute the claim here. The better evidence for the
+# maps is the control above: real pairs light each other up more than strangers do.
 #
 # ## Exercises
 #

@@ -1,0 +1,36 @@
+"""Each lesson's time and memory, and the wait for lesson 00's first figure."""
+
+import os
+import tempfile
+from functools import partial
+from statistics import median
+from unittest.mock import patch
+
+from benchmarks.measure import children_megabytes, seconds
+from hfslab.course.build import execute
+from hfslab.course.editions import for_learner, lesson_sources
+
+_REPEATS = 3
+
+
+def lessons() -> None:
+    print("| Lesson | Seconds | Peak MB |\n|:--|--:|--:|")
+    for source in lesson_sources():
+        times, peaks = [], []
+        for _ in range(_REPEATS):
+            with children_megabytes() as samples:
+                times.append(seconds(partial(execute, for_learner(source))))
+            peaks.append(max(samples))
+        print(f"| {source.name[:2]} | {median(times):.0f} | {max(peaks):.0f} |", flush=True)
+
+
+def first_figure() -> None:
+    notebook = for_learner(lesson_sources()[0])
+    last = next(i for i, cell in enumerate(notebook.cells) if cell.source.startswith("Explorer("))
+    del notebook.cells[last + 1 :]
+    cold, warm = [], []
+    for _ in range(_REPEATS):
+        with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, HFSLAB_CACHE=empty):
+            cold.append(seconds(partial(execute, notebook)))
+            warm.append(seconds(partial(execute, notebook)))
+    print(f"kernel start to explorer: {median(cold):.1f} s cold, {median(warm):.1f} s warm")

@@ -1,0 +1,24 @@
+"""The static book. Its source folder is the repository's root, so that links work there too."""
+
+project = "hfslab"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+root_doc = "index"
+include_patterns = [
+    "index.md",
+    "README.md",
+    "docs/*.md",
+    "data/README.md",
+    "notebooks/*.ipynb",
+    "notebooks/reference/*.ipynb",
+]
+
+nb_execution_mode = "off"  # the saved outputs are shown, and the tests run the lessons
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+
+html_theme = "furo"
+html_title = "hfslab"
+html_copy_source = False
+autodoc_typehints = "none"
+default_role = "code"
+napoleon_use_ivar = True

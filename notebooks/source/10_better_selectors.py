@@ -1,0 +1,324 @@
+# %% [markdown]
+# # 10 · Better selectors
+#
+# hp-entropy memorises. But the question behind it was a good one. **With room for only a hundred
+# terms, which should you keep, and does the tree really help?**
+#
+# **You will learn to**
+# - repair a score so that evidence counts, with [posterior entropy](reference/glossary.ipynb#posterior-entropy);
+# - avoid redundant terms with [greedy selection](reference/glossary.ipynb#greedy-selection);
+# - compare selectors fairly, and isolate one ingredient by [ablation](reference/glossary.ipynb#ablation).
+
+# %%
+import numpy as np
+import pandas as pd
+
+from hfslab import GreedySelector, hp_entropy, load_patents
+from hfslab.evaluation import Study, compare
+from hfslab.evaluation.sweeps import RACE, SELECTORS, load_sweep, spot_check
+from hfslab.exercises import check, hint, quiz, solution
+from hfslab.selection import posterior_entropy
+from hfslab.views import COLOURS, SELECTOR_COLOURS, bars, chips, live, panels, show, tiles
+
+# %% [markdown]
+# ## First repair: let evidence count
+#
+# A floor on [document frequency](reference/glossary.ipynb#document-frequency), `min_df`, only moves the problem: hp-entropy then picks the rarest
+# terms that are still allowed.
+#
+# Better to ask the question that we care about: *given that a patent has this term, how unsure am I of
+# its class?* Turn the class counts into shares that do add up to 1, and take their entropy. To keep one
+# document from looking certain, first spread five imaginary documents over the classes.
+
+# %%
+with_term = np.array([6, 0, 0, 0])
+q = (with_term + 5 / 4) / (with_term.sum() + 5)
+by_hand = -(q * np.log2(q)).sum() / np.log2(4)  # scaled to run from 0 to 1
+
+assert np.isclose(by_hand, posterior_entropy([with_term], [30] * 4)[0])
+q.round(2), round(float(by_hand), 3)
+
+# %% [markdown]
+# The library also evens out unequal class sizes. Here is a term confined to one of four classes of 30.
+# As it appears in more documents, which way should its score go?
+
+# %%
+confined = [[n, 0, 0, 0] for n in (1, 2, 5, 10)]
+scores = pd.DataFrame(
+    {
+        "hp-entropy": hp_entropy(confined, [30] * 4),
+        "posterior entropy": posterior_entropy(confined, [30] * 4),
+    },
+    index=[1, 2, 5, 10],
+)
+
+assert (
+    scores["hp-entropy"].is_monotonic_increasing
+    and scores["posterior entropy"].is_monotonic_decreasing
+)
+scores.rename_axis("documents").T.round(3)
+
+# %% [markdown]
+# Two textbook scores also reward evidence. **Chi-square** measures how far a term's counts are from an
+# even spread, and **information gain** how much its presence or absence tells about the class. All are
+# values of `criterion=`.
+#
+# ## Second repair: do not say it twice
+#
+# All these scores judge each term alone. Look at chi-square's first picks, and at how many of them are
+# about the same few things.
+
+# %%
+patents = load_patents("exp1")
+study = Study(patents, **RACE)
+
+by_chi_square = np.argsort(-SELECTORS["chi-square"](12).fit(study.counts, patents.label).scores_)
+chips(study.terms[by_chi_square[:12]], SELECTOR_COLOURS["chi-square"])
+
+# %% [markdown]
+# Once you have *fuel*, a second word for fuel cells adds little. Greedy selection asks, at each step,
+# which term best explains **what is still unexplained**. In this toy, *cell* is nearly a copy of
+# *battery*. Which term will be chosen second?
+
+# %%
+toy = pd.DataFrame(
+    {
+        "battery": [1, 1, 1, 0, 0, 0, 0, 0],
+        "cell": [1, 1, 1, 0, 0, 0, 0, 1],
+        "pixel": [0, 0, 0, 1, 0, 0, 0, 0],
+    }
+)
+targets = pd.get_dummies(list("AAABBCCC")).astype(float)
+
+
+def explained(terms):
+    X = toy[terms].assign(constant=1)
+    residual = targets - X.to_numpy() @ np.linalg.lstsq(X, targets)[0]
+    return round(float(1 - residual.var().sum() / targets.var().sum()), 2)
+
+
+# %%
+alone = {term: explained([term]) for term in toy}
+added = {term: explained(["battery", term]) for term in ("cell", "pixel")}
+
+assert alone["battery"] > alone["cell"] > alone["pixel"] and added["pixel"] > added["cell"]
+print("share explained alone:", alone, "\nwith battery:", added)
+
+# %% [markdown]
+# `GreedySelector` does this with a ridge regression, and its targets are the classes of **all five
+# levels**. So a term is worth having if it only gets a patent into the right neighbourhood.
+
+# %%
+greedy = GreedySelector(k=12).fit(study.counts, patents.label)
+chips(study.terms[greedy.selected_], SELECTOR_COLOURS["greedy"])
+
+# %% [markdown]
+# ## A fair race
+#
+# Everyone gets the same k, the same five held-out folds, sublinear [TF-IDF](reference/glossary.ipynb#tf-idf) and the same SVM. A zero
+# vector now scores 0, so nobody gains by skipping hard patents. `exact` and `hierarchical` are the two
+# accuracies over **all** patents. Random terms are the [control](reference/glossary.ipynb#control), and all terms the yardstick.
+
+# %%
+selectors = {name: make(100) for name, make in SELECTORS.items()}
+outcomes = dict(zip(selectors, study.evaluate_all(list(selectors.values()), progress="Racing")))
+race = 100 * compare(outcomes, baseline="chi-square")
+
+assert race.lead["greedy"] > race.lead_ci["greedy"] and race.lead["posterior entropy"] < 0
+race.sort_values("hierarchical", ascending=False).round(1)
+
+# %% [markdown]
+# Each `_ci` is half the width of a 95% interval. The `lead` over chi-square is paired, patent by patent,
+# and greedy's is larger than its interval. Posterior entropy is a great repair of hp-entropy, and still
+# loses to plain chi-square.
+#
+# Predict whether greedy's lead grows or shrinks with k. Then try it.
+
+# %%
+from ipywidgets import SelectionSlider
+
+
+def duel(k, challenger="greedy"):
+    pair = compare(
+        {name: study.evaluate(SELECTORS[name](k)) for name in (challenger, "chi-square")},
+        "chi-square",
+    )
+    lead = f"{100 * pair.lead[challenger]:+.1f} ± {100 * pair.lead_ci[challenger]:.1f} points"
+    return tiles({"lead in hierarchical accuracy": lead}), bars(
+        pair.hierarchical, pair.index.map(SELECTOR_COLOURS), top=1, form="{:.1%}"
+    )
+
+
+live(
+    duel,
+    k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20),
+    challenger=list(SELECTORS),
+)
+
+# %% [markdown]
+# The full race, up to k = 2,000 on both corpora, takes a while: it is the command
+# `hfslab sweep selectors`. We load its saved table, and recompute a few rows to be sure of it.
+
+# %%
+sweep = load_sweep("selectors").sort_values("k")
+assert spot_check("selectors", rows=[0, 6, 13]) < 0.005
+
+# %%
+axes = panels(
+    "Greedy selection leads when terms are few; with many, the good selectors meet",
+    ["exp1", "exp2"],
+    x="k (log scale)",
+    y="hierarchical accuracy, held out (%)",
+    height=4,
+    sharey=True,
+)
+for ax, (_, results) in zip(axes, sweep.groupby("corpus")):
+    for name in SELECTORS:
+        rows = results[results.selector == name]
+        ax.errorbar(
+            rows.k,
+            100 * rows.hierarchical,
+            100 * rows.hierarchical_ci,
+            color=SELECTOR_COLOURS[name],
+            label=name,
+            linestyle="--" if name == "all terms" else "-",
+        )
+    ax.set_xscale("log")
+    ax.set_xticks([50, 200, 500, 2000], [50, 200, 500, 2000])
+ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+show(
+    ax,
+    alt="Curves against k for two corpora. Greedy is highest at small k, then chi-square. They approach the line for all terms, while hp-entropy and random terms stay far below.",
+)
+
+# %% [markdown]
+# How small can a model be, and still come within a point of using every term?
+
+
+# %%
+def smallest_k(results):
+    enough = results.query("selector == 'all terms'").hierarchical.max() - 0.01
+    return results[results.hierarchical >= enough].groupby("selector").k.min().drop("all terms")
+
+
+sweep.groupby("corpus").apply(smallest_k).to_frame("smallest k tried that does")
+
+# %% [markdown]
+# ## What does the hierarchy itself add?
+#
+# Greedy selection changed two things at once: it avoids redundancy, and it sees the tree. So take the
+# tree away, and give it level 5 alone. As a control, give it a *shuffled* tree, with the same shape but
+# the subgroups dealt out at random. This is `hfslab sweep ablation`.
+
+# %%
+ablation = load_sweep("ablation").query("targets != 'level 5 only'")
+assert spot_check("ablation", rows=[0]) < 0.005
+
+real, shuffled = (ablation[ablation.targets == name] for name in ("all levels", "shuffled tree"))
+assert (
+    (real.lead > real.lead_ci)[real.k <= 100].all()
+    and (real.lead < 0.01)[real.k == 500].all()
+    and (shuffled.lead < shuffled.lead_ci).all()
+)
+
+# %%
+axes = panels(
+    "The real tree adds points when terms are few; a shuffled tree adds nothing",
+    ["exp1", "exp2"],
+    sharey=True,
+)
+for ax, (_, results) in zip(axes, ablation.groupby("corpus")):
+    lead, interval = (
+        100 * results.pivot(index="k", columns="targets", values=column)
+        for column in ("lead", "lead_ci")
+    )
+    lead.plot.bar(
+        ax=ax,
+        yerr=interval,
+        rot=0,
+        color=[SELECTOR_COLOURS["greedy"], COLOURS["sky"], COLOURS["grey"]],
+        legend=ax is axes[1],
+        ylabel="lead over level 5 alone (points)",
+    )
+show(
+    ax,
+    alt="Bars with intervals. All levels and level 3 alone lead by several points at k of 50, by less at 100, and by nothing at 500. The shuffled tree never leads.",
+)
+
+# %% [markdown]
+# So Chen and Chiu's central idea is right. When terms are scarce, the upper levels help to choose them.
+# The gain is in *hierarchical* accuracy: the misses land nearer.
+#
+# ## What to use when
+#
+# | You want | Use |
+# |:--|:--|
+# | The best accuracy, at any size | All the terms. Select nothing. |
+# | A small model, or terms that a person will read | `GreedySelector` |
+# | A good choice in an instant, or a thousand terms and more | Chi-square |
+# | The terms that mark each level, with weights to steer | `criterion="posterior-entropy"` |
+# | To reproduce the paper | hp-entropy, and only for that |
+#
+# ## Exercises
+#
+# ### 10.1 By hand
+# A selector covers 60% of the patents, and is exactly right on 60% of those. What is its `exact` in
+# our race, from 0 to 1?
+
+# %%
+### BEGIN SOLUTION
+exact = 0.6 * 0.6
+### END SOLUTION
+
+# %%
+check("10.1", exact)
+
+# %% [markdown]
+# ### 10.2 Write the function
+# `with_term` is a NumPy array of a term's class counts, for classes of equal size. Return its posterior
+# entropy, with five pseudo-documents in all, scaled to run from 0 to 1.
+
+
+# %%
+def my_posterior_entropy(with_term):
+    """my_posterior_entropy(np.array([8, 0])) is 0.706."""
+    ### BEGIN SOLUTION
+    q = (with_term + 5 / len(with_term)) / (with_term.sum() + 5)
+    return -(q * np.log2(q)).sum() / np.log2(len(with_term))
+    ### END SOLUTION
+
+
+# %%
+check("10.2", my_posterior_entropy)
+
+# %% [markdown]
+# ### 10.3 Investigate
+# Our intervals cover the luck of the test patents, not that of the folds. Repeat greedy against
+# chi-square at k = 100 with other folds. How much does the lead move?
+
+# %%
+### BEGIN SOLUTION
+for seed in (1, 2, 3):
+    again = Study(patents, **RACE, random_state=seed)
+    pair = compare(
+        {name: again.evaluate(SELECTORS[name](100)) for name in ("greedy", "chi-square")},
+        "chi-square",
+    )
+    print(f"seed {seed}: {100 * pair.lead['greedy']:+.1f} points")
+# The lead is always there, but one split gives its size only roughly.
+### END SOLUTION
+
+# %% [markdown]
+# ## Quiz
+
+# %%
+quiz(10)
+
+# %% [markdown]
+# ## Take-aways
+#
+# 1. A good score gets better with evidence. Posterior entropy does, and hp-entropy does not.
+# 2. The gain over chi-square comes from choosing terms together, and from the tree.
+# 3. The tree helps most when k is small. With enough terms, every sensible selector does about as well.
+#
+# **Next:** [11 · The paper's open questions](11_open_questions.ipynb)

@@ -18,13 +18,22 @@ X = np.array([[1, 0, 2], [0, 1, 1], [1, 1, 0]])
 Y = ["H01L 27/18", "G06F 16/10", "H01L 27/14"]
 
 
+class Flat:
+    """`flat` without an address in its repr, for parallel workers must agree on the tests' ids."""
+
+    __call__ = staticmethod(flat)
+
+    def __repr__(self):
+        return "flat"
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @parametrize_with_checks(
     [
-        HierarchicalSelector(2, hierarchy=flat),
-        HierarchicalSelector(2, strategy="proportional", criterion="chi2", hierarchy=flat),
-        GreedySelector(2, hierarchy=flat),
-        TficfTransformer(hierarchy=flat),
+        HierarchicalSelector(2, hierarchy=Flat()),
+        HierarchicalSelector(2, strategy="proportional", criterion="chi2", hierarchy=Flat()),
+        GreedySelector(2, hierarchy=Flat()),
+        TficfTransformer(hierarchy=Flat()),
         CloudClassifier(normalize=False),
         ViewpointMap(2, epochs=2),
     ]

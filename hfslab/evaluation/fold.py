@@ -43,7 +43,7 @@ class Fold:
     def run(self, selector: Any) -> tuple[Choice, np.ndarray]:
         """Choose terms, and predict a class for each test vector."""
         choice = self.choose(selector)
-        columns = np.intersect1d(choice.terms, self._seen)
+        columns = np.sort(choice.terms[self._seen[choice.terms]])
         if (key := columns.tobytes()) not in self._predictions:
             if len(self._predictions) == _REMEMBERED:
                 del self._predictions[next(iter(self._predictions))]
@@ -66,7 +66,8 @@ class Fold:
 
     @cached_property
     def _seen(self) -> np.ndarray:
-        return np.unique(self.counts[list(self._labels)].indices)
+        """Whether each term occurs in a training patent."""
+        return self.counts[list(self._labels)].getnnz(axis=0) > 0
 
     @cached_property
     def _weights(self) -> sparse.csc_matrix:
@@ -83,7 +84,7 @@ class Fold:
             self._scored[key] = self._fit(clone(selector))
             return self._scored[key].choice_
         if selector is None:
-            terms = self._seen
+            terms = np.flatnonzero(self._seen)
         elif isinstance(fitted := self._fit(clone(selector)), TermSelector):
             terms = fitted.selected_
         else:

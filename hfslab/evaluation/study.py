@@ -175,7 +175,6 @@ class Study:
         else:
             y = patents["labels"]
         labels = Labels(y, self.hierarchy)
-        classes = [labels.sets[number] for number in labels.set_of]
         self.patents = patents[labels.labelled]
         if missing := len(patents) - len(self.patents):
             self.notes.append(f"{missing:,} of {len(patents):,} patents have no label: left out.")
@@ -189,9 +188,8 @@ class Study:
             self.notes.append("There is only one class, so there is nothing to tell apart.")
         self.depth, self._paths = labels.depth, labels.paths
         self._names = pd.Series([*labels.names, None], dtype=object).to_numpy()
-        classes = list(filter(None, classes))
-        self._patent = np.repeat(np.arange(len(classes)), list(map(len, classes)))
-        self._class: np.ndarray = np.concatenate(classes)
+        pairs = labels.sets[labels.set_of[labels.labelled]].tocoo()
+        self._patent, self._class = pairs.row.astype(np.intp), pairs.col.astype(np.intp)
 
     def _split(
         self, order: np.ndarray, folds: int, groups: str | None, random_state: int

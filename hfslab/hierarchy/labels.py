@@ -1,7 +1,8 @@
 """Documents' labels, resolved into classes at each level of a hierarchy."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -45,33 +46,29 @@ class Labels:
     ----------
     paths : the distinct label paths, sorted
     names : for each path, a label that has it
-    sets : for each label set, its positions in `paths`
-    set_of : for each document, its position in `sets`
+    sets : the 0/1 matrix of label sets by `paths`
+    set_of : for each document, its row of `sets`
     """
 
     def __init__(self, y: Any, hierarchy: Hierarchy | None = None) -> None:
         # With a hierarchy of the caller's own, a tuple may well be one label: its path.
-        several = (list, set, frozenset, np.ndarray) + (() if hierarchy else (tuple,))
-        found: dict[tuple[Any, ...], int] = {}
+        self.set_of, found = _label_sets(y, tuples_are_lists=hierarchy is None)
+        first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(self.set_of), prepend=-1))
         path_by_label: dict[Any, Path | None] = {}
-        set_of = []
-        for row, item in enumerate(_items(y)):
-            key = tuple(item) if isinstance(item, several) else (item,)
-            if (number := found.get(key)) is None:
-                number = found[key] = len(found)
-                for label in key:
-                    if label not in path_by_label:
-                        missing = pd.isna(label) is True
-                        path_by_label[label] = None if missing else path_of(label, hierarchy, row)
-            set_of.append(number)
+        for row, key in zip(first_rows.tolist(), found, strict=True):
+            for label in key:
+                if label not in path_by_label:
+                    missing = pd.isna(label) is True
+                    path_by_label[label] = None if missing else path_of(label, hierarchy, row)
 
         name_by_path = {path: label for label, path in path_by_label.items() if path}
         self.paths = sorted(name_by_path, key=repr)
         self.names = [name_by_path[path] for path in self.paths]
         position: dict[Path | None, int] = {path: i for i, path in enumerate(self.paths)}
-        index = {label: position[path] for label, path in path_by_label.items() if path}
-        self.sets = [sorted({index[label] for label in key if label in index}) for key in found]
-        self.set_of = np.array(set_of, dtype=np.intp)
+        index = {label: position.get(path, -1) for label, path in path_by_label.items()}
+        columns = np.fromiter(map(index.__getitem__, chain.from_iterable(found)), dtype=np.intp)
+        rows = np.repeat(np.arange(len(found)), list(map(len, found)))
+        self.sets = _ones(rows, columns, (len(found), len(self.paths)))
 
     def __len__(self) -> int:
         return len(self.set_of)
@@ -84,7 +81,7 @@ class Labels:
     @property
     def labelled(self) -> np.ndarray:
         """Whether each document has a label."""
-        return np.array(list(map(bool, self.sets)), dtype=bool)[self.set_of]
+        return np.diff(self.sets.indptr)[self.set_of] > 0
 
     def classes(self, level: int) -> tuple[list[Path], sparse.csr_array]:
         """The classes of a level, and the 0/1 matrix of classes by label sets."""
@@ -98,31 +95,39 @@ class Labels:
     def documents(self) -> sparse.csr_array:
         """The 0/1 matrix of label sets by documents."""
         n = len(self)
-        return _ones(self.set_of, np.arange(n), (len(self.sets), n))
+        return _ones(self.set_of, np.arange(n), (self.sets.shape[0], n))
 
     def _reach(self, class_of_path: list[Path | None]) -> tuple[list[Path], sparse.csr_array]:
         classes = [path for path in dict.fromkeys(class_of_path) if path]
         position: dict[Path | None, int] = {path: i for i, path in enumerate(classes)}
         row_of_path = np.array([position.get(path, -1) for path in class_of_path], dtype=np.intp)
-        rows = row_of_path[np.fromiter(chain.from_iterable(self.sets), dtype=np.intp)]
-        columns = np.repeat(np.arange(len(self.sets)), [len(paths) for paths in self.sets])
-        reached = rows >= 0
-        return classes, _ones(rows[reached], columns[reached], (len(classes), len(self.sets)))
+        n_sets = self.sets.shape[0]
+        columns = np.repeat(np.arange(n_sets), np.diff(self.sets.indptr))
+        return classes, _ones(row_of_path[self.sets.indices], columns, (len(classes), n_sets))
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    """A matrix with 1 at each given place, however often the place is given."""
-    places = (rows.astype(np.int32), columns.astype(np.int32))
-    matrix = sparse.csr_array((np.ones(len(rows), dtype=np.int32), places), shape=shape)
+    """A matrix with 1 at each given place, however often it is given. -1 is no place."""
+    real = (rows >= 0) & (columns >= 0)
+    places = (rows[real].astype(np.int32), columns[real].astype(np.int32))
+    matrix = sparse.csr_array((np.ones(real.sum(), dtype=np.int32), places), shape=shape)
     matrix.data[:] = 1
     return matrix
 
 
-def _items(y: Any) -> list[Any]:
+def _label_sets(y: Any, tuples_are_lists: bool) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
+    """The distinct items of `y` as tuples, in order of appearance, after each row's position."""
     if isinstance(y, str) or sparse.issparse(y):
         raise ValueError(
             f"y is a {type(y).__name__}: give a label, or a list of labels, for each document"
         )
+    if isinstance(y, pd.Series) and isinstance(y.dtype, pd.StringDtype):
+        positions, labels = y.factorize(use_na_sentinel=False)
+        return positions, [(label,) for label in labels.tolist()]
     if hasattr(y, "__array__") and not isinstance(y, pd.Series):
         y = np.asarray(y)
-    return y.tolist() if hasattr(y, "tolist") else list(y)
+    several = (list, set, frozenset, np.ndarray) + (tuple,) * tuples_are_lists
+    items = y.tolist() if hasattr(y, "tolist") else y
+    keys = [tuple(item) if isinstance(item, several) else (item,) for item in items]
+    found: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
+    return np.fromiter(map(found.__getitem__, keys), dtype=np.intp), list(found)

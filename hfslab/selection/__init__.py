@@ -1,6 +1,5 @@
 """From class counts to scores, and from scores to chosen terms."""
 
-from hfslab.selection.counts import class_counts
 from hfslab.selection.criteria import (
     CRITERIA,
     Criterion,
@@ -20,7 +19,6 @@ __all__ = [
     "GreedySelector",
     "HierarchicalSelector",
     "chi_square",
-    "class_counts",
     "hp_entropy",
     "information_gain",
     "posterior_entropy",

@@ -1,13 +1,11 @@
 """Class counts: how many documents of each class contain each term."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from hfslab._validation import check_labels
-from hfslab.hierarchy.labels import Hierarchy, Labels, Path
+from hfslab.hierarchy.labels import Labels, Path
 
 
 @dataclass(frozen=True)
@@ -45,29 +43,20 @@ def presence(X: sparse.csr_array) -> sparse.csr_array:
 
 
 class Tally:
-    """Sums of a documents-by-terms matrix, ready to be added up into the classes of any level."""
+    """Sums of a documents-by-terms matrix, ready to be added up into the classes of any level.
+
+    A document counts once in each class that its labels reach, and once in a shared ancestor.
+
+    >>> labels = Labels([["H01L 27/18", "H01L 27/14"], ["G06F 16/10"]])
+    >>> top = Tally(sparse.csr_array([[1, 0], [1, 1]]), labels).by(*labels.classes(1))
+    >>> top.classes, top.sizes.tolist(), top.counts.toarray().tolist()
+    ([('G',), ('H',)], [1, 1], [[1, 1], [1, 0]])
+    """
 
     def __init__(self, values: sparse.csr_array, labels: Labels) -> None:
         self._by_set = labels.documents() @ values
-        self._set_sizes = np.bincount(labels.set_of, minlength=len(labels.sets))
+        self._set_sizes = np.bincount(labels.set_of, minlength=labels.sets.shape[0])
 
     def by(self, classes: list[Path], membership: sparse.csr_array) -> ClassCounts:
         """Add up into classes, as given by `Labels.classes` or `Labels.leaves`."""
         return ClassCounts(classes, (membership @ self._by_set).T, membership @ self._set_sizes)
-
-
-def class_counts(X: Any, y: Any, level: int, hierarchy: Hierarchy | None = None) -> ClassCounts:
-    """Count, at one level, the documents of each class that contain each term.
-
-    A document counts once in each class that its labels reach, and once in a shared ancestor.
-
-    >>> X, y = [[2, 0], [1, 1]], [["H01L 27/18", "H01L 27/14"], ["G06F 16/10"]]
-    >>> at_top = class_counts(X, y, level=1)
-    >>> at_top.classes, at_top.sizes.tolist(), at_top.counts.toarray().tolist()
-    ([('G',), ('H',)], [1, 1], [[1, 1], [1, 0]])
-    """
-    present = presence(sparse.csr_array(sparse.csr_array(X) > 0))
-    labels = check_labels(y, present.shape[0], hierarchy)
-    if level not in range(1, labels.depth + 1):
-        raise ValueError(f"level is {level!r}, but these labels have levels 1 to {labels.depth}")
-    return Tally(present, labels).by(*labels.classes(level))

@@ -67,7 +67,13 @@ def ranking(scores: Any) -> np.ndarray:
     >>> ranking([0.1 + 0.2, 0.3, 0.1])
     array([2, 0, 1])
     """
-    return np.argsort(tie_groups(np.asarray(scores, dtype=float)), kind="stable")
+    return _in_order(tie_groups(np.asarray(scores, dtype=float)))
+
+
+def _in_order(groups: np.ndarray) -> np.ndarray:
+    """A stable argsort, but faster: the position rides in each key's low digits."""
+    n = len(groups)
+    return np.sort(groups * n + np.arange(n)) % n
 
 
 def quotas(weights: Mapping[int, float], k: int) -> dict[int, int]:
@@ -107,7 +113,7 @@ def choose(
     tied = by_tie = 0
     for level, score, quota in rounds:
         groups = tie_groups(score[candidates])
-        order = np.argsort(groups, kind="stable")
+        order = _in_order(groups)
         if 0 < quota < len(order) and (cut := groups[order[quota]]) == groups[order[quota - 1]]:
             tied += int(np.sum(groups == cut))
             by_tie += int(np.sum(groups[order[:quota]] == cut))

@@ -20,5 +20,7 @@ html_theme = "furo"
 html_title = "hfslab"
 html_copy_source = False
 autodoc_typehints = "none"
+# scikit-learn generates these, with links to its own site that cannot be resolved offline.
+autodoc_default_options = {"exclude-members": "set_score_request, set_fit_request"}
 default_role = "code"
 napoleon_use_ivar = True

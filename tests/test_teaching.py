@@ -1,7 +1,9 @@
 """What an instructor runs: solutions, the real nbgrader, and the book."""
 
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -13,7 +15,10 @@ from hfslab.exercises.tutor import solution_code
 
 
 def run(*command, cwd):
-    done = subprocess.run([sys.executable, "-m", *command], cwd=cwd, capture_output=True, text=True)
+    # As in an activated environment, for nbgrader looks for alembic on the PATH.
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    command = [sys.executable, "-m", *command]
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -63,8 +63,10 @@ def test_dead_ends_are_messages_and_it_recovers(explorer):
 
 
 def test_a_ragged_search_gets_explanations(ragged):
-    explorer = Explorer(ragged)
-    assert "have no label" in page(explorer) and explorer.result["coverage"] > 0
+    explorer = Explorer(ragged, k=2)  # "cell" and "hold", which are in every class
+    assert "have no label" in page(explorer) and "Every vector is zero" in page(explorer)
+    explorer.k.value = 6
+    assert explorer.result["coverage"] > 0 and "Every vector is zero" not in page(explorer)
     explorer.protocol.value = "held-out"
     assert "too little data" in page(explorer)
 

@@ -189,6 +189,8 @@ class Explorer(widgets.VBox):
             self._terms = terms
             if leeway <= _POWERLESS and choice.by_tie:
                 messages.insert(0, panels.powerless(leeway))
+            if not self.result["coverage"]:
+                messages.insert(0, panels.NO_COVERAGE)
 
         trail = list(self._trails[place])
         paint(self._figures, panels.figures(self.result, traditional, trail, protocol))

@@ -16,6 +16,11 @@ KEYS = (*METRICS, "accuracy_p", "hierarchical_accuracy_p")
 #: Coverage, accuracy and strategy.
 Point = tuple[float, float, str]
 
+NO_COVERAGE = (
+    "Every vector is zero, so there is no accuracy to measure. The patents lack the chosen terms, "
+    "or those terms are in every class, where TFICF weighs them 0. Try other settings."
+)
+
 _PROTOCOLS = {
     "paper": "Paper protocol: scored on the same patents that it learned from.",
     "held-out": "Held-out protocol: scored on unseen patents, in five folds.",

@@ -72,8 +72,9 @@ ax.annotate(
 ax.annotate(
     "all on level 1",
     (trail.coverage[10], trail.accuracy[10]),
-    (-40, 14),
+    (-10, -6),
     textcoords="offset points",
+    ha="right",
 )
 show(
     ax,

@@ -36,7 +36,7 @@ q = (with_term + 5 / 4) / (with_term.sum() + 5)
 by_hand = -(q * np.log2(q)).sum() / np.log2(4)  # scaled to run from 0 to 1
 
 assert np.isclose(by_hand, posterior_entropy([with_term], [30] * 4)[0])
-q.round(2), round(float(by_hand), 3)
+print(f"shares {q.round(2)}, entropy {by_hand:.3f}")
 
 # %% [markdown]
 # The library also evens out unequal class sizes. Here is a term confined to one of four classes of 30.
@@ -201,9 +201,17 @@ def smallest_k(results):
     return results[results.hierarchical >= enough].groupby("selector").k.min().drop("all terms")
 
 
-sweep.groupby("corpus").apply(smallest_k).to_frame("smallest k tried that does")
+smallest = pd.DataFrame({corpus: smallest_k(rows) for corpus, rows in sweep.groupby("corpus")})
+
+assert (smallest.loc[["greedy", "chi-square"]] == 2000).all(axis=None)
+assert (sweep.query("selector == 'greedy' and k >= 1000").eval("lead < lead_ci")).all()
+smallest.astype("Int64")
 
 # %% [markdown]
+# Not very small. Of the sizes that we tried, it takes 2,000 terms, and greedy gets there no sooner than
+# chi-square: by k = 1,000 its lead is gone. The first hundred terms do most of the work, and the last
+# points are spread thinly over thousands of rare ones.
+#
 # ## What does the hierarchy itself add?
 #
 # Greedy selection changed two things at once: it avoids redundancy, and it sees the tree. So take the

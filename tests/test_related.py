@@ -40,6 +40,12 @@ def test_class_spread_example_ignores_empty_documents_and_absent_terms():
     )
 
 
+def test_the_second_reading_does_not_divide_by_the_mean_share():
+    mean_shares = np.array([1 / 6, 1 / 4, 7 / 12])
+    second = class_spread(COUNTS, CLASSES, relative=False)
+    assert second == near(np.array([0.105912, 0, 0.056614]) * mean_shares)
+
+
 @pytest.mark.parametrize(
     ("X", "y", "cause"), [([[1], [0]], [0, 1], "two classes"), ([[1], [-1]], [0, 1], "Negative")]
 )

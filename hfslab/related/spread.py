@@ -18,7 +18,7 @@ from hfslab.selection import Criterion
 from hfslab.selection.counts import Tally
 
 
-def class_spread(X: Any, y: Any, *, within: bool = True) -> np.ndarray:
+def class_spread(X: Any, y: Any, *, within: bool = True, relative: bool = True) -> np.ndarray:
     r"""Score terms by their differences between and within classes. Higher is better.
 
     It is a score function for ``SelectKBest`` and ``SelectPercentile``. For
@@ -39,6 +39,9 @@ def class_spread(X: Any, y: Any, *, within: bool = True) -> np.ndarray:
     y : a flat label for each document
     within : bool
         False leaves out the last factor, as a control.
+    relative : bool
+        False is a second reading, which does not divide by :math:`\mu_t`. It favours rare terms
+        less, and does better on patents.
 
     Examples
     --------
@@ -53,7 +56,7 @@ def class_spread(X: Any, y: Any, *, within: bool = True) -> np.ndarray:
         raise ValueError(
             f"class_spread needs two classes with non-empty documents, not {classes} class"
         )
-    return _score(sums, within=within)
+    return _score(sums, within=within, relative=relative)
 
 
 def _moments(X: sparse.csr_array) -> sparse.csr_array:
@@ -63,7 +66,9 @@ def _moments(X: sparse.csr_array) -> sparse.csr_array:
     return sparse.hstack([X, shares, shares.multiply(shares), used], format="csr")
 
 
-def _score(sums: sparse.csc_array, class_sizes: Any = None, within: bool = True) -> np.ndarray:
+def _score(
+    sums: sparse.csc_array, class_sizes: Any = None, within: bool = True, relative: bool = True
+) -> np.ndarray:
     """FS(t) from the class sums of `_moments`. A class without the term adds 0, as its Wp is 0."""
     n, rows = sums.shape[0] // 3, sparse.csr_array(sums)
     sizes = rows[[-1]].toarray().ravel()
@@ -78,7 +83,8 @@ def _score(sums: sparse.csc_array, class_sizes: Any = None, within: bool = True)
 
     mean = shares.data / size
     centre = over_classes(mean)[term] / classes
-    between = (mean - centre) ** 2 / centre * (mean / (2 * centre) if classes == 2 else 1)
+    between = (mean - centre) ** 2 / (centre if relative else 1)
+    between *= mean / (2 * centre) if classes == 2 else 1
     relative_variance = squares.data / size / mean**2 - 1
     # The square root would turn rounding error into a visible spread.
     spread = np.sqrt(np.where(relative_variance > 1e-12, relative_variance, 0)) * within

@@ -26,6 +26,7 @@ SELECTOR_COLOURS = {
     "all terms": "#000000",
     "FS(t)": "#332288",
     "FS(t) without within": "#9F93D9",
+    "FS(t), second reading": "#882255",
 }
 #: Steps along viridis: the deeper the level, the darker.
 LEVEL_COLOURS = {1: "#E3C800", 2: "#6CCD5A", 3: "#1F9E89", 4: "#3B6C9E", 5: "#6A2C91"}

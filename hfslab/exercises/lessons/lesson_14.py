@@ -100,10 +100,10 @@ QUIZ = [
         },
     ),
     Question(
-        "FS(t) lost on 80 classes. What may we conclude?",
+        "Our first reading of FS(t) lost on 80 classes. What may we conclude?",
         {
             "Our reconstruction is weak on this task": (
-                "We lack the equations, and the study had another task."
+                "We lack the equations, and a second reading did far better."
             ),
             "The study is wrong": "On its own kind of task, our result agreed with it.",
             "Spread within a class never matters": "One corpus cannot show never.",

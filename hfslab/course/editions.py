@@ -34,7 +34,11 @@ def read(source: Path) -> NotebookNode:
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata = nbformat.from_dict({"kernelspec": kernel})
     for number, cell in enumerate(notebook.cells):
+        folded = "hide-input" in cell.metadata.get("tags", ())
         cell.id, cell.metadata = f"cell-{number}", NotebookNode()
+        if folded:  # the tag is for the book, and JupyterLab shows just the first line
+            cell.metadata.update(tags=["hide-input"], jupyter={"source_hidden": True})
+            cell.source = f"# Drawing code. Click to unfold it.\n{cell.source}"
     return notebook
 
 

@@ -90,7 +90,7 @@ def _race(rows: pd.DataFrame, n_jobs: int | None) -> pd.DataFrame:
     )
     wanted = list(zip(rows[column], rows.k, strict=True))
     needed = list(dict.fromkeys(wanted + [(baseline, k) for k in rows.k]))
-    done = study.evaluate_all([makers[name](k) for name, k in needed], f"{len(rows)} settings")
+    done = study.evaluate_all([makers[name](k) for name, k in needed], "Sweeping")
     outcomes = dict(zip(needed, done, strict=True))
     pairs = ({"row": outcomes[name, k], "base": outcomes[baseline, k]} for name, k in wanted)
     return pd.DataFrame([compare(pair, "base").loc["row"] for pair in pairs], index=rows.index)
@@ -113,9 +113,7 @@ def _metrics(rows: pd.DataFrame, n_jobs: int | None) -> pd.DataFrame:
             )
             for r in rows.to_dict("records")
         ]
-    outcomes = Study(patents, first.protocol, n_jobs=n_jobs).evaluate_all(
-        selectors, f"{len(rows)} settings"
-    )
+    outcomes = Study(patents, first.protocol, n_jobs=n_jobs).evaluate_all(selectors, "Sweeping")
     return pd.DataFrame([outcome.metrics() for outcome in outcomes], index=rows.index)
 
 

@@ -17,7 +17,7 @@ from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
 from hfslab.selection.strategies import check_weights
 from hfslab.views import explorer_panels as panels
 from hfslab.views.colours import LEVEL_COLOURS
-from hfslab.views.live import Status, paint
+from hfslab.views.live import Status, dress, paint
 from hfslab.views.markup import callout, code
 
 CONTROLS = ("weights", "preset", "strategy", "k", "criterion", "min_df", "protocol", "corpus")
@@ -114,12 +114,12 @@ class Explorer(widgets.VBox):
         for name in CONTROLS:
             for control in self.weights.values() if name == "weights" else [getattr(self, name)]:
                 control.observe(self._use_preset if name == "preset" else self._update, "value")
-                control.style.description_width, control.layout.width = "100px", "290px"
+                dress(control, "340px")
                 column += [control] if name in shown else []
         self._status = Status()
         self._figures = widgets.HTML(layout={"flex": "1 1 420px", "min_width": "0"})
         self._details, self._code = widgets.HTML(), widgets.HTML()
-        left = widgets.VBox([*column, self._status], layout={"flex": "0 0 305px"})
+        left = widgets.VBox([*column, self._status], layout={"flex": "0 0 350px"})
         self.children = [
             widgets.Box([left, self._figures], layout={"flex_flow": "row wrap"}),
             self._details,

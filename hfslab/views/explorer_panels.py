@@ -48,15 +48,20 @@ def figures(
     ):
         marks.append(dots(100 * at["coverage"], 100 * at["accuracy"], name, colour, radius))
     # The axes move in a few big steps, so that they stand still during most drags.
-    widest = max(mark.x.max(initial=0) for mark in marks)
-    lowest = min(mark.y.min(initial=100) for mark in marks)
-    xlim = 0, next(limit for limit in (30, 60, 100) if widest <= limit)
-    ylim = 50 if lowest >= 50 else 0, 100
+    xlim = _window([mark.x for mark in marks], (0, 30), (0, 60), (50, 100))
+    ylim = _window([mark.y for mark in marks], (50, 100), (0, 50))
     return [
         tiles({name: result[name] for name in METRICS}, {name: caption(name) for name in METRICS}),
         plot(*marks, x="coverage (%)", y="accuracy (%)", xlim=xlim, ylim=ylim, height=230),
         element("div", _PROTOCOLS[protocol], style="font-size:12px"),
     ]
+
+
+def _window(percents: list[np.ndarray], *windows: tuple[int, int]) -> tuple[int, int]:
+    """The first window that holds every value, or else the whole scale."""
+    values = np.concatenate(percents)
+    fitting = (w for w in windows if np.all((w[0] <= values) & (values <= w[1])))
+    return next(fitting, (0, 100))
 
 
 def changes(before: list[str] | None, after: list[str], protocol: str) -> Html:

@@ -19,13 +19,15 @@ def panels(
 ) -> list[Any]:
     """A row of Matplotlib axes, one for each name. `kw` goes to ``Figure.subplots``."""
     import seaborn as sns  # a second that the widgets need not wait for
+    from matplotlib import rcParams
     from matplotlib.figure import Figure
 
     sns.set_theme(style="whitegrid", palette=list(COLOURS.values()), font="DejaVu Sans")
     sns.set_context("paper", font_scale=1.1, rc={"lines.linewidth": 1.8})
+    rcParams["axes.ymargin"] = 0.09  # room for a label above the tallest bar
     # Made outside pyplot, so that the notebook does not also draw it a second time.
     canvas = Figure(figsize=(_WIDTH, height), layout="constrained")
-    canvas.suptitle(textwrap.fill(title, 76), fontsize=11, fontweight="bold")
+    canvas.suptitle(textwrap.fill(title, 84), fontsize=10.5, fontweight="bold")
     axes = list(canvas.subplots(1, len(names), squeeze=False, **kw)[0])
     for ax, name in zip(axes, names, strict=True):
         ax.set(title=name, xlabel=x, ylabel=y if ax is axes[0] else " ")

@@ -13,6 +13,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from hfslab.views.colours import COLOURS
 from hfslab.views.markup import callout, render
 
 # The browser reveals this after a moment, so a quick update never makes it blink.
@@ -50,6 +51,13 @@ def paint(target: widgets.HTML, content: Any) -> None:
     target.value = render(content)._repr_html_()
 
 
+def dress(control: widgets.Widget, width: str) -> None:
+    """Size a control, and colour a slider's handle, which is white on white by default."""
+    control.style.description_width, control.layout.width = "115px", width
+    if isinstance(control.style, widgets.SliderStyle):
+        control.style.handle_color = control.style.handle_color or COLOURS["blue"]
+
+
 def live(function: Callable[..., Any], **controls: Any) -> widgets.VBox:
     """Show what `function` returns, and show it again whenever a control moves.
 
@@ -73,8 +81,7 @@ def live(function: Callable[..., Any], **controls: Any) -> widgets.VBox:
 
     for name, control in made.items():
         control.description = control.description or name.replace("_", " ")
-        control.style.description_width = "110px"
-        control.layout.width = "98%" if isinstance(control, widgets.Textarea) else "350px"
+        dress(control, "98%" if isinstance(control, widgets.Textarea) else "380px")
         control.observe(update, "value")
     update()
     row = widgets.Box([*made.values(), status], layout={"flex_flow": "row wrap"})

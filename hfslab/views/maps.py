@@ -25,7 +25,8 @@ def _cells(names: Any, zones: Any, activity: Any) -> list[tuple[int, int, str, f
 def node_grid(names: Any, zones: Any, activity: Any) -> Html:
     """The map as HTML, for a widget. Each argument has an entry for each node."""
     cell = Html(
-        '<div title="{0}" style="overflow:hidden;white-space:nowrap;line-height:26px;'
+        '<div title="{0}" style="overflow:hidden;overflow-wrap:anywhere;hyphens:auto;'
+        "line-height:11px;height:28px;padding:0 1px;display:grid;place-items:center;"
         'background:{1}{2:02x};border-right:1px solid {3};border-bottom:1px solid {4}">{0}</div>'
     )
     edge = {True: COLOURS["grey"], False: "transparent"}

@@ -105,8 +105,12 @@ def table(frame: pd.DataFrame, digits: int = 3) -> Html:
 
     def row(name: str, values: Iterable[Any]) -> Html:
         style = f"padding:2px 8px;border-bottom:1px solid {FAINT};max-width:none;text-align:"
-        cells = zip(values, sides, strict=True)
-        return element("tr", *(element(name, _text(v, digits), style=style + s) for v, s in cells))
+        cells = []
+        for value, side in zip(values, sides, strict=True):
+            text = _text(value, digits)
+            whole = ";white-space:nowrap" * (len(text) <= 14)  # a symbol or an id stays on one line
+            cells.append(element(name, text, style=style + side + whole))
+        return element("tr", *cells)
 
     rows = [row("th", frame.columns), *(row("td", r) for r in frame.itertuples(index=False))]
     style = "border-collapse:collapse;font-size:13px;margin:6px 0;table-layout:auto"

@@ -15,10 +15,11 @@
 
 # %%
 from hfslab import Explorer, load_patents
+from hfslab.views import table
 
 patents = load_patents("exp1")
 print(f"{len(patents):,} US patents under {patents.label.nunique()} labels")
-patents[["id", "title", "label"]].head()
+table(patents[["id", "label", "title"]].head())
 
 # %% [markdown]
 # ## Steer the method
@@ -32,6 +33,9 @@ patents[["id", "title", "label"]].head()
 #
 # Run the cell. The first time, it takes a few seconds to read the patents. Then **drag *1 section*
 # to the right, and *5 subgroup* to the left.** Can you raise both figures at once?
+#
+# *Traditional*, the grey dot, is what you get by ignoring the upper levels. The other two figures, and the
+# stars, can wait for lesson 07.
 
 # %%
 Explorer(patents, controls=["weights"])
@@ -47,47 +51,36 @@ import pandas as pd
 
 from hfslab import HierarchicalSelector
 from hfslab.evaluation import Study
+from hfslab.views import figure, show
 
 study = Study(patents, protocol="paper")
-steps = [
-    HierarchicalSelector(strategy="proportional", weights={5: 10 - top, 1: top})
-    for top in range(11)
-]
+steps = [HierarchicalSelector(strategy="proportional", weights={5: 10 - top, 1: top}) for top in range(11)]
 trail = 100 * pd.DataFrame(outcome.metrics() for outcome in study.evaluate_all(steps))
 
 assert trail.coverage[10] > trail.coverage[0] + 5 and trail.accuracy[10] < trail.accuracy[0] - 5
 
-# %%
-from hfslab.views import figure, show
-
+# %% tags=["hide-input"]
 ax = figure(
     "Weight on the top of the tree buys coverage and costs accuracy",
     x="coverage (%), paper protocol",
     y="accuracy (%)",
 )
 ax.plot(trail.coverage, trail.accuracy, marker="o")
-ax.annotate(
-    "all on level 5", (trail.coverage[0], trail.accuracy[0]), (10, -3), textcoords="offset points"
-)
+ax.annotate("all on level 5", (trail.coverage[0], trail.accuracy[0]), (10, 3), textcoords="offset points")
 ax.annotate(
     "all on level 1",
     (trail.coverage[10], trail.accuracy[10]),
-    (-10, -6),
+    (-10, -10),
     textcoords="offset points",
     ha="right",
 )
-show(
-    ax,
-    alt="A line falls from high accuracy at low coverage to lower accuracy at about twice the coverage.",
-)
+show(ax, alt="A line falls from high accuracy at low coverage to lower accuracy at about twice the coverage.")
 
 # %% [markdown]
 # Something here should bother you.
 
 # %%
-print(
-    f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage {trail.coverage[0]:.0f}%"
-)
+print(f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage {trail.coverage[0]:.0f}%")
 
 # %% [markdown]
 # Can a method be that accurate while it sees so few patents? Keep the question. Lessons 01 to 08 give

@@ -116,21 +116,18 @@ def classes_of(labels, level):
 
 {level: classes_of(["G11B 5/84", "G11B 5/62"], level) for level in (5, 4, 1)}
 
+# %% [markdown]
+# How far apart are a patent's labels? At each level, count the patents that are still in several classes.
+
 # %%
 reach = pd.Series(
-    {
-        level: 100 * (patents.labels.apply(classes_of, level=level).str.len() > 1).mean()
-        for level in LEVEL_NAMES
-    }
+    {level: 100 * (patents.labels.apply(classes_of, level=level).str.len() > 1).mean() for level in LEVEL_NAMES}
 )
 assert reach.is_monotonic_increasing and reach[5] > 2 * reach[4]
 
-ax = figure(
-    "A patent's labels are usually close relatives", x="level", y="patents in several classes (%)"
-)
-bars = ax.bar(
-    [f"{level} {name}" for level, name in LEVEL_NAMES.items()], reach, color=LEVEL_COLOURS.values()
-)
+# %% tags=["hide-input"]
+ax = figure("A patent's labels are usually close relatives", x="level", y="patents in several classes (%)")
+bars = ax.bar([f"{level} {name}" for level, name in LEVEL_NAMES.items()], reach, color=LEVEL_COLOURS.values())
 ax.bar_label(bars, fmt="%.0f%%")
 show(
     ax,
@@ -155,11 +152,7 @@ def near_miss(truth="H01M 10/60", guess="H01M 10/42"):
     true_path, guessed_path = IPC.parse(truth).path, IPC.parse(guess).path
     shared = [step for step in true_path if step in guessed_path]
     credit = hierarchical_accuracy([truth], [guess])
-    return (
-        tiles({"credit": f"{credit:.1f}"}),
-        "Levels in common:",
-        chips(shared, LEVEL_COLOURS.values()),
-    )
+    return tiles({"credit": f"{credit:.1f}"}), "Levels in common:", chips(shared, LEVEL_COLOURS.values())
 
 
 live(near_miss, truth="H01M 10/60", guess="H01M 10/42")

@@ -12,11 +12,12 @@
 # %%
 import numpy as np
 import pandas as pd
+from ipywidgets import SelectionSlider, Textarea
 
 from hfslab import TermVectorizer, load_patents
 from hfslab.corpus import lemmatize, split_sentences, tag
 from hfslab.exercises import check, hint, quiz, solution
-from hfslab.views import COLOURS, chips, figure, live, show, tiles
+from hfslab.views import COLOURS, chips, figure, live, show, side_by_side, tiles
 
 # %% [markdown]
 # ## One sentence, four steps
@@ -75,7 +76,7 @@ def extract(text, drop_stop_words=True, use_lemmas=True):
     return "Tags:", chips(parts, COLOURS["grey"]), "Terms:", chips(analyze(text))
 
 
-live(extract, text=sentence, drop_stop_words=True, use_lemmas=True)
+live(extract, text=Textarea(sentence), drop_stop_words=True, use_lemmas=True)
 
 # %% [markdown]
 # Tagger and lemmatiser are arguments, so you can pass `nltk.pos_tag` or a stemmer instead. The
@@ -92,9 +93,7 @@ vectorizer = TermVectorizer()
 X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)
 vocabulary = vectorizer.get_feature_names_out()
 
-print(
-    f"{X.shape[0]:,} patents × {X.shape[1]:,} terms, and {X.nnz / np.prod(X.shape):.2%} of the cells are not zero"
-)
+print(f"{X.shape[0]:,} patents × {X.shape[1]:,} terms. Cells that are not zero: {X.nnz / np.prod(X.shape):.2%}")
 
 # %% [markdown]
 # Nearly every cell is zero, so a [sparse matrix](reference/glossary.ipynb#sparse-matrix) stores only the others. Here is the top of one
@@ -113,6 +112,7 @@ pd.Series(row.data, index=vocabulary[row.indices]).nlargest(8).to_frame("count")
 frequency = X.getnnz(axis=0)
 once = np.mean(frequency == 1)
 
+# %% tags=["hide-input"]
 ax = figure(
     f"{once:.0%} of the terms occur in a single patent",
     x="terms, from the commonest to the rarest",
@@ -143,15 +143,18 @@ commonest_first = np.argsort(-frequency, kind="stable")
 def keep(which="rarest", k=100):
     columns = (commonest_first if which == "commonest" else commonest_first[::-1])[:k]
     covered = X[:, columns].getnnz(axis=1) > 0
-    return tiles({"coverage": covered.mean(), "zero vectors": (~covered).sum()}), chips(
-        vocabulary[columns], most=20
-    )
+    figures = {"coverage": covered.mean(), "zero vectors": (~covered).sum()}
+    return tiles(figures), chips(vocabulary[columns], most=20)
 
 
-live(keep, which=["rarest", "commonest"], k=(1, 5000))
+sizes = [1, 2, 3, 5, 10, 30, 100, 300, 1000, 2000, 3000, 4000, 5000, 6000]
+live(keep, which=["rarest", "commonest"], k=SelectionSlider(options=sizes, value=100))
+
+# %% [markdown]
+# Here are just the ten commonest terms.
 
 # %%
-keep("commonest", 10)[0]
+side_by_side(*keep("commonest", 10))
 
 # %% [markdown]
 # Common terms cover nearly everything, but *include* and *method* say nothing about the label. Rare
@@ -203,9 +206,7 @@ check("2.2", document_frequency)
 from nltk.stem import PorterStemmer
 
 stem = PorterStemmer().stem
-stemming = TermVectorizer(lemmatizer=lambda word, part: stem(word)).fit(
-    patents.title + ". " + patents.abstract
-)
+stemming = TermVectorizer(lemmatizer=lambda word, part: stem(word)).fit(patents.title + ". " + patents.abstract)
 print(len(vocabulary), "lemmas, and", len(stemming.vocabulary_), "stems")
 print([term for term in vocabulary if stem(term) in ("gener", "organ")])
 # Fewer columns, but "organic" (a material) is now the same term as "organize".

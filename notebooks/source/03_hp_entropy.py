@@ -15,20 +15,7 @@ import pandas as pd
 
 from hfslab import HierarchicalSelector, TermVectorizer, hp_entropy, load_patents
 from hfslab.exercises import check, hint, quiz, solution
-from hfslab.views import (
-    COLOURS,
-    LEVEL_COLOURS,
-    bars,
-    chips,
-    dots,
-    figure,
-    line,
-    live,
-    plot,
-    show,
-    side_by_side,
-    tiles,
-)
+from hfslab.views import COLOURS, LEVEL_COLOURS, bars, chips, figure, live, show, tiles
 
 # %% [markdown]
 # ## The paper's small example
@@ -88,6 +75,7 @@ assert list(scores.sort_values().index[7:10]) == ["t9", "t15", "t1"]
 grid = np.linspace(0.001, 1, 200)
 shares = (np.arange(9) + 1) / 9  # a class of 8 documents, of which 0 to 8 have the term
 
+# %% tags=["hide-input"]
 ax = figure(
     "Until p reaches 1/e, each further document makes a term's score worse",
     x="p",
@@ -110,12 +98,13 @@ show(
 
 
 # %%
+from hfslab.views import dots, line, plot, side_by_side
+
+
 def try_counts(A=4, B=0, C=0, D=0):
     p = (np.array([A, B, C, D]) + 1) / (class_sizes + 1)
     parts = -p * np.log2(p)
-    curve = plot(
-        line(grid, -grid * np.log2(grid)), dots(p, parts, "your four classes"), x="p", y="−p·log₂ p"
-    )
+    curve = plot(line(grid, -grid * np.log2(grid)), dots(p, parts, "your four classes"), x="p", y="−p·log₂ p")
     summary = tiles({"your term": f"{parts.sum():.6f}", "t8": f"{scores['t8']:.6f}"})
     return side_by_side([summary, bars(dict(zip("ABCD", parts)), top=0.55)], curve)
 
@@ -133,9 +122,8 @@ patents = load_patents("exp1")
 vectorizer = TermVectorizer()
 X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)
 
-real = pd.DataFrame(
-    HierarchicalSelector().fit(X, patents.labels).scores_, index=vectorizer.get_feature_names_out()
-)
+selector = HierarchicalSelector().fit(X, patents.labels)
+real = pd.DataFrame(selector.scores_, index=vectorizer.get_feature_names_out()).rename_axis(columns="level")
 real["patents"] = X.getnnz(axis=0)
 real.loc[["device", "battery", "fuel", "fractal"]].round(3)
 
@@ -160,12 +148,9 @@ chips(f"{term} ({n})" for term, n in best.patents.items())
 def look_up(term="battery"):
     if term not in real.index:
         return f"“{term}” is not a term here. Try a singular noun, in lower case."
-    beaten = {
-        f"level {level}": (real[level] > real.loc[term, level]).mean() for level in LEVEL_COLOURS
-    }
-    return f"In {real.patents[term]} patents. Share of terms that it beats:", bars(
-        beaten, LEVEL_COLOURS.values(), top=1, form="{:.1%}"
-    )
+    beaten = {f"level {level}": (real[level] > real.loc[term, level]).mean() for level in LEVEL_COLOURS}
+    heading = f"In {real.patents[term]} patents. Share of terms that it beats:"
+    return heading, bars(beaten, LEVEL_COLOURS.values(), top=1, form="{:.1%}")
 
 
 live(look_up, term="battery")

@@ -15,7 +15,7 @@ import pandas as pd
 from hfslab import Explorer, HierarchicalSelector, TermVectorizer, load_patents
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.selection import quotas
-from hfslab.views import LEVEL_COLOURS, bars, chips, figure, live, show, side_by_side
+from hfslab.views import LEVEL_COLOURS, bars, chips, figure, live, show, side_by_side, table
 
 # %% [markdown]
 # ## From weights to quotas
@@ -49,7 +49,7 @@ toy = pd.DataFrame(
     {5: [1.0, 1.2, 1.5, 1.9, 2.4], 4: [0.5, 0.2, 0.9, 0.4, 0.7]},
     index=["anode", "pixel", "wafer", "codec", "device"],
 )
-toy.T
+toy.T.rename_axis("level")
 
 # %% [markdown]
 # Each level gets two terms. The **deepest level goes first**, and a later level skips whatever is
@@ -78,9 +78,7 @@ vocabulary = vectorizer.get_feature_names_out()
 
 selector = HierarchicalSelector(k=1000, strategy="proportional").fit(X, patents.labels)
 chosen = pd.DataFrame({"term": vocabulary[selector.selected_], "level": selector.choice_.levels})
-chosen.groupby("level").term.agg(lambda terms: ", ".join(terms[:5])).to_frame(
-    "its first five terms"
-)
+table(chosen.groupby("level").head(8).groupby("level").term.agg(list).to_frame("its first eight terms"))
 
 # %% [markdown]
 # The runs in alphabetical order are [ties](reference/glossary.ipynb#tie): terms with the very same score. The paper has no
@@ -91,18 +89,12 @@ chosen.groupby("level").term.agg(lambda terms: ", ".join(terms[:5])).to_frame(
 
 
 # %%
-def who_picks(level_5=1.0, level_3=1.0, level_1=1.0):
+def who_picks(level_5=0.5, level_3=0.5, level_1=0.5):
     shares = {5: level_5, 3: level_3, 1: level_1}
     selector.reselect(k=30, weights=shares)  # the scores are kept; only the choice is redone
-    sizes = bars(
-        {f"level {a}": n for a, n in quotas(shares, 30).items()},
-        [LEVEL_COLOURS[a] for a in shares],
-        top=30,
-    )
-    return side_by_side(
-        sizes,
-        chips(vocabulary[selector.selected_], [LEVEL_COLOURS[a] for a in selector.choice_.levels]),
-    )
+    sizes = {f"level {a}": n for a, n in quotas(shares, 30).items()}
+    terms = chips(vocabulary[selector.selected_], [LEVEL_COLOURS[a] for a in selector.choice_.levels])
+    return side_by_side(bars(sizes, [LEVEL_COLOURS[a] for a in shares], top=30), terms)
 
 
 live(who_picks, level_5=(0.0, 1.0), level_3=(0.0, 1.0), level_1=(0.0, 1.0))
@@ -126,9 +118,7 @@ def profile(level):
     }
 
 
-profiles = pd.DataFrame(
-    [profile(level) for level in range(1, 6)], index=pd.Index(range(1, 6), name="level")
-)
+profiles = pd.DataFrame([profile(level) for level in range(1, 6)], index=pd.Index(range(1, 6), name="level"))
 assert profiles["patents per term"].max() < 1.01 and profiles["labels per covered patent"][5] == 1
 profiles.round(2)
 
@@ -146,15 +136,14 @@ vectors = profiles["patents covered"] * profiles["labels per covered patent"]
 coverage = 100 * vectors / patents.labels.str.len().sum()
 assert coverage[1] > 2 * coverage[5]
 
+# %% tags=["hide-input"]
 ax = figure(
     "Level 1's terms cover twice as many vectors as level 5's",
     x="the level that picks all 1,000 terms",
     y="(patent, label) pairs covered (%)",
 )
 ax.bar_label(ax.bar(coverage.index, coverage, color=LEVEL_COLOURS.values()), fmt="%.0f%%")
-show(
-    ax, alt="Bars of coverage by level. The upper levels reach about twice the coverage of level 5."
-)
+show(ax, alt="Bars of coverage by level. The upper levels reach about twice the coverage of level 5.")
 
 # %% [markdown]
 # Those three vectors are identical, and a classifier gives them one answer, so at most one can be
@@ -211,10 +200,7 @@ picked_by = dict(zip(selector.selected_, selector.choice_.levels))
 for level in (4, 3, 2, 1):
     favourites = selector.reselect(k=200, weights={level: 1}).selected_
     earlier = [picked_by[term] for term in favourites if picked_by[term] > level]
-    print(
-        f"level {level} lost {len(earlier)} to:",
-        pd.Series(earlier, dtype=int).value_counts().to_dict(),
-    )
+    print(f"level {level} lost {len(earlier)} to:", pd.Series(earlier, dtype=int).value_counts().to_dict())
 # Skipping is no rare event: without it, the selection would fall well short of k distinct terms.
 ### END SOLUTION
 

@@ -30,7 +30,7 @@ from hfslab.views import COLOURS, LEVEL_COLOURS, bars, figure, live, show
 
 # %%
 toy = pd.DataFrame({5: [1.0, 1.4, 3.0], 1: [3.0, 1.6, 1.0]}, index=["anode", "pixel", "codec"])
-toy
+toy.T.rename_axis("level")
 
 
 # %%
@@ -45,7 +45,7 @@ toy_sum(0.5).to_frame("aggregate at equal weights").T
 # It can. A sum rewards the all-rounder, whom no quota would pick first. As the weight moves, each
 # term's aggregate follows a straight line, and ranks swap where two lines cross.
 
-# %%
+# %% tags=["hide-input"]
 ax = figure(
     "The all-rounder wins for a wide range of weights",
     x="weight on level 1 (level 5 has the rest)",
@@ -84,35 +84,23 @@ def best_first(weights):
     return ranking(sum(weight * scores[level] for level, weight in weights.items()))
 
 
-assert list(best_first(weightings["W-2"])[:1000]) == list(
-    selector.reselect(weights=weightings["W-2"]).selected_
-)
+w2 = weightings["W-2"]
+assert list(best_first(w2)[:1000]) == list(selector.reselect(weights=w2).selected_)
 
 # %% [markdown]
 # Follow a few terms through the ranking. A **shorter** bar is a better rank. Start from level 5
 # alone and raise level 1. Then bring level 5 down towards zero. When do the ranks really move?
 
 # %%
-followed = [
-    "fractal",
-    "octree",
-    "abandon",
-    "absorber",
-    "reformer",
-    "parking",
-    "fuel",
-    "battery",
-    "device",
-]
+followed = ["fractal", "octree", "abandon", "absorber", "reformer", "parking", "fuel", "battery", "device"]
 
 
 def follow(level_5=1.0, level_3=0.0, level_1=0.0):
     kept = selector.reselect(weights={5: level_5, 3: level_3, 1: level_1}).get_support()
     rank = pd.Series(1 + np.argsort(best_first(selector.weights)), index=scores.index)
     colours = [COLOURS["red" if term in scores.index[kept] else "grey"] for term in followed]
-    return "Rank of each term. Red ones are among the 1,000 kept.", bars(
-        rank[followed], colours, top=len(rank), form="{:,}"
-    )
+    ranks = bars(rank[followed], colours, top=len(rank), form="{:,}")
+    return "Rank of each term. Red ones are among the 1,000 kept.", ranks
 
 
 live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1.0, 0.01))
@@ -127,6 +115,7 @@ live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1
 spread = scores.std()
 assert spread.is_monotonic_increasing
 
+# %% tags=["hide-input"]
 ax = figure(
     f"Level 5's scores spread {spread[5] / spread[1]:.0f} times as widely as level 1's",
     x="level",
@@ -141,12 +130,8 @@ show(ax, alt="Bars that grow from level 1 to level 5, with level 5 far taller th
 
 # %%
 traditional = selector.reselect(strategy="traditional").selected_
-overlap = pd.Series(
-    {
-        name: len(np.intersect1d(traditional, selector.reselect(**setting).selected_))
-        for name, setting in table_2().items()
-    }
-)
+chosen = {name: selector.reselect(**setting).selected_ for name, setting in table_2().items()}
+overlap = pd.Series({name: len(np.intersect1d(traditional, terms)) for name, terms in chosen.items()})
 
 assert overlap["W-1"] > overlap["P-3"]
 overlap.to_frame("terms in common").T
@@ -157,12 +142,7 @@ overlap.to_frame("terms in common").T
 # switch the strategy while the sliders stand still.
 
 # %%
-Explorer(
-    patents,
-    controls=["weights", "preset", "strategy", "k"],
-    strategy="weighted",
-    weights=weightings["W-1"],
-)
+Explorer(patents, controls=["weights", "preset", "strategy", "k"], **table_2()["W-1"])
 
 # %% [markdown]
 # ## Exercises

@@ -25,9 +25,7 @@ from hfslab.views import COLOURS, bars, figure, live, show, side_by_side
 # the two says more about the class?
 
 # %%
-toy = pd.DataFrame(
-    {"anode": [3, 1, 0, 0, 0, 0], "sensor": [0, 1, 0, 2, 0, 0], "method": [3, 0, 1, 0, 0, 2]}
-)
+toy = pd.DataFrame({"anode": [3, 1, 0, 0, 0, 0], "sensor": [0, 1, 0, 2, 0, 0], "method": [3, 0, 1, 0, 0, 2]})
 toy.index = ["battery", "battery", "camera", "camera", "payment", "payment"]
 toy
 
@@ -51,9 +49,7 @@ classes_with_term.to_dict()
 icf = np.log(3 / classes_with_term)
 by_hand = toy * icf
 
-assert np.allclose(
-    by_hand, TficfTransformer(hierarchy=flat).fit_transform(toy, toy.index).toarray()
-)
+assert np.allclose(by_hand, TficfTransformer(hierarchy=flat).fit_transform(toy, toy.index).toarray())
 by_hand.round(2)
 
 # %% [markdown]
@@ -83,13 +79,11 @@ X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)
 terms = pd.DataFrame({"patents": X.getnnz(axis=0)}, index=vectorizer.get_feature_names_out())
 terms["IDF"] = np.log(len(patents) / terms.patents)
 terms["ICF"] = TficfTransformer().fit(X, patents.labels).icf_
+
+assert terms.ICF["fuel"] > 5 * terms.ICF["allow"] and abs(terms.IDF["fuel"] - terms.IDF["allow"]) < 0.5
 terms.loc[["fuel", "allow", "method"]].round(2)
 
-# %%
-assert (
-    terms.ICF["fuel"] > 5 * terms.ICF["allow"] and abs(terms.IDF["fuel"] - terms.IDF["allow"]) < 0.5
-)
-
+# %% tags=["hide-input"]
 ax = figure(
     "Among equally common terms, ICF lifts those that stay in a few classes",
     x="IDF (rarer in documents →)",
@@ -98,9 +92,8 @@ ax = figure(
 ax.scatter(*terms[["IDF", "ICF"]].drop_duplicates().T.values, s=8, alpha=0.4)
 for term in ["fuel", "battery", "allow", "method", "reformer"]:
     ax.plot(terms.IDF[term], terms.ICF[term], "o", color=COLOURS["red"])
-    ax.annotate(
-        term, (terms.IDF[term], terms.ICF[term]), (-6, 5), textcoords="offset points", ha="right"
-    )
+    offset, side = ((6, -8), "left") if term in ("allow", "method") else ((-6, 5), "right")
+    ax.annotate(term, (terms.IDF[term], terms.ICF[term]), offset, textcoords="offset points", ha=side)
 show(
     ax,
     alt="A rising band of dots. Fuel, battery and reformer lie well above it, while allow and method lie near zero ICF.",

@@ -13,13 +13,7 @@
 import numpy as np
 import pandas as pd
 
-from hfslab import (
-    Explorer,
-    HierarchicalSelector,
-    TficfTransformer,
-    hierarchical_accuracy,
-    load_patents,
-)
+from hfslab import Explorer, HierarchicalSelector, TficfTransformer, hierarchical_accuracy, load_patents
 from hfslab.evaluation import Study, p_value, stars
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.hierarchy import LEVEL_NAMES
@@ -32,9 +26,7 @@ from hfslab.views import LEVEL_COLOURS, figure, live, show, tiles
 # Five vectors all belong to `H01M 10/60`. Two of them are zero vectors, and get no prediction.
 
 # %%
-toy = pd.DataFrame(
-    {"truth": "H01M 10/60", "predicted": ["H01M 10/60", "H01M 10/42", "G06Q 20/08", None, None]}
-)
+toy = pd.DataFrame({"truth": "H01M 10/60", "predicted": ["H01M 10/60", "H01M 10/42", "G06Q 20/08", None, None]})
 seen = toy.dropna()
 toy
 
@@ -51,15 +43,9 @@ toy
 coverage = len(seen) / len(toy)
 accuracy = (seen.truth == seen.predicted).mean()
 hierarchical = hierarchical_accuracy(seen.truth, seen.predicted)
+recall = accuracy * coverage
 
-tiles(
-    {
-        "coverage": coverage,
-        "accuracy": accuracy,
-        "hierarchical accuracy": hierarchical,
-        "recall": accuracy * coverage,
-    }
-)
+tiles({"coverage": coverage, "accuracy": accuracy, "hierarchical accuracy": hierarchical, "recall": recall})
 
 # %% [markdown]
 # A method that answers only when it is sure can have perfect accuracy and tiny recall. Never quote
@@ -71,9 +57,7 @@ tiles(
 
 # %%
 patents = load_patents("exp1")
-study = Study(
-    patents, protocol="paper"
-)  # it holds the term counts, and will repeat our steps below
+study = Study(patents, protocol="paper")  # it holds the term counts, and will repeat our steps below
 
 p1 = HierarchicalSelector(k=1000, **table_2()["P-1"])
 kept = p1.fit_transform(study.counts, patents.labels)
@@ -121,22 +105,16 @@ errors = outcome.vectors.query("covered and not correct")
 by_level = (errors.matched + 1).value_counts().reindex(LEVEL_NAMES, fill_value=0)
 assert by_level[5] > by_level.sum() / 2
 
+# %% tags=["hide-input"]
 ax = figure(
     "Most of P-1's errors are at the last step: right group, wrong subgroup",
     x="first wrong level (paper protocol)",
     y="errors",
 )
 ax.bar_label(
-    ax.bar(
-        [f"{level} {name}" for level, name in LEVEL_NAMES.items()],
-        by_level,
-        color=LEVEL_COLOURS.values(),
-    )
+    ax.bar([f"{level} {name}" for level, name in LEVEL_NAMES.items()], by_level, color=LEVEL_COLOURS.values())
 )
-show(
-    ax,
-    alt="Bars of errors by level. The bar for subgroup is far taller than the other four together.",
-)
+show(ax, alt="Bars of errors by level. The bar for subgroup is far taller than the other four together.")
 
 # %% [markdown]
 # That is why hierarchical accuracy is so much higher than accuracy.
@@ -171,11 +149,10 @@ live(significance, ours=(50, 100), baseline=(50, 100), vectors=(20, 2000, 20))
 # %%
 traditional = study.evaluate(HierarchicalSelector(k=1000, strategy="traditional"))
 p = outcome.metrics(traditional)["accuracy_p"]
+ours, baseline = outcome.metrics()["accuracy"], traditional.metrics()["accuracy"]
 
-assert outcome.metrics()["accuracy"] < traditional.metrics()["accuracy"] and p < 0.001
-print(
-    f"P-1 {outcome.metrics()['accuracy']:.1%}, traditional {traditional.metrics()['accuracy']:.1%}, P = {p:.1e} {stars(p)}"
-)
+assert ours < baseline and p < 0.001
+print(f"P-1 {ours:.1%}, traditional {baseline:.1%}, P = {p:.1e} {stars(p)}")
 
 # %% [markdown]
 # Three stars, for being *worse*.
@@ -234,9 +211,7 @@ check("7.2", paper_accuracy)
 ### BEGIN SOLUTION
 print(patents.labels.str.len()[errors.patent].value_counts().to_dict())
 visible = outcome.vectors.query("covered")
-print(
-    f"ceiling {visible.patent.nunique() / len(visible):.1%}, reached {visible.correct.mean():.1%}"
-)
+print(f"ceiling {visible.patent.nunique() / len(visible):.1%}, reached {visible.correct.mean():.1%}")
 # A patent's vectors are identical, so only one of them can be right. The SVM is at that ceiling:
 # under this protocol, accuracy measures how many labels the covered patents have.
 ### END SOLUTION

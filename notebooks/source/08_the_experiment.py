@@ -24,9 +24,8 @@ from hfslab.views import STRATEGY_COLOURS, panels, show, table
 # are for k = 1,000 terms on 2,400 patents, and double for k = 2,000 on 9,600.
 
 # %%
-pd.DataFrame({name: setting["weights"] for name, setting in table_2().items()}).fillna(0).T.map(
-    "{:g}".format
-).rename_axis(columns="level")
+design = pd.DataFrame({name: setting["weights"] for name, setting in table_2().items()}).fillna(0)
+design.T.map("{:g}".format).rename_axis(columns="level")
 
 # %% [markdown]
 # Our corpora have the paper's sizes and the shape of its tree, but they are **other patents**: from
@@ -56,7 +55,7 @@ table(format_table(ours["exp2"]).rename_axis("exp2, ours"))
 # the blue ones low and to the right.
 
 
-# %%
+# %% tags=["hide-input"]
 def scatter(ax, results):
     for strategy, colour in STRATEGY_COLOURS.items():
         rows = 100 * results[results.index.str[0] == strategy[0].upper()]
@@ -82,13 +81,12 @@ def beside(name, title):
     return left
 
 
-# %%
 show(
     beside("exp1", "2,400 patents: the same trade-off, but our baseline is already at the top"),
     alt="Two scatter plots. In both, weighted settings have high accuracy and proportional ones more coverage. Only the published baseline lies below the weighted settings.",
 )
 
-# %%
+# %% tags=["hide-input"]
 show(
     beside("exp2", "9,600 patents: again quotas buy coverage, and sums keep accuracy"),
     alt="Two scatter plots that both fall from weighted settings at the top left to proportional ones at the bottom right.",
@@ -116,12 +114,8 @@ def beats_baseline(rows, results, metric):
 
 # %%
 claims = {
-    "Proportional covers more than weighted-summed": lambda r: (
-        P(r).coverage.mean() > W(r).coverage.mean()
-    ),
-    "Weighted-summed is more accurate than proportional": lambda r: (
-        W(r).accuracy.mean() > P(r).accuracy.mean()
-    ),
+    "Proportional covers more than weighted-summed": lambda r: P(r).coverage.mean() > W(r).coverage.mean(),
+    "Weighted-summed is more accurate than proportional": lambda r: W(r).accuracy.mean() > P(r).accuracy.mean(),
     "Proportional covers more than traditional": lambda r: beats_baseline(P(r), r, "coverage"),
     "Proportional has higher recall than traditional": lambda r: beats_baseline(P(r), r, "recall"),
     "Weighted-summed is significantly more accurate than traditional": lambda r: (
@@ -146,10 +140,7 @@ tables = {
     for name in ours
 }
 verdicts = pd.DataFrame(
-    {
-        column: {claim: test(results) for claim, test in claims.items()}
-        for column, results in tables.items()
-    }
+    {column: {claim: test(results) for claim, test in claims.items()} for column, results in tables.items()}
 )
 
 table(verdicts.map(lambda holds: "✓ holds" if holds else "✗ fails").rename_axis("claim"))
@@ -157,18 +148,18 @@ table(verdicts.map(lambda holds: "✓ holds" if holds else "✗ fails").rename_a
 # %%
 on_ours = verdicts[["our exp1", "our exp2"]]
 assert on_ours[:4].all(axis=None) and not on_ours[4:].any(axis=None)
+assert all(results.accuracy["Traditional"] == 1 for results in ours.values())
 assert verdicts["published exp1"].all() and verdicts["published exp2"].sum() == 6
-print(
-    "Our traditional baseline's accuracy:",
-    {name: f"{results.accuracy['Traditional']:.1%}" for name, results in ours.items()},
-)
+for name, results in ours.items():
+    print(f"Our traditional baseline's accuracy on {name}: {results.accuracy['Traditional']:.1%}")
 
 # %% [markdown]
 # **The headline replicates.** On different patents and with different software, quotas buy coverage
 # and sums buy accuracy.
 #
-# The last three claims do not. They all need room above the baseline, and ours leaves none. One of
-# them, that both strategies raise hierarchical accuracy, also fails in the paper's own Table 4.
+# The last three claims do not. Two need room above the baseline, and ours leaves none. One of those,
+# that both strategies raise hierarchical accuracy, also fails in the paper's own Table 4. As for the last,
+# weight on the upper levels never raised our accuracy.
 #
 # A perfect baseline is no cause for cheering. It is the clue that lesson 09 follows.
 #

@@ -74,13 +74,11 @@ pd.DataFrame({"published": paper.accuracy_p[1:], "our guess": guess}).map("{:.3e
 
 # %%
 patents = load_patents("exp1")
-results = {
-    protocol: run_experiment(patents, k=1000, protocol=protocol)
-    for protocol in ("paper", "held-out")
-}
+results = {protocol: run_experiment(patents, k=1000, protocol=protocol) for protocol in ("paper", "held-out")}
 accuracy = 100 * pd.DataFrame({protocol: table.accuracy for protocol, table in results.items()})
 assert accuracy["paper"].min() > 60 and accuracy["held-out"].max() < 20
 
+# %% tags=["hide-input"]
 ax = figure(
     f"On unseen patents, accuracy falls from up to {accuracy['paper'].max():.0f}% to about {accuracy['held-out'].mean():.0f}%"
 )
@@ -110,10 +108,10 @@ seen, unseen = Study(patents, "paper"), Study(patents, "held-out")
 frequency = seen.counts.getnnz(axis=0)
 
 chosen = seen.evaluate(HierarchicalSelector(k=1000)).choices[0].terms
-assert np.mean(frequency[chosen] == 1) > 0.95
-pd.Series(frequency[chosen]).value_counts().sort_index().rename_axis(
-    "patents with the term"
-).to_frame("terms chosen by W-1").T
+once = frequency == 1
+
+assert once[chosen].mean() > 0.95
+tiles({"one-patent terms, in the vocabulary": once.mean(), "among W-1's 1,000": once[chosen].mean()})
 
 # %% [markdown]
 # A term from one patent is that patent's fingerprint. Show the classifier the same patent again, and
@@ -132,9 +130,7 @@ def gap(min_df=1):
         for metric in ("accuracy", "coverage")
         for protocol in rows
     }
-    return "W-1 with 300 terms", bars(
-        figures, [COLOURS["sky"], COLOURS["orange"]] * 2, top=1, form="{:.1%}"
-    )
+    return "W-1 with 300 terms", bars(figures, [COLOURS["sky"], COLOURS["orange"]] * 2, top=1, form="{:.1%}")
 
 
 live(gap, min_df=(1, 20))
@@ -148,12 +144,7 @@ live(gap, min_df=(1, 20))
 # %%
 choice = unseen.evaluate(HierarchicalSelector(k=1000)).choices[0]
 assert choice.by_tie >= 999
-tiles(
-    {
-        "terms tied at the cut": choice.tied,
-        "of the 1,000 chosen, picked by the tie rule": choice.by_tie,
-    }
-)
+tiles({"terms tied at the cut": choice.tied, "of the 1,000 chosen, picked by the tie rule": choice.by_tie})
 
 # %% [markdown]
 # The weights choose nothing here; the alphabet does. How much would another tie rule move the result?
@@ -166,9 +157,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 def with_shuffled_ties(protocol, seed):
     order = np.random.default_rng(seed).permutation(len(seen.terms))
-    shuffle = FunctionTransformer(
-        lambda X: X[:, order], feature_names_out=lambda _, terms: terms[order]
-    )
+    shuffle = FunctionTransformer(lambda X: X[:, order], feature_names_out=lambda _, terms: terms[order])
     study = Study(patents, protocol, vectorizer=make_pipeline(TermVectorizer(), shuffle))
     return study.evaluate(HierarchicalSelector(k=1000)).metrics()
 
@@ -179,16 +168,10 @@ moved = {
     for protocol in results
 }
 ranges = pd.concat(
-    {
-        protocol: runs[["accuracy", "coverage"]].agg(["min", "max"])
-        for protocol, runs in moved.items()
-    }
+    {protocol: runs[["accuracy", "coverage"]].agg(["min", "max"]) for protocol, runs in moved.items()}
 )
 
-assert (
-    np.ptp(moved["held-out"].accuracy) > np.ptp(accuracy["held-out"])
-    and np.ptp(moved["paper"].accuracy) < 1
-)
+assert np.ptp(moved["held-out"].accuracy) > np.ptp(accuracy["held-out"]) and np.ptp(moved["paper"].accuracy) < 1
 ranges.round(1)
 
 # %% [markdown]
@@ -206,14 +189,9 @@ from sklearn.frozen import FrozenEstimator
 
 selector = HierarchicalSelector(k=300, weights={5: 1}, criterion="posterior-entropy")
 honest = unseen.evaluate(selector)
-leaky = unseen.evaluate(
-    FrozenEstimator(selector.fit(unseen.counts, patents.label))
-)  # never refitted
+leaky = unseen.evaluate(FrozenEstimator(selector.fit(unseen.counts, patents.label)))  # never refitted
 
-leak = (
-    100
-    * pd.DataFrame({"inside each fold": honest.metrics(), "before splitting": leaky.metrics()}).T
-)
+leak = 100 * pd.DataFrame({"inside each fold": honest.metrics(), "before splitting": leaky.metrics()}).T
 assert leak.accuracy["before splitting"] > leak.accuracy["inside each fold"] + 2
 leak.round(1)
 
@@ -269,9 +247,7 @@ check("9.2", picked_by_tie)
 
 # %%
 ### BEGIN SOLUTION
-shuffled = patents.assign(label=np.random.default_rng(0).permutation(patents.label)).drop(
-    columns="labels"
-)
+shuffled = patents.assign(label=np.random.default_rng(0).permutation(patents.label)).drop(columns="labels")
 for protocol in ("paper", "held-out"):
     print(
         protocol,

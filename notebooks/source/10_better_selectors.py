@@ -45,17 +45,11 @@ print(f"shares {q.round(2)}, entropy {by_hand:.3f}")
 # %%
 confined = [[n, 0, 0, 0] for n in (1, 2, 5, 10)]
 scores = pd.DataFrame(
-    {
-        "hp-entropy": hp_entropy(confined, [30] * 4),
-        "posterior entropy": posterior_entropy(confined, [30] * 4),
-    },
+    {"hp-entropy": hp_entropy(confined, [30] * 4), "posterior entropy": posterior_entropy(confined, [30] * 4)},
     index=[1, 2, 5, 10],
 )
 
-assert (
-    scores["hp-entropy"].is_monotonic_increasing
-    and scores["posterior entropy"].is_monotonic_decreasing
-)
+assert scores["hp-entropy"].is_monotonic_increasing and scores["posterior entropy"].is_monotonic_decreasing
 scores.rename_axis("documents").T.round(3)
 
 # %% [markdown]
@@ -65,28 +59,31 @@ scores.rename_axis("documents").T.round(3)
 #
 # ## Second repair: do not say it twice
 #
-# All these scores judge each term alone. Look at chi-square's first picks, and at how many of them are
-# about the same few things.
+# All these scores judge each term alone. Among chi-square's first 50 terms, which pairs tend to occur in
+# the same patents?
 
 # %%
 patents = load_patents("exp1")
-study = Study(patents, **RACE)
+study = Study(patents, **RACE)  # held out; the race below explains the rest
 
-by_chi_square = np.argsort(-SELECTORS["chi-square"](12).fit(study.counts, patents.label).scores_)
-chips(study.terms[by_chi_square[:12]], SELECTOR_COLOURS["chi-square"])
+
+def close_pairs(selector):
+    kept = selector.fit(study.counts, patents.label).get_support()
+    together = pd.DataFrame(study.counts[:, kept].toarray() > 0, columns=study.terms[kept]).corr().stack()
+    return [f"{a} + {b}" for (a, b), r in together.sort_values(ascending=False).items() if a < b and r > 0.4]
+
+
+by_chi_square = close_pairs(SELECTORS["chi-square"](50))
+chips(by_chi_square, SELECTOR_COLOURS["chi-square"])
 
 # %% [markdown]
-# Once you have *fuel*, a second word for fuel cells adds little. Greedy selection asks, at each step,
+# Once you have *parking*, *occupancy* adds little. Greedy selection asks, at each step,
 # which term best explains **what is still unexplained**. In this toy, *cell* is nearly a copy of
 # *battery*. Which term will be chosen second?
 
 # %%
 toy = pd.DataFrame(
-    {
-        "battery": [1, 1, 1, 0, 0, 0, 0, 0],
-        "cell": [1, 1, 1, 0, 0, 0, 0, 1],
-        "pixel": [0, 0, 0, 1, 0, 0, 0, 0],
-    }
+    {"battery": [1, 1, 1, 0, 0, 0, 0, 0], "cell": [1, 1, 1, 0, 0, 0, 0, 1], "pixel": [0, 0, 0, 1, 0, 0, 0, 0]}
 )
 targets = pd.get_dummies(list("AAABBCCC")).astype(float)
 
@@ -106,16 +103,19 @@ print("share explained alone:", alone, "\nwith battery:", added)
 
 # %% [markdown]
 # `GreedySelector` does this with a ridge regression, and its targets are the classes of **all five
-# levels**. So a term is worth having if it only gets a patent into the right neighbourhood.
+# levels**. So a term is worth having if it only gets a patent into the right neighbourhood. Its 50 terms
+# repeat each other less.
 
 # %%
-greedy = GreedySelector(k=12).fit(study.counts, patents.label)
-chips(study.terms[greedy.selected_], SELECTOR_COLOURS["greedy"])
+by_greedy = close_pairs(GreedySelector(k=50))
+
+assert "occupancy + parking" in by_chi_square and len(by_greedy) < len(by_chi_square) / 2
+chips(by_greedy, SELECTOR_COLOURS["greedy"])
 
 # %% [markdown]
 # ## A fair race
 #
-# Everyone gets the same k, the same five held-out folds, sublinear [TF-IDF](reference/glossary.ipynb#tf-idf) and the same SVM. A zero
+# Everyone gets the same k = 100, the same five held-out folds, sublinear [TF-IDF](reference/glossary.ipynb#tf-idf) and the same SVM. A zero
 # vector now scores 0, so nobody gains by skipping hard patents. `exact` and `hierarchical` are the two
 # accuracies over **all** patents. Random terms are the [control](reference/glossary.ipynb#control), and all terms the yardstick.
 
@@ -139,21 +139,14 @@ from ipywidgets import SelectionSlider
 
 
 def duel(k, challenger="greedy"):
-    pair = compare(
-        {name: study.evaluate(SELECTORS[name](k)) for name in (challenger, "chi-square")},
-        "chi-square",
-    )
+    runs = {name: study.evaluate(SELECTORS[name](k)) for name in (challenger, "chi-square")}
+    pair = compare(runs, baseline="chi-square")
     lead = f"{100 * pair.lead[challenger]:+.1f} ± {100 * pair.lead_ci[challenger]:.1f} points"
-    return tiles({"lead in hierarchical accuracy": lead}), bars(
-        pair.hierarchical, pair.index.map(SELECTOR_COLOURS), top=1, form="{:.1%}"
-    )
+    scores = bars(pair.hierarchical, pair.index.map(SELECTOR_COLOURS), top=1, form="{:.1%}")
+    return tiles({"lead in hierarchical accuracy": lead}), scores
 
 
-live(
-    duel,
-    k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20),
-    challenger=list(SELECTORS),
-)
+live(duel, k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20), challenger=list(SELECTORS))
 
 # %% [markdown]
 # The full race, up to k = 2,000 on both corpora, takes a while: it is the command
@@ -163,7 +156,7 @@ live(
 sweep = load_sweep("selectors").sort_values("k")
 assert spot_check("selectors", rows=[0, 6, 13]) < 0.005
 
-# %%
+# %% tags=["hide-input"]
 axes = panels(
     "Greedy selection leads when terms are few; with many, the good selectors meet",
     ["exp1", "exp2"],
@@ -205,7 +198,7 @@ smallest = pd.DataFrame({corpus: smallest_k(rows) for corpus, rows in sweep.grou
 
 assert (smallest.loc[["greedy", "chi-square"]] == 2000).all(axis=None)
 assert (sweep.query("selector == 'greedy' and k >= 1000").eval("lead < lead_ci")).all()
-smallest.astype("Int64")
+smallest.map("{:,.0f}".format, na_action="ignore").fillna("over 2,000")
 
 # %% [markdown]
 # Not very small. Of the sizes that we tried, it takes 2,000 terms, and greedy gets there no sooner than
@@ -223,22 +216,17 @@ ablation = load_sweep("ablation").query("targets != 'level 5 only'")
 assert spot_check("ablation", rows=[0]) < 0.005
 
 real, shuffled = (ablation[ablation.targets == name] for name in ("all levels", "shuffled tree"))
-assert (
-    (real.lead > real.lead_ci)[real.k <= 100].all()
-    and (real.lead < 0.01)[real.k == 500].all()
-    and (shuffled.lead < shuffled.lead_ci).all()
-)
+assert (real.lead > real.lead_ci)[real.k <= 100].all()
+assert (real.lead < 0.01)[real.k == 500].all()
+assert (shuffled.lead < shuffled.lead_ci).all()
 
-# %%
+# %% tags=["hide-input"]
 axes = panels(
-    "The real tree adds points when terms are few; a shuffled tree adds nothing",
-    ["exp1", "exp2"],
-    sharey=True,
+    "The real tree adds points when terms are few; a shuffled tree adds nothing", ["exp1", "exp2"], sharey=True
 )
 for ax, (_, results) in zip(axes, ablation.groupby("corpus")):
     lead, interval = (
-        100 * results.pivot(index="k", columns="targets", values=column)
-        for column in ("lead", "lead_ci")
+        100 * results.pivot(index="k", columns="targets", values=column) for column in ("lead", "lead_ci")
     )
     lead.plot.bar(
         ax=ax,
@@ -309,8 +297,7 @@ check("10.2", my_posterior_entropy)
 for seed in (1, 2, 3):
     again = Study(patents, **RACE, random_state=seed)
     pair = compare(
-        {name: again.evaluate(SELECTORS[name](100)) for name in ("greedy", "chi-square")},
-        "chi-square",
+        {name: again.evaluate(SELECTORS[name](100)) for name in ("greedy", "chi-square")}, "chi-square"
     )
     print(f"seed {seed}: {100 * pair.lead['greedy']:+.1f} points")
 # The lead is always there, but one split gives its size only roughly.

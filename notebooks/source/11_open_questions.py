@@ -41,7 +41,7 @@ def frontier(results):
     return ordered[ordered.accuracy > ordered.accuracy.cummax().shift(fill_value=0)]
 
 
-# %%
+# %% tags=["hide-input"]
 axes = panels(
     "Weights trade accuracy for coverage, and no weighting escapes the trade",
     ["paper protocol: hp-entropy, k = 1,000", "held out: posterior entropy, k = 100"],
@@ -104,9 +104,7 @@ assert spot_check("sizes", rows=[0, 13]) < 0.005
 by_k = 100 * sizes.query("patents == 9600 and setting == 'W-1'").pivot(
     index="k", columns="protocol", values=["coverage", "accuracy"]
 )
-assert (
-    by_k["coverage", "held-out"].is_monotonic_increasing and by_k["accuracy", "held-out"].max() < 35
-)
+assert by_k["coverage", "held-out"].is_monotonic_increasing and by_k["accuracy", "held-out"].max() < 35
 by_k.round(1)
 
 # %% [markdown]
@@ -117,13 +115,12 @@ by_k.round(1)
 # %%
 by_size = sizes.query("k == 1000 and protocol == 'paper'")
 accuracy, coverage = (
-    by_size.pivot(index="patents", columns="setting", values=column)
-    for column in ("accuracy", "coverage")
+    by_size.pivot(index="patents", columns="setting", values=column) for column in ("accuracy", "coverage")
 )
-assert (accuracy["W-1"] > accuracy["Traditional"] + 0.03)[[1200, 2400]].all() and coverage[
-    "W-1"
-].is_monotonic_decreasing
+assert (accuracy["W-1"] > accuracy["Traditional"] + 0.03)[[1200, 2400]].all()
+assert coverage["W-1"].is_monotonic_decreasing
 
+# %% tags=["hide-input"]
 axes = panels(
     "More patents mean less coverage; only in small samples does W-1 beat the baseline",
     ["coverage", "accuracy"],
@@ -169,16 +166,11 @@ def exact(**options):
 
 tf = pd.DataFrame(
     {
-        name: {
-            w: exact(weighting=w, normalize=unit, classifier=svm) for w in ("tficf", "tficf-max")
-        }
+        name: {w: exact(weighting=w, normalize=unit, classifier=svm) for w in ("tficf", "tficf-max")}
         for name, unit in {"unit length": True, "not scaled": False}.items()
     }
 )
-assert (
-    np.ptp(tf["unit length"]) < 0.1
-    and tf["not scaled"]["tficf-max"] > tf["not scaled"]["tficf"] + 3
-)
+assert np.ptp(tf["unit length"]) < 0.1 and tf["not scaled"]["tficf-max"] > tf["not scaled"]["tficf"] + 3
 tf.round(1)
 
 # %% [markdown]
@@ -205,10 +197,7 @@ scales = {
 
 credited = pd.DataFrame(
     {
-        scale: {
-            name: hierarchical_accuracy(v.truth, v.predicted, credit=credit)
-            for name, v in rivals.items()
-        }
+        scale: {name: hierarchical_accuracy(v.truth, v.predicted, credit=credit) for name, v in rivals.items()}
         for scale, credit in scales.items()
     }
 )
@@ -228,10 +217,8 @@ prf = pd.DataFrame(
     index=["precision", "recall", "F1"],
 ).T
 
-assert (
-    np.allclose(prf.loc["full symbols"], credited["paper's"]["chi2"])
-    and prf.precision.is_monotonic_increasing
-)
+assert np.allclose(prf.loc["full symbols"], credited["paper's"]["chi2"])
+assert prf.precision.is_monotonic_increasing
 (100 * prf).round(1)
 
 # %% [markdown]
@@ -246,9 +233,7 @@ assert (
 
 # %%
 def trial(classifier):
-    seen, unseen = (
-        Study(patents, protocol, classifier=classifier) for protocol in ("paper", "held-out")
-    )
+    seen, unseen = (Study(patents, protocol, classifier=classifier) for protocol in ("paper", "held-out"))
     runs = {
         "W-1, paper": seen.evaluate(HierarchicalSelector()),
         "W-1, held out": unseen.evaluate(HierarchicalSelector()),
@@ -258,10 +243,8 @@ def trial(classifier):
 
 
 trials = pd.DataFrame({name: trial(name) for name in progress(CLASSIFIERS, "Classifiers")}).T
-assert (
-    trials["W-1, paper"].min() > 95
-    and trials["W-1, held out"].max() < 25 < trials["chi-square, held out"].min()
-)
+assert trials["W-1, paper"].min() > 95
+assert trials["W-1, held out"].max() < 25 < trials["chi-square, held out"].min()
 trials.round(1).rename_axis("accuracy (%)")
 
 # %% [markdown]

@@ -31,11 +31,8 @@ def topic_path(label):
     return label.split("/")
 
 
-hierarchical_accuracy(
-    ["sport/tennis/doubles", "arts/film"],
-    ["sport/tennis/singles", "arts/film"],
-    hierarchy=topic_path,
-)
+truth, predicted = ["sport/tennis/doubles", "arts/film"], ["sport/tennis/singles", "arts/film"]
+round(hierarchical_accuracy(truth, predicted, hierarchy=topic_path), 3)
 
 # %% [markdown]
 # The first prediction earns 2/3 and the second 2/2: credit is the share of the *true* label's levels.
@@ -49,11 +46,7 @@ hierarchical_accuracy(
 # path, so the function looks it up.
 
 # %%
-table(
-    pd.DataFrame(
-        [(step, icd_title(step)) for step in icd_path("J45.20")], columns=["step", "title"]
-    )
-)
+table(pd.DataFrame([(step, icd_title(step)) for step in icd_path("J45.20")], columns=["step", "title"]))
 
 # %% [markdown]
 # The first three steps are the *chapter*, the *block* and the *category*. Below them, depth varies.
@@ -70,12 +63,7 @@ codes.path.str.len().value_counts().sort_index().rename_axis("levels").to_frame(
 # %%
 body = codes[codes.path.str[0].isin([f"chapter {n}" for n in (6, 9, 10, 11, 12, 14)])]
 diagnoses = pd.DataFrame(
-    {
-        "title": body.description,
-        "abstract": "",
-        "block": body.path.str[1],
-        "category": body.path.str[2],
-    }
+    {"title": body.description, "abstract": "", "block": body.path.str[1], "category": body.path.str[2]}
 )
 
 print(
@@ -115,12 +103,11 @@ exact = pd.DataFrame(
 
 # %%
 drop = exact["random split"]["all terms"] - exact["whole categories held out"]["all terms"]
-assert (
-    drop > 20
-    and (exact.loc["hp-entropy"] < 15).all()
-    and (exact.loc["greedy"] > exact.loc["chi-square"]).all()
-)
+assert drop > 20
+assert (exact.loc["hp-entropy"] < 15).all()
+assert (exact.loc["greedy"] > exact.loc["chi-square"]).all()
 
+# %% tags=["hide-input"]
 ax = figure(f"Near-copies in the training set are worth {drop:.0f} points")
 exact.plot.bar(
     ax=ax,
@@ -151,9 +138,7 @@ study = Study(diagnoses.assign(label=diagnoses.category), hierarchy=icd_path)
 def favourites(chapter=1.0, block=0.0, category=0.0):
     selector = GreedySelector(k=25, weights={1: chapter, 2: block, 3: category}, hierarchy=icd_path)
     kept = selector.fit_transform(study.counts, diagnoses.category)
-    return tiles({"coverage": np.mean(kept.getnnz(axis=1) > 0)}), chips(
-        study.terms[selector.selected_]
-    )
+    return tiles({"coverage": np.mean(kept.getnnz(axis=1) > 0)}), chips(study.terms[selector.selected_])
 
 
 live(favourites, chapter=(0.0, 1.0), block=(0.0, 1.0), category=(0.0, 1.0))
@@ -167,10 +152,7 @@ live(favourites, chapter=(0.0, 1.0), block=(0.0, 1.0), category=(0.0, 1.0))
 # %%
 by_level = HierarchicalSelector(k=10, hierarchy=icd_path).fit(study.counts, body.code).class_counts_
 reach = pd.DataFrame(
-    {
-        level: {"classes": len(c.classes), "documents": c.sizes.sum()}
-        for level, c in by_level.items()
-    }
+    {level: {"classes": len(c.classes), "documents": c.sizes.sum()} for level, c in by_level.items()}
 )
 
 assert reach.loc["documents", 3] == len(body) > reach.loc["documents", 5]
@@ -220,10 +202,7 @@ check("12.2", path_from_parents)
 ### BEGIN SOLUTION
 vectors = splits["whole categories held out"].evaluate().vectors
 by_block = pd.DataFrame(
-    {
-        "right": vectors.groupby("truth").correct.mean(),
-        "categories": blocks.groupby("block").category.nunique(),
-    }
+    {"right": vectors.groupby("truth").correct.mean(), "categories": blocks.groupby("block").category.nunique()}
 )
 print(by_block.sort_values("right").iloc[[0, 1, 2, -3, -2, -1]].rename(icd_title))
 # A block is easy when its diseases share a word. One with a single category has nothing to train on.

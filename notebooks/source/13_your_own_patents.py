@@ -17,16 +17,7 @@ import numpy as np
 import pandas as pd
 from ipywidgets import FileUpload, Text, Textarea
 
-from hfslab import (
-    IPC,
-    Explorer,
-    GreedySelector,
-    TermVectorizer,
-    TficfTransformer,
-    load_patents,
-    read_patents,
-    tidy_patents,
-)
+from hfslab import Explorer, TermVectorizer, TficfTransformer, load_patents, read_patents, tidy_patents
 from hfslab.corpus import save_table, texts_of
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.views import figure, live, show, table, tiles
@@ -103,7 +94,7 @@ tiles(
     }
 )
 
-# %%
+# %% tags=["hide-input"]
 ax = figure(
     f"{(sizes < 10).sum()} of this search's {len(sizes)} labels have under ten patents",
     x="labels, from the commonest to the rarest",
@@ -124,9 +115,7 @@ show(ax, alt="Class sizes in falling order: a few large classes, then a long tai
 
 # %%
 def try_tidying(level=5, min_class_size=10, drop_duplicates=True):
-    return tidy_patents(
-        mine, level=level, min_class_size=min_class_size, drop_duplicates=drop_duplicates
-    )[1]
+    return tidy_patents(mine, level=level, min_class_size=min_class_size, drop_duplicates=drop_duplicates)[1]
 
 
 live(try_tidying, level=(1, 5), min_class_size=(1, 50), drop_duplicates=True)
@@ -145,9 +134,7 @@ print(*report, sep="\n")
 # If all your patents share a section, that level has one class and nothing to say.
 
 # %%
-explorer = Explorer(
-    tidy, k=100, strategy="weighted", criterion="posterior-entropy", protocol="held-out"
-)
+explorer = Explorer(tidy, k=100, strategy="weighted", criterion="posterior-entropy", protocol="held-out")
 explorer
 
 # %% [markdown]
@@ -188,6 +175,8 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
+from hfslab import IPC, GreedySelector
+
 model = make_pipeline(
     TermVectorizer(),
     GreedySelector(k=300),
@@ -203,9 +192,7 @@ names, classifier = model[:-1].get_feature_names_out(), model[-1]
 
 # %%
 coefficients = (
-    classifier.coef_
-    if len(classifier.classes_) > 2
-    else np.vstack([-classifier.coef_, classifier.coef_])
+    classifier.coef_ if len(classifier.classes_) > 2 else np.vstack([-classifier.coef_, classifier.coef_])
 )
 
 
@@ -218,9 +205,7 @@ def suggest(abstract):
     vector = model[:-1].transform([abstract]).toarray()
     if not vector.any():
         return "This text has none of the chosen terms, so there is nothing to go on."
-    rows = pd.DataFrame(
-        {"label": classifier.classes_, "probability": classifier.predict_proba(vector)[0]}
-    )
+    rows = pd.DataFrame({"label": classifier.classes_, "probability": classifier.predict_proba(vector)[0]})
     rows["title"] = [title_of(IPC.parse(label, cpc=True)) for label in rows.label]
     rows["because of"] = [
         [names[i] for i in np.argsort(-push)[:4] if push[i] > 0] for push in vector * coefficients
@@ -229,9 +214,7 @@ def suggest(abstract):
 
 
 # %%
-example = (
-    "Coolant flows through a plate between the battery cells, and a fan carries the heat away."
-)
+example = "Coolant flows through a plate between the battery cells, and a fan carries the heat away."
 suggest(example)
 
 # %% [markdown]

@@ -73,15 +73,15 @@ by_hand.round(6).to_dict()
 
 
 # %%
-def burst(documents_with_term=4):
+def burst(documents=4):
     counts = np.zeros(12)
-    counts[:documents_with_term] = 12 / documents_with_term
+    counts[:documents] = 12 / documents
     X, y = np.column_stack([counts, 20 - counts]), np.repeat(["A", "B", "C"], 4)
     scores = {"FS(t)": class_spread(X, y)[0], "without within": class_spread(X, y, within=False)[0]}
     return "Counts in class A:", chips(counts[:4].astype(int)), bars(scores, top=1.2)
 
 
-live(burst, documents_with_term=(1, 4))
+live(burst, documents=(1, 4))
 
 # %% [markdown]
 # ## On real patents
@@ -116,27 +116,23 @@ sizes = [50, 200, 500, 1800]
 
 # %%
 def macro_f1(outcome):
-    return 100 * f1_score(
-        patents.label,
-        outcome.vectors.predicted.fillna("none"),
-        labels=patents.label.unique(),
-        average="macro",
-    )
+    truth, predicted = outcome.vectors.truth, outcome.vectors.predicted.fillna("none")
+    return 100 * f1_score(truth, predicted, labels=truth.unique(), average="macro")
 
 
-outcomes = study.evaluate_all(
-    [make(k) for make in makers.values() for k in sizes], progress="Racing"
-)
-curves = pd.DataFrame(
-    np.reshape(list(map(macro_f1, outcomes)), (len(makers), -1)), list(makers), sizes
-).T
+def race(makers):
+    outcomes = study.evaluate_all([make(k) for make in makers.values() for k in sizes], progress="Racing")
+    return pd.DataFrame(np.reshape(list(map(macro_f1, outcomes)), (len(makers), -1)), list(makers), sizes).T
+
 
 # %%
-assert (curves["chi-square"] > curves["FS(t)"]).all() and (
-    curves["FS(t) without within"] > curves["FS(t)"]
-)[:3].all()
+curves = race(makers)
 
-ax = figure("FS(t) trails chi-square, and its reward for bursts is what holds it back")
+assert (curves["chi-square"] > curves["FS(t)"]).all()
+assert (curves["FS(t) without within"] > curves["FS(t)"])[:3].all()
+
+# %% tags=["hide-input"]
+ax = figure("As we first read it, FS(t) trails chi-square, and rewarding bursts makes it worse")
 curves.plot(
     ax=ax,
     logx=True,
@@ -156,10 +152,43 @@ show(
 # The control wins. The burstiest term of all is one that a single patent repeats, and we know from
 # lesson 09 what such terms are worth.
 #
+# ## A second reading
+#
+# Before blaming the study, suspect our formula. Dividing the *between* part by the term's mean share was
+# our idea, and it also lifts rare terms. The study speaks only of a variance, and of a parabola. So try
+# the plain squared difference. Will the control still win?
+
+# %%
+second = partial(class_spread, relative=False)
+rematch = {
+    "FS(t), second reading": lambda k: SelectKBest(second, k=k),
+    "the same without within": lambda k: SelectKBest(partial(second, within=False), k=k),
+}
+again = curves[["chi-square", "FS(t)"]].join(race(rematch))
+
+for rival in ("chi-square", "the same without within"):
+    assert (again["FS(t), second reading"] - again[rival]).abs().max() < 4
+again.T.rename_axis(columns="macro-F1 at k =").round(1)
+
+# %% [markdown]
+# Now FS(t) keeps up with chi-square, and the within part neither helps nor harms. But this is the best of
+# six other readings that we tried on these same patents, and the best of six is partly luck. So check
+# it on patents that had no say in the choice.
+
+# %%
+others = Study(load_patents("exp2").loc[lambda p: ~p.id.isin(patents.id)], **RACE)
+scores = {"chi-square": chi2, "FS(t)": class_spread, "FS(t), second reading": second}
+confirmed = {name: macro_f1(others.evaluate(SelectKBest(f, k=200))) / 100 for name, f in scores.items()}
+
+assert confirmed["FS(t), second reading"] > max(confirmed["FS(t)"], confirmed["chi-square"] - 0.03)
+print(f"Macro-F1 at k = 200, held out, on {len(others.patents):,} other patents:")
+tiles(confirmed)
+
+# %% [markdown]
 # ## The study's own kind of task
 #
-# That race may be unfair. The study had two classes, one of them rare, and kept a quarter of the
-# terms. So take one group against the rest: computer security, `G06F 21`.
+# Eighty classes were not what the score was made for. The study had two classes, one of them rare, and
+# kept a quarter of the terms. So take one group against the rest: computer security, `G06F 21`.
 
 # %%
 is_security = patents.label.str.startswith("G06F 21/")
@@ -197,7 +226,7 @@ def f_scores(score, classifier, percent=25):
     return {f"F{beta}": fbeta_score(is_security, predicted, beta=beta) for beta in (1, 2)}
 
 
-scores = {"FS(t)": class_spread, "chi-square": chi2, "random terms": random_scores}
+scores["random terms"] = random_scores
 binary = {
     name: pd.DataFrame({s: f_scores(f, classifier) for s, f in scores.items()})
     for name, classifier in classifiers.items()
@@ -205,12 +234,13 @@ binary = {
 
 # %%
 for result in binary.values():
-    assert (abs(result["FS(t)"] - result["chi-square"]) < 0.07).all() and (
-        result["FS(t)"] > result["random terms"]
-    ).all()
+    for reading in ("FS(t)", "FS(t), second reading"):
+        assert (abs(result[reading] - result["chi-square"]) < 0.07).all()
+        assert (result[reading] > result["random terms"]).all()
 
+# %% tags=["hide-input"]
 axes = panels(
-    "With two classes and a quarter of the terms, FS(t) is close to chi-square",
+    "With two classes and a quarter of the terms, both readings are close to chi-square",
     list(binary),
     x="measure",
     y="score, held out",
@@ -220,12 +250,12 @@ for ax, result in zip(axes, binary.values()):
     result.plot.bar(ax=ax, rot=0, color=SELECTOR_COLOURS, legend=ax is axes[0], ylim=(0, 1.05))
 show(
     ax,
-    alt="Bars of F1 and F2 for two classifiers. FS(t) and chi-square are about level, and both are above random terms.",
+    alt="Bars of F1 and F2 for two classifiers. Both readings of FS(t) are about level with chi-square, and all are above random terms.",
 )
 
 # %% [markdown]
 # That agrees with the study, which found FS(t) about level with the usual scores. The loss on 80
-# classes is a finding about our reconstruction, on a task that its authors never claimed.
+# classes was a finding about our first formula, not about the authors' idea.
 #
 # ## Exercises
 #
@@ -283,7 +313,7 @@ quiz(14)
 # ## Take-aways
 #
 # 1. FS(t) rewards a term for differing between classes, and for being uneven within one.
-# 2. On 80 small classes, our control showed that the second reward does harm.
+# 2. Our first reading lost on 80 classes, and our second did not. In neither did rewarding bursts clearly help.
 # 3. On an imbalanced task, use F1 or F2. There FS(t) holds its own.
 #
 # **Next:** [15 · The cloud classifier](15_cloud_classifier.ipynb)

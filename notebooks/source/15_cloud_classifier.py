@@ -22,18 +22,7 @@ from hfslab import IPC, load_patents
 from hfslab.evaluation import Study
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.related import Cloud, CloudClassifier
-from hfslab.views import (
-    COLOURS,
-    dots,
-    figure,
-    line,
-    live,
-    plot,
-    progress,
-    show,
-    side_by_side,
-    tiles,
-)
+from hfslab.views import COLOURS, dots, figure, line, live, plot, progress, show, side_by_side, tiles
 
 # %% [markdown]
 # ## A cloud from five numbers
@@ -60,9 +49,7 @@ grid = np.linspace(-6, 6, 200)
 
 def drag(Ex=2.0, En=1.0, He=0.1):
     cloud = Cloud(Ex, En, He)
-    drops = plot(
-        dots(*cloud.drops(300), radius=2), x="value", y="how typical", xlim=(-8, 8), ylim=(0, 1)
-    )
+    drops = plot(dots(*cloud.drops(300), radius=2), x="value", y="how typical", xlim=(-8, 8), ylim=(0, 1))
     curves = plot(
         line(grid, norm.pdf(grid), "fixed"),
         line(grid, norm.pdf(grid, Ex, En), "yours", COLOURS["red"]),
@@ -114,11 +101,7 @@ weights = TfidfTransformer().fit(study.counts[train]).transform(study.counts)
 
 # %%
 def try_reading(**options):
-    return (
-        CloudClassifier(**options)
-        .fit(weights[train], paths[train, 2])
-        .score(weights[test], paths[test, 2])
-    )
+    return CloudClassifier(**options).fit(weights[train], paths[train, 2]).score(weights[test], paths[test, 2])
 
 
 first = try_reading()
@@ -136,6 +119,7 @@ concepts = {
 }
 assert concepts["jump"].ex > concepts["average"].ex
 
+# %% tags=["hide-input"]
 ax = figure(
     "Jumping up carries a concept away from its typical patent",
     x="fluctuation about subclass G06F",
@@ -145,9 +129,7 @@ axis = np.linspace(-0.4, 0.7, 300)
 for cloud, label in zip(concepts.values(), ["average of its patents' clouds", "after jumping up"]):
     ax.plot(axis, norm.pdf(axis, cloud.ex, cloud.en), label=label)
 ax.legend()
-show(
-    ax, alt="Two overlapping bell curves. The merged concept lies to the right of the average one."
-)
+show(ax, alt="Two overlapping bell curves. The merged concept lies to the right of the average one.")
 
 # %% [markdown]
 # The merged concept describes a patent that fits its class rather badly. So a patent that fits well can
@@ -193,33 +175,22 @@ classifiers = {
 # %%
 def race(level, fold):
     (train, test), y = study.splits[fold], paths[:, level - 1]
-    X = (
-        make_pipeline(TfidfTransformer(), SelectKBest(chi2, k=500), Normalizer())
-        .fit(study.counts[train], y[train])
-        .transform(study.counts)
-    )
-    marks = {
-        name: model.fit(X[train], y[train]).score(X[test], y[test])
-        for name, model in classifiers.items()
-    }
-    shuffled = np.random.default_rng(0).permutation(y[train])
-    return marks | {
-        "shuffled labels": LinearSVC(random_state=0).fit(X[train], shuffled).score(X[test], y[test])
-    }
+    prepare = make_pipeline(TfidfTransformer(), SelectKBest(chi2, k=500), Normalizer())
+    X = prepare.fit(study.counts[train], y[train]).transform(study.counts)
+    marks = {name: model.fit(X[train], y[train]).score(X[test], y[test]) for name, model in classifiers.items()}
+    control = LinearSVC(random_state=0).fit(X[train], np.random.default_rng(0).permutation(y[train]))
+    return marks | {"shuffled labels": control.score(X[test], y[test])}
 
-
-levels = progress(range(1, 6), "Racing")
-marks = (
-    100
-    * pd.DataFrame(
-        {level: pd.DataFrame(race(level, fold) for fold in range(1, 5)).mean() for level in levels}
-    ).T
-)
 
 # %%
+levels = progress(range(1, 6), "Racing")
+means = {level: pd.DataFrame(race(level, fold) for fold in range(1, 5)).mean() for level in levels}
+marks = 100 * pd.DataFrame(means).T
+
 assert (marks["clouds, jumping up"] < marks[list(classifiers)[:4]].min(axis=1)).all()
 assert (marks["clouds, jumping up"] > marks["shuffled labels"]).all()
 
+# %% tags=["hide-input"]
 ax = figure("Our cloud classifier learns, but trails the four usual classifiers at every level")
 marks.plot(
     ax=ax,
@@ -283,9 +254,7 @@ check("15.2", cloud_of)
 ### BEGIN SOLUTION
 for n in (200, 2000):
     crowd = [Cloud(ex, 1) for ex in np.random.default_rng(0).normal(0, 0.1, n)] + [Cloud(5, 1)]
-    print(
-        f"{n} clouds: merged Ex {Cloud.jump_up(crowd).ex:.2f}, average Ex {np.mean(crowd, axis=0)[0]:.3f}"
-    )
+    print(f"{n} clouds: merged Ex {Cloud.jump_up(crowd).ex:.2f}, average Ex {np.mean(crowd, axis=0)[0]:.3f}")
 # A merger ignores how many documents stand behind each side, so more data does not steady it.
 ### END SOLUTION
 

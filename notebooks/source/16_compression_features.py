@@ -16,6 +16,7 @@
 # %%
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 from hfslab import IPC, TermVectorizer, load_patents
 from hfslab.corpus import texts_of
@@ -63,10 +64,7 @@ lesson = "battery cells and battery packs cool the battery when battery cells he
 def grow(letters_read=12, test_phrase="battery cell"):
     learned = lz78(lesson[:letters_read])
     cut = [piece for word in segments(test_phrase) for piece in encode(word, learned)]
-    ratios = {
-        phrase: f"{compression_ratio(phrase, learned):.2f}"
-        for phrase in (test_phrase, "video signal")
-    }
+    ratios = {phrase: f"{compression_ratio(phrase, learned):.2f}" for phrase in (test_phrase, "video signal")}
     return (
         f"Read: {lesson[:letters_read]}",
         chips(learned),
@@ -82,24 +80,20 @@ live(grow, letters_read=(1, len(lesson)), test_phrase="battery cell")
 # ## A vector of ratios
 #
 # Take the dictionaries of a few patents, and describe any other patent by its ratio under each. Here
-# are three dictionaries, and the mean ratio of the other patents in the same three subclasses.
+# are three dictionaries, and under each, the ratio of the other patents in the same three subclasses.
 
 # %%
 patents = load_patents("exp1")
 texts = texts_of(patents)
 subclass = patents.label.map(lambda label: IPC.parse(label).path[2])
 
-groups = {name: texts[subclass == name] for name in ("G11B", "H01M", "H04W")}
-sources = {name: lz78(max(group, key=len)) for name, group in groups.items()}
-ratios = pd.DataFrame(
-    {
-        f"{s} dictionary": {
-            name: compression_ratio(" ".join(group.drop(group.str.len().idxmax())), d)
-            for name, group in groups.items()
-        }
-        for s, d in sources.items()
-    }
-)
+fields = {name: sorted(texts[subclass == name], key=len) for name in ("G11B", "H01M", "H04W")}
+ratios = pd.DataFrame(index=list(fields))
+for name, field in fields.items():
+    learned = lz78(field[-1])  # from its longest patent
+    ratios[f"{name} dictionary"] = [compression_ratio(" ".join(f[:-1]), learned) for f in fields.values()]
+
+assert list(ratios.idxmin()) == list(fields)
 ratios.round(3)
 
 # %% [markdown]
@@ -116,7 +110,8 @@ ratios.round(3)
 prdc = CompressionVectorizer(n_dictionaries=20, random_state=0)
 vectors = prdc.fit_transform(texts)
 
-print(vectors.shape, "with dictionaries from", subclass[prdc.sources_].value_counts().to_dict())
+print(f"{len(vectors):,} patents × {vectors.shape[1]} ratios")
+subclass[prdc.sources_].value_counts().rename_axis("subclass").to_frame("dictionaries from it").T
 
 # %% [markdown]
 # ## Stop words for free
@@ -166,26 +161,19 @@ for seed in progress(range(5), "Clustering"):
         made = CompressionVectorizer(selection=selection, random_state=seed).fit_transform(texts)
         runs.append({"method": selection, **judge(made, subclass, seed)})
     runs.append({"method": "TF-IDF", **judge(tfidf, subclass, seed)})
-    runs.append(
-        {
-            "method": "shuffled labels",
-            **judge(vectors, subclass.sample(frac=1, random_state=seed), seed),
-        }
-    )
+    shuffled = subclass.sample(frac=1, random_state=seed)
+    runs.append({"method": "shuffled labels", **judge(vectors, shuffled, seed)})
 runs = pd.DataFrame(runs)
 
 # %%
-import seaborn as sns
-
 ami = runs.groupby("method").AMI
-assert (
-    ami.min()["TF-IDF"] > ami.max()["independent"]
-    and ami.min()["independent"] > ami.max()["shuffled labels"] + 0.1
-)
+assert ami.min()["TF-IDF"] > ami.max()["independent"]
+assert ami.min()["independent"] > ami.max()["shuffled labels"] + 0.1
 assert abs(ami.mean()["independent"] - ami.mean()["random"]) < np.ptp(ami.get_group("random"))
 
+# %% tags=["hide-input"]
 axes = panels(
-    "Compression finds some structure, TF-IDF far more; choosing dictionaries adds little",
+    "Compression finds some structure, TF-IDF more; choosing dictionaries adds nothing",
     ["", ""],
     height=2.8,
     sharey=True,

@@ -22,18 +22,7 @@ from hfslab.corpus import texts_of
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.related import ViewpointMap, map_quality, propagate
 from hfslab.related.viewpoints import train_map
-from hfslab.views import (
-    draw_map,
-    figure,
-    live,
-    node_grid,
-    panels,
-    progress,
-    show,
-    side_by_side,
-    table,
-    tiles,
-)
+from hfslab.views import draw_map, figure, live, node_grid, panels, progress, show, side_by_side, table, tiles
 
 # %% [markdown]
 # ## A map of two nodes
@@ -50,9 +39,7 @@ nearest = np.array([0, 0, 1])
 pull = np.exp(-((np.array([[0], [1]]) - nearest) ** 2) / 2)  # nodes by points
 moved = pull @ points / pull.sum(axis=1)
 
-assert np.allclose(
-    moved, train_map(np.array([[[0.0], [4.0]]]), points[:, None], epochs=1, sigma=1).ravel()
-)
+assert np.allclose(moved, train_map(np.array([[[0.0], [4.0]]]), points[:, None], epochs=1, sigma=1).ravel())
 moved.round(3)
 
 # %% [markdown]
@@ -65,10 +52,8 @@ moved.round(3)
 # %%
 patents = load_patents("exp1")
 counts, names, maps = {}, {}, {}
-for view, texts in progress(
-    {"title": patents.title, "abstract": patents.abstract, "global": texts_of(patents)}.items(),
-    "Training maps",
-):
+views = {"title": patents.title, "abstract": patents.abstract, "global": texts_of(patents)}
+for view, texts in progress(views.items(), "Training maps"):
     vectorizer = TermVectorizer()
     counts[view] = vectorizer.fit_transform(texts)
     maps[view] = ViewpointMap(side=10).fit(counts[view])
@@ -87,9 +72,7 @@ title, abstract = maps["title"], maps["abstract"]
 
 def light(zone, partners=abstract.nodes_):
     active = np.flatnonzero(title.zones_ == zone)
-    return propagate(title.nodes_, title.closeness_, partners, active).reindex(
-        range(100), fill_value=0
-    )
+    return propagate(title.nodes_, title.closeness_, partners, active).reindex(range(100), fill_value=0)
 
 
 zone_of = pd.Series(title.zones_[title.nodes_])[title.nodes_ >= 0]
@@ -100,8 +83,12 @@ zones = {
 
 # %%
 largest_name, largest = next(iter(zones.items()))
+strongest = light(largest).nlargest(20).index
+share = np.isin(abstract.nodes_[zone_of.index[zone_of == largest]], strongest).mean()
+
+# %% tags=["hide-input"]
 left, right = panels(
-    f"One title zone, {largest_name}, and where its patents lie on the abstract map",
+    f"A fifth of the abstract map holds {share:.0%} of the title zone “{largest_name.split()[0]}”",
     ["title map: switched on", "abstract map: activity, from 0 to 1"],
     height=4.2,
 )
@@ -109,7 +96,7 @@ draw_map(left, names["title"], title.zones_, title.zones_ == largest)
 draw_map(right, names["abstract"], abstract.zones_, light(largest))
 show(
     left,
-    alt="Two grids of named nodes. A block of nodes is shaded on the title map, and a compact patch of nodes is shaded on the abstract map.",
+    alt="Two grids of named nodes. A block of nodes is shaded on the title map, and a few patches of nodes are shaded on the abstract map.",
 )
 
 # %% [markdown]
@@ -124,9 +111,7 @@ def explore(zone):
     behind = inside & (abstract.nodes_ == np.bincount(abstract.nodes_[inside]).argmax())
     source = ["Title map", node_grid(names["title"], title.zones_, title.zones_ == zone)]
     target = ["Abstract map", node_grid(names["abstract"], abstract.zones_, activity)]
-    return side_by_side(source, target), table(
-        patents.loc[behind, ["id", "label", "title"]].head(5)
-    )
+    return side_by_side(source, target), table(patents.loc[behind, ["id", "label", "title"]].head(5))
 
 
 live(explore, zone=list(zones.items()))
@@ -161,9 +146,7 @@ tiles(together)
 toy = [[1, 1, 0], [1, 1, 0], [1, 0, 1], [0, 0, 1], [0, 1, 1]]
 measures = ["recall", "precision", "F"]
 pd.DataFrame(
-    [map_quality(toy, [0, 0, 0, 1, 1]), map_quality(toy, [0] * 5)],
-    ["two nodes", "one node"],
-    measures,
+    [map_quality(toy, [0, 0, 0, 1, 1]), map_quality(toy, [0] * 5)], ["two nodes", "one node"], measures
 ).round(3)
 
 # %% [markdown]
@@ -175,16 +158,10 @@ pd.DataFrame(
 sizes = ViewpointMap().break_even(counts["title"][:600], sides=[6, 12, 18, 24])
 assert sizes.precision.is_monotonic_increasing and sizes.recall[6] > sizes.recall[24]
 
-ax = figure(
-    f"Larger maps trade recall for precision; the two are closest at side {sizes.chosen.idxmax()}"
-)
+# %% tags=["hide-input"]
+ax = figure(f"Larger maps trade recall for precision; the two are closest at side {sizes.chosen.idxmax()}")
 sizes.drop(columns="chosen").rename(columns={"f": "F"}).plot(
-    ax=ax,
-    marker="o",
-    xticks=sizes.index,
-    xlabel="side of the map (600 titles)",
-    ylabel="score",
-    ylim=(0, 1),
+    ax=ax, marker="o", xticks=sizes.index, xlabel="side of the map (600 titles)", ylabel="score", ylim=(0, 1)
 )
 show(
     ax,
@@ -211,9 +188,7 @@ def qualities(view):
     return {(view, name): map_quality(weights, grouping) for name, grouping in groupings.items()}
 
 
-quality = pd.DataFrame(
-    qualities("title") | qualities("abstract") | qualities("global"), index=measures
-).T
+quality = pd.DataFrame(qualities("title") | qualities("abstract") | qualities("global"), index=measures).T
 quality.round(3)
 
 # %%
@@ -269,9 +244,7 @@ check("17.2", term_quality)
 # %%
 ### BEGIN SOLUTION
 weights = abstract.tfidf_.transform(counts["abstract"])[:, counts["abstract"].getnnz(axis=0) >= 10]
-print(
-    f"map {map_quality(weights, abstract.nodes_)[2]:.2f}, shuffled {map_quality(weights, strangers)[2]:.2f}"
-)
+print(f"map {map_quality(weights, abstract.nodes_)[2]:.2f}, shuffled {map_quality(weights, strangers)[2]:.2f}")
 # Without the rare terms, which any grouping gets right, the gap to the control is much wider.
 ### END SOLUTION
 

@@ -11,6 +11,7 @@
 
 # %%
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -21,22 +22,14 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from hfslab import HierarchicalSelector, load_patents
+from hfslab import GreedySelector, HierarchicalSelector, load_patents
 from hfslab.corpus import texts_of
 from hfslab.evaluation import Study, compare
 from hfslab.evaluation.sweeps import RACE, SELECTORS
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.related import CloudClassifier, CompressionVectorizer, ViewpointMap, class_spread
 from hfslab.selection import table_2
-from hfslab.views import (
-    SELECTOR_COLOURS,
-    STRATEGY_COLOURS,
-    live,
-    panels,
-    progress,
-    show,
-    table,
-)
+from hfslab.views import SELECTOR_COLOURS, STRATEGY_COLOURS, live, panels, progress, show, table
 
 # %% [markdown]
 # ## Why the rules matter
@@ -56,9 +49,7 @@ reports.assign(own_accuracy=reports.right / reports.answered, over_all_patents=r
 patents = load_patents("exp1")
 study = Study(patents, **RACE)
 
-selectors = {
-    name: make(100) for name, make in SELECTORS.items() if name not in ("hp-entropy", "all terms")
-}
+selectors = {name: make(100) for name, make in SELECTORS.items() if name not in ("hp-entropy", "all terms")}
 selectors |= {
     f"hp-entropy, {name}": HierarchicalSelector(100, **table_2()[name])
     for name in ("Traditional", "P-1", "W-1")
@@ -66,6 +57,7 @@ selectors |= {
 selectors |= {
     "information gain": HierarchicalSelector(100, criterion="information-gain"),
     "FS(t)": SelectKBest(class_spread, k=100),
+    "FS(t), second reading": SelectKBest(partial(class_spread, relative=False), k=100),
 }
 
 # %% [markdown]
@@ -105,10 +97,7 @@ def by_compression(selection):
 # %%
 entrants = {name: (100, lambda s=selector: by_svm(s)) for name, selector in selectors.items()} | {
     "all terms": (len(study.terms), by_svm),
-    "all terms, TFICF": (
-        len(study.terms),
-        lambda: by_svm(weighting="tficf"),
-    ),
+    "all terms, TFICF": (len(study.terms), lambda: by_svm(weighting="tficf")),
     "cloud classifier": (
         500,
         lambda: by_pipeline(study.counts, TfidfTransformer(), CloudClassifier(damping=0.01)),
@@ -140,6 +129,7 @@ table(results.rename_axis("method"), digits=1)
 # %%
 assert results.index[0] == "all terms" and results.query("size <= 100").index[0] == "greedy"
 
+# %% tags=["hide-input"]
 axes = panels(
     "All terms win outright; among small models, greedy selection does",
     ["hierarchical (%)", "exact (%)", "coverage (%)", "features", "seconds"],
@@ -170,11 +160,9 @@ show(
 # %%
 def shortlist(most_features=100, most_seconds=10.0, judged_by="hierarchical"):
     allowed = results[(results["size"] <= most_features) & (results.seconds <= most_seconds)]
-    return (
-        table(allowed.nlargest(4, judged_by).rename_axis("method"), digits=1)
-        if len(allowed)
-        else "Nothing fits those limits."
-    )
+    if allowed.empty:
+        return "Nothing fits those limits."
+    return table(allowed.nlargest(4, judged_by).rename_axis("method"), digits=1)
 
 
 live(
@@ -194,39 +182,23 @@ live(
 from sklearn.feature_selection import chi2
 
 outcomes["SVM on 500 terms"] = study.evaluate(SelectKBest(chi2, k=500))
+outcomes["greedy, level 5"] = study.evaluate(GreedySelector(100, weights={5: 1}))
 duels = {
-    "Chen and Chiu: summing hp-entropy over levels beats level 5": (
-        "hp-entropy, W-1",
-        "hp-entropy, Traditional",
-    ),
-    "Chen and Chiu: TFICF suits classes better than (sublinear) TF-IDF": (
-        "all terms, TFICF",
-        "all terms",
-    ),
-    "Chen and Chiu: the tree helps to choose terms (tried with greedy)": (
-        "greedy",
-        "greedy, level 5",
-    ),
-    "FS(t) matches the usual scores": ("FS(t)", "chi-square"),
+    "Chen and Chiu: summed hp-entropy beats level 5 alone": ("hp-entropy, W-1", "hp-entropy, Traditional"),
+    "Chen and Chiu: TFICF suits classes better than (sublinear) TF-IDF": ("all terms, TFICF", "all terms"),
+    "Chen and Chiu: the tree helps to choose terms (tried with greedy)": ("greedy", "greedy, level 5"),
+    "FS(t) is as good as chi-square (our second reading)": ("FS(t), second reading", "chi-square"),
     "Clouds beat the SVM": ("cloud classifier", "SVM on 500 terms"),
     "Independent dictionaries beat random ones": ("PRDC, independent", "PRDC, random"),
 }
-outcomes["greedy, level 5"] = study.evaluate(selectors["greedy"].set_params(weights={5: 1}))
 
 
 # %%
 def verdict(method, rival):
-    row = (
-        100
-        * compare({name: outcomes[name] for name in (method, rival)}, baseline=rival).loc[method]
-    )
-    word = (
-        "supported"
-        if row.lead > row.lead_ci
-        else "contradicted"
-        if row.lead < -row.lead_ci
-        else "no clear difference"
-    )
+    row = 100 * compare({name: outcomes[name] for name in (method, rival)}, baseline=rival).loc[method]
+    word = "no clear difference"
+    if abs(row.lead) > row.lead_ci:
+        word = "supported" if row.lead > 0 else "contradicted"
     return {"lead (points)": f"{row.lead:+.1f} ± {row.lead_ci:.1f}", "in this race": word}
 
 
@@ -237,7 +209,7 @@ table(pd.DataFrame({claim: verdict(*pair) for claim, pair in duels.items()}).T.r
 # lead for viewpoint maps, and a measure that shuffled maps pass almost as well.
 #
 # Read the verdicts narrowly. They are about one task, on short patents, and four of the five methods are
-# our reconstructions. FS(t) did match chi-square on its own kind of task (lesson 14), and neither the map
+# our reconstructions. The two readings of FS(t) show how much can hang on one guess. And neither the map
 # nor PRDC was made to tell 80 subgroups apart.
 #
 # ## Your capstone

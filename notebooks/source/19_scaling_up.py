@@ -15,26 +15,10 @@ import time
 import numpy as np
 import pandas as pd
 
-from hfslab import (
-    IPC,
-    HierarchicalSelector,
-    TermVectorizer,
-    hp_entropy,
-    load_patents,
-    run_experiment,
-)
+from hfslab import IPC, HierarchicalSelector, TermVectorizer, hp_entropy, load_patents, run_experiment
 from hfslab.corpus import texts_of
 from hfslab.exercises import check, hint, quiz, solution
-from hfslab.views import (
-    COLOURS,
-    bars,
-    figure,
-    live,
-    show,
-    side_by_side,
-    table,
-    tiles,
-)
+from hfslab.views import COLOURS, bars, figure, live, show, side_by_side, table, tiles
 
 # %% [markdown]
 # The corpus `all` has about 106,000 patents from every section. To stay within Binder's gigabyte, we
@@ -100,14 +84,12 @@ def seconds(function):
 
 
 def time_to_select(n):
-    return np.median(
-        [seconds(lambda: HierarchicalSelector().fit(X[:n], patents.labels[:n])) for _ in range(3)]
-    )
+    return np.median([seconds(lambda: HierarchicalSelector().fit(X[:n], patents.labels[:n])) for _ in range(3)])
 
 
 growth = pd.Series({n: time_to_select(n) for n in len(patents) // np.array([8, 4, 2, 1])})
 
-# %%
+# %% tags=["hide-input"]
 ax = figure(
     f"Eight times the patents take {growth.iloc[-1] / growth.iloc[0]:.1f} times as long",
     x="patents",
@@ -115,16 +97,15 @@ ax = figure(
 )
 ax.plot(growth, marker="o", label="measured on this machine")
 ax.plot(
-    [0, len(patents)],
-    [0, growth.iloc[-1]],
-    ":",
-    color=COLOURS["grey"],
-    label="a straight line through zero",
+    [0, len(patents)], [0, growth.iloc[-1]], ":", color=COLOURS["grey"], label="a straight line through zero"
 )
 ax.legend()
 show(ax, alt="Four measured times against the number of patents, lying close to a straight line.")
 
 # %% [markdown]
+# Your times will differ, but look at the shape. Time that grew with the square of the patents would be 64
+# times as long. Small samples pay extra, because most of their labels are new and each must be parsed.
+#
 # ## The terms of all eight sections
 #
 # With weight on level 1 alone, the selector looks for terms that mark one section. Before you look,
@@ -132,22 +113,14 @@ show(ax, alt="Four measured times against the number of patents, lying close to 
 
 # %%
 top = selector.class_counts_[1]
-rates = pd.DataFrame(
-    top.counts.toarray() / top.sizes, index=terms, columns=[path[0] for path in top.classes]
-)
+rates = pd.DataFrame(top.counts.toarray() / top.sizes, index=terms, columns=[path[0] for path in top.classes])
 chosen = terms[selector.reselect(k=400, weights={1: 1}, min_df=15).selected_]
 
-by_section = (
-    pd.Series(chosen)
-    .groupby(rates.loc[chosen].idxmax(axis=1).to_numpy())
-    .agg(lambda found: list(found[:6]))
-)
-assert list(by_section.index) == list("ABCDEFGH")
-table(
-    pd.DataFrame(
-        {"title": [IPC.parse(s).title for s in by_section.index], "its best terms": by_section}
-    ).rename_axis("section")
-)
+home = rates.loc[chosen].idxmax(axis=1)  # the section in which each term is commonest
+rows = [(section, IPC.parse(section).title, list(home.index[home == section][:6])) for section in "ABCDEFGH"]
+
+assert home.nunique() == 8
+table(pd.DataFrame(rows, columns=["section", "title", "its best terms"]))
 
 # %% [markdown]
 # ## Batches
@@ -225,9 +198,7 @@ def estimate(millions=10, workers=1):
     minutes = {"finding terms": each["finding terms"] / workers, "selecting": each["selecting"]}
     minutes = {step: cost * millions * 1e6 / 60 for step, cost in minutes.items()}
     gigabytes = 12 * X.nnz / len(patents) * millions / 1000  # 8 bytes a count, and 4 for its column
-    return f"Estimate: {gigabytes:.1f} GB of term counts, and these minutes:", bars(
-        minutes, form="{:,.0f}"
-    )
+    return f"Estimate: {gigabytes:.1f} GB of term counts, and these minutes:", bars(minutes, form="{:,.0f}")
 
 
 side_by_side(estimate())

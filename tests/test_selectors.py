@@ -3,7 +3,8 @@ import pickle
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -154,6 +155,12 @@ def test_partial_fit_equals_fit_when_classes_and_levels_come_late(random_corpus,
 def test_partial_fit_refuses_another_vocabulary():
     with pytest.raises(ValueError, match="features"):
         HierarchicalSelector(2).partial_fit(X, Y).partial_fit(X[:, :2], Y)
+
+
+def test_labels_that_scikit_learn_encoded_are_named_as_the_cause(counts, patents):
+    model = make_pipeline(HierarchicalSelector(k=10), MultinomialNB())
+    with pytest.raises(ValueError, match="scikit-learn has encoded your labels"):
+        cross_val_predict(model, counts, patents.label, method="predict_proba")
 
 
 def test_a_pipeline_can_be_searched_named_and_pickled(few):

@@ -28,6 +28,11 @@ def path_of(label: Any, hierarchy: Hierarchy | None, row: int) -> Path:
     except (ValueError, KeyError) as error:
         cause = error if isinstance(error, ValueError) else f"{label!r} is not in the hierarchy"
         way_out = "" if hierarchy else ". For labels of another kind, pass hierarchy="
+        if isinstance(label, np.integer | int):
+            way_out += (
+                ". If you gave no numbers, scikit-learn has encoded your labels, as "
+                "cross_val_predict does for predict_proba: loop over the folds yourself"
+            )
         raise ValueError(f"the label in row {row} (counting from 0): {cause}{way_out}") from error
     if isinstance(path, str) or not isinstance(path, Iterable) or not (path := tuple(path)):
         raise ValueError(

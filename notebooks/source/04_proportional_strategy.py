@@ -201,7 +201,7 @@ for level in (4, 3, 2, 1):
     favourites = selector.reselect(k=200, weights={level: 1}).selected_
     earlier = [picked_by[term] for term in favourites if picked_by[term] > level]
     print(f"level {level} lost {len(earlier)} to:", pd.Series(earlier, dtype=int).value_counts().to_dict())
-# Skipping is no rare event: without it, the selection would fall well short of k distinct terms.
+# Each level loses most to the one just below it. Without skipping, we would fall well short of k terms.
 ### END SOLUTION
 
 # %% [markdown]

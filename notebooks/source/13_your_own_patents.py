@@ -263,15 +263,17 @@ check("13.2", drop_rare)
 
 # %% [markdown]
 # ### 13.3 Investigate
-# How far can you trust `suggest`? Cross-validate `model`. How often is the true label its first
-# suggestion, and how often among its three?
+# How far can you trust `suggest`? Split `tidy` in two, and fit a copy of `model` (`sklearn.base.clone`)
+# on one part. On the other, how often is the true label its first suggestion, and how often among its three?
 
 # %%
 ### BEGIN SOLUTION
-from sklearn.model_selection import cross_val_predict
+from sklearn.base import clone
+from sklearn.model_selection import train_test_split
 
-chances = cross_val_predict(model, texts_of(tidy), tidy.label, cv=3, method="predict_proba")
-ranked = classifier.classes_[np.argsort(-chances)] == tidy.label.to_numpy()[:, None]
+train, test = train_test_split(tidy, stratify=tidy.label, random_state=0)
+trial = clone(model).fit(texts_of(train), train.label)
+ranked = trial.classes_[np.argsort(-trial.predict_proba(texts_of(test)))] == test.label.to_numpy()[:, None]
 print(f"first {ranked[:, 0].mean():.0%}, among three {ranked[:, :3].any(axis=1).mean():.0%}")
 print(f"always guessing the commonest label: {tidy.label.value_counts(normalize=True).max():.0%}")
 # A short list for a person to choose from is far more dependable than a single answer.

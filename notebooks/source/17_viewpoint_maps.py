@@ -245,7 +245,7 @@ check("17.2", term_quality)
 ### BEGIN SOLUTION
 weights = abstract.tfidf_.transform(counts["abstract"])[:, counts["abstract"].getnnz(axis=0) >= 10]
 print(f"map {map_quality(weights, abstract.nodes_)[2]:.2f}, shuffled {map_quality(weights, strangers)[2]:.2f}")
-# Without the rare terms, which any grouping gets right, the gap to the control is much wider.
+# Without the rare terms, which any grouping gets right, the control falls to about half the map's F.
 ### END SOLUTION
 
 # %% [markdown]

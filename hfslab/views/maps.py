@@ -22,16 +22,24 @@ def _cells(names: Any, zones: Any, activity: Any) -> list[tuple[int, int, str, f
     ]
 
 
+def _breakable(name: str) -> str:
+    """A soft hyphen in the middle of a long name, so that a cell never strands its last letter."""
+    middle = len(name) // 2
+    return name if len(name) < 7 else f"{name[:middle]}\N{SOFT HYPHEN}{name[middle:]}"
+
+
 def node_grid(names: Any, zones: Any, activity: Any) -> Html:
     """The map as HTML, for a widget. Each argument has an entry for each node."""
     cell = Html(
-        '<div title="{0}" style="overflow:hidden;overflow-wrap:anywhere;hyphens:auto;'
+        '<div title="{0}" style="overflow:hidden;overflow-wrap:anywhere;'
         "line-height:11px;height:28px;padding:0 1px;display:grid;place-items:center;"
-        'background:{1}{2:02x};border-right:1px solid {3};border-bottom:1px solid {4}">{0}</div>'
+        'background:{1}{2:02x};border-right:1px solid {3};border-bottom:1px solid {4}">{5}</div>'
     )
     edge = {True: COLOURS["grey"], False: "transparent"}
     cells = [
-        cell.format(name, COLOURS["orange"], int(255 * shade), edge[right], edge[below])
+        cell.format(
+            name, COLOURS["orange"], int(255 * shade), edge[right], edge[below], _breakable(name)
+        )
         for _, _, name, shade, right, below in _cells(names, zones, activity)
     ]
     columns = f"grid-template-columns:repeat({isqrt(len(cells))},minmax(0,1fr))"

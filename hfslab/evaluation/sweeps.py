@@ -42,7 +42,7 @@ _CORPORA = ("exp1", "exp2")
 
 def _selectors() -> pd.DataFrame:
     sizes = (50, 100, 200, 500, 1000, 2000)
-    finer = product(_CORPORA, ["greedy"], (300, 400, 700, 1500))
+    finer = product(_CORPORA, ["greedy"], (300, 400, 700, 1500, 2500, 3000))
     return pd.DataFrame(
         [*product(_CORPORA, SELECTORS, sizes), *finer], columns=["corpus", "selector", "k"]
     )

@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.preprocessing import normalize
 
 from hfslab._validation import check_counts, check_labels, check_positive_integer
 from hfslab.hierarchy import Hierarchy
@@ -55,7 +54,7 @@ class GreedySelector(TermSelector):
         k: int = 100,
         *,
         weights: Mapping[int, float] | None = None,
-        alpha: float = 0.5,
+        alpha: float = 0.25,
         min_df: int = 1,
         hierarchy: Hierarchy | None = None,
     ) -> None:
@@ -87,10 +86,15 @@ class GreedySelector(TermSelector):
 
 
 def _damped(X: sparse.csr_array) -> sparse.csr_array:
-    """Unit rows of the square root of sublinear TF-IDF: presence is steadier than count."""
+    """The square root of sublinear TF-IDF, because presence is steadier than count.
+
+    The rows have length 1 on average, which gives `alpha` one meaning for short and long texts.
+    Giving each row length 1 would let terms that are never chosen shrink those that are.
+    """
     # Rounded up, because sublinear TF turns negative for a fraction of an occurrence.
     weights = TfidfTransformer(sublinear_tf=True, norm=None).fit_transform(X.astype(float).ceil())
-    return sparse.csr_array(normalize(weights.sqrt()))
+    weights = sparse.csr_array(weights)
+    return weights.sqrt() / (np.sqrt(weights.sum(axis=1)).mean() or 1)
 
 
 def forward_ridge(

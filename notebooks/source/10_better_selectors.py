@@ -149,7 +149,7 @@ def duel(k, challenger="greedy"):
 live(duel, k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20), challenger=list(SELECTORS))
 
 # %% [markdown]
-# The full race, up to k = 2,000 on both corpora, takes a while: it is the command
+# The full race, on both corpora and into the thousands of terms, takes a while: it is the command
 # `hfslab sweep selectors`. We load its saved table, and recompute a few rows to be sure of it.
 
 # %%
@@ -196,14 +196,14 @@ def smallest_k(results):
 
 smallest = pd.DataFrame({corpus: smallest_k(rows) for corpus, rows in sweep.groupby("corpus")})
 
-assert (smallest.loc[["greedy", "chi-square"]] == 2000).all(axis=None)
-assert (sweep.query("selector == 'greedy' and k >= 1000").eval("lead < lead_ci")).all()
+assert list(smallest.loc["greedy"]) == [2000, 2500] and (smallest.loc["chi-square"] == 2000).all()
+assert (sweep.query("selector == 'greedy' and k >= 1000").lead < 0.01).all()
 smallest.map("{:,.0f}".format, na_action="ignore").fillna("over 2,000")
 
 # %% [markdown]
-# Not very small. Of the sizes that we tried, it takes 2,000 terms, and greedy gets there no sooner than
-# chi-square: by k = 1,000 its lead is gone. The first hundred terms do most of the work, and the last
-# points are spread thinly over thousands of rare ones.
+# Not very small. Of the sizes that we tried, it takes 2,000 to 2,500 terms, and greedy gets there no sooner
+# than chi-square: by k = 1,000 its lead is under a point. The first hundred terms do most of the work, and
+# the last points are spread thinly over thousands of rare ones.
 #
 # ## What does the hierarchy itself add?
 #

@@ -105,7 +105,7 @@ exact = pd.DataFrame(
 drop = exact["random split"]["all terms"] - exact["whole categories held out"]["all terms"]
 assert drop > 20
 assert (exact.loc["hp-entropy"] < 15).all()
-assert (exact.loc["greedy"] > exact.loc["chi-square"]).all()
+assert exact["random split"].is_monotonic_increasing and (exact.idxmax() == "all terms").all()
 
 # %% tags=["hide-input"]
 ax = figure(f"Near-copies in the training set are worth {drop:.0f} points")
@@ -124,7 +124,8 @@ show(
 # %% [markdown]
 # Neither split is wrong, but they answer different questions, and the first is far easier. Patent
 # families pose the same problem, which is why our patent corpora have had their near-copies removed.
-# The order of the selectors is the one that we know: hp-entropy's love of rare terms travels with it.
+# The selectors come in the order that we know, though on new diseases greedy and chi-square are too close
+# to call. hp-entropy's love of rare terms travels with it.
 #
 # ## Which terms does each level want?
 #

@@ -102,7 +102,7 @@ def _add_patent_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--min-df", type=int, default=1, metavar="N", help="bar rarer terms")
     reading = parser.add_argument_group("reading a file, as read_patents does")
     for name in _READING:
-        action = "append" if name == "text_column" else "store"
+        action = "append" if name in ("text_column", "code_column") else "store"
         reading.add_argument(f"--{name.replace('_', '-')}", action=action, metavar="NAME")
     tidying = parser.add_argument_group("tidying, as tidy_patents does")
     tidying.add_argument("--level", type=int, choices=range(1, 6), help="cut the labels here")

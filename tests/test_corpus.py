@@ -94,3 +94,9 @@ def test_bad_texts_are_refused(texts, cause):
 def test_importing_the_package_loads_no_plotting_or_widget_library():
     script = "import sys, hfslab; print({'matplotlib', 'seaborn', 'ipywidgets'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("vocabulary", [{"lock": 1, "door": 0}, frozenset({"lock", "door"})])
+def test_a_vocabulary_that_is_not_a_list_has_one_order(vocabulary):
+    vectorizer = TermVectorizer(vocabulary=vocabulary).fit(["A lock."])
+    assert list(vectorizer.get_feature_names_out()) == ["door", "lock"]

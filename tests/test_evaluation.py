@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hiclass import metrics as hiclass
 from scipy import stats
@@ -164,3 +165,19 @@ def test_a_ragged_search_runs_and_says_what_was_left_out(ragged):
         assert run_experiment(ragged, k=5).coverage.gt(0).all()
     with pytest.raises(ValueError, match="too little data"):
         run_experiment(ragged, k=5, protocol="held-out")
+
+
+def test_a_level_that_only_the_test_fold_reaches_is_passed_over():
+    labels = ["E05B 47"] * 5 + ["H01S 5"] * 5 + ["E05B 47/02"]
+    titles = ["lock"] * 5 + ["laser"] * 5 + ["lock"]
+    patents = pd.DataFrame({"title": titles, "abstract": "", "label": labels})
+    with pytest.warns(UserWarning):
+        results = run_experiment(patents, k=2, protocol="held-out")
+    assert np.allclose(results.accuracy, 10 / 11)
+
+
+def test_a_table_of_labels_is_scored_by_its_cells():
+    truth, guess = pd.DataFrame({"y": ["H01L", "G06F"]}), pd.DataFrame({"y": ["G06F", "G06F"]})
+    assert hierarchical_accuracy(truth, guess) == 0.5
+    with pytest.raises(ValueError, match="1d array"):
+        hierarchical_accuracy(truth.assign(z="A"), guess.assign(z="A"))

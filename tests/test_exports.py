@@ -249,3 +249,55 @@ def test_saved_text_is_never_a_formula(tmp_path):
     saved = pd.read_csv(tmp_path / "terms.csv")
     assert saved["'=name"].tolist() == ["'=1+1", "'+a", "' @b", "'-c", "plain"]
     assert (saved.score == -1.5).all()
+
+
+def test_a_saved_corpus_keeps_each_patents_own_label(patents, tmp_path):
+    save_table(patents, tmp_path / "saved.csv")
+    again = read_patents(tmp_path / "saved.csv")
+    assert list(again.label) == list(patents.label) != list(patents.labels.str[0])
+    assert list(again.labels.str[0]) == list(again.label)
+
+
+def test_a_header_that_says_abstract_beats_a_summary():
+    found = read("id,Abstract (English),Summary,ipc\n1,A door lock.,my note,E05B\n")
+    assert list(found.abstract) == ["A door lock."]
+    assert list(read("id,Summary,ipc\n1,A lock.,E05B\n").abstract) == ["A lock."]
+
+
+@pytest.mark.parametrize("second", ["Secondary IPC", "IPC2"])
+def test_further_code_columns_are_reported_and_can_be_joined(second):
+    content = f"id,title,abstract,IPC,{second}\n1,Lock,It locks.,E05B,G06F\n"
+    assert second in read(content).attrs["notes"][0]
+    joined = read(content, code_column=["IPC", second])
+    assert joined.labels[0] == ["E05B", "G06F"] and not joined.attrs["notes"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "labels"),
+    [
+        ("E05B 47/00 (A); G06F 3/01 (B)", ["E05B 47/00", "G06F 3/01"]),
+        ("E05B 47/00 (2006.01) A F", ["E05B 47/00"]),
+        ("E05B 47/00 (2006.01) (F, I)", ["E05B 47/00"]),
+        ("E05B 47/00 (2006.01) A61K", ["E05B 47/00", "A61K"]),
+        ("E05B 47/00; A", ["E05B 47/00", "A"]),
+    ],
+)
+def test_a_flag_is_not_a_section(cell, labels):
+    assert read(f'id,title,ipc\n1,Lock,"{cell}"\n').labels[0] == labels
+
+
+def test_two_exports_joined_end_to_end_gain_no_row():
+    assert list(read(2 * f"\ufeff{text(PLAIN)}").id) == 2 * IDS
+
+
+def test_a_design_code_does_not_block_the_cpc_column():
+    found = read("id,title,ipc,cpc\n1,Chair,06-01,\n2,Lock,,E05B47/00\n")
+    assert list(found.labels) == [[], ["E05B 47/00"]]
+
+
+def test_tidying_takes_one_label_for_a_list_and_refuses_what_is_no_symbol(ragged):
+    expected, _ = tidy_patents(ragged)
+    for variant in (ragged.assign(labels=ragged.label), ragged.drop(columns="labels")):
+        assert list(tidy_patents(variant)[0].labels) == list(expected.labels)
+    with pytest.raises(ValueError, match="not an IPC symbol"):
+        tidy_patents(ragged.assign(labels=ragged.labels.map(str)))

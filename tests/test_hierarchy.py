@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from hfslab import IPC
@@ -78,3 +79,8 @@ def test_icd_depth_varies_and_blocks_differ_from_categories():
     assert icd_title("J45") == "Asthma"
     with pytest.raises(ValueError, match="not in ICD"):
         icd_path("H01L")
+
+
+def test_an_indicator_matrix_is_not_read_as_the_labels_0_and_1():
+    with pytest.raises(ValueError, match="indicator matrix"):
+        Labels(np.eye(3, dtype=int), hierarchy=lambda label: (label,))

@@ -149,3 +149,9 @@ def test_break_even_chooses_the_smallest_gap(counts):
     table = ViewpointMap(epochs=2, n_components=10).break_even(counts[:100], sides=[1, 3, 6])
     assert table.recall[1] == 1
     assert list(table.index[table.chosen]) == [(table.recall - table.precision).abs().idxmin()]
+
+
+def test_a_class_without_a_cloud_is_named():
+    X = [[5, 0, 0], [4, 1, 0], [0, 5, 0], [1, 4, 0], [0, 0, 1], [0, 0, 1]]
+    with pytest.warns(UserWarning, match="such as 'c'"):
+        CloudClassifier(k=2).fit(X, list("aabbcc"))

@@ -98,3 +98,11 @@ def test_live_updates_in_place_and_shows_a_value_error():
     assert "42" in page(widget)
     widget.children[0].children[0].value = "x"
     assert "invalid literal" in page(widget) and "42" not in page(widget)
+
+
+def test_held_out_labels_may_be_shallower_than_the_sliders(few):
+    patents = few.assign(label=few.label.str[:4])
+    explorer = Explorer(patents, k=50, weights={5: 1, 2: 1}, protocol="held-out")
+    alone = Explorer(patents, k=50, weights={2: 1}, protocol="held-out")
+    assert explorer.result["coverage"] == alone.result["coverage"] > 0
+    assert "stop at level 3" in page(explorer) and explorer.code == alone.code

@@ -9,9 +9,12 @@ from hfslab.hierarchy import IPC
 
 _EMPTY = {"", "-", "n/a", "na", "nan", "none", "null", "<na>", "#n/a"}
 
-# "(2006.01)" or "(EP,US)" after a code, or the date and flags of WIPO's long form.
+# After a code: "(2006.01)" or "(EP,US)" with any flags that trail it, flags such as "(F, I)", or
+# the date and flags of WIPO's long form. A flag must not pass for a section.
 _ANNOTATION = re.compile(
     r"[(\[]\s*(?:\d{4}\.?\d\d(?:\.?\d\d)?|[A-Z]{2}(?:\s*,\s*[A-Z]{2})*)\s*[)\]]"
+    r"(?:[ ]+[A-Z]\b(?![ ]?\d))*"
+    r"|(?<=[\d)])[ ]*\([A-Z](?:,[ ]?[A-Z])*\)"
     r"|(?<=\d)[ ]+(?:19|20)\d{6}(?:[A-Z][A-Z\d]*)?\b",
     re.IGNORECASE,
 )

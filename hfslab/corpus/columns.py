@@ -10,7 +10,7 @@ _KNOWN = {
         "publicationno patentno documentid lensid applicationnumber number patent"
     ),
     "title": "title patenttitle inventiontitle titles titel titre",
-    "text": "abstract patentabstract abstracts abstracttext zusammenfassung abrégé summary text",
+    "text": "abstract patentabstract abstracts abstracttext zusammenfassung abrégé",
     "IPC": (
         "ipc ipcr ipcrclassifications ipcclassifications ipccodes ipcs classificationsipcr "
         "internationalpatentclassification cib"
@@ -22,9 +22,11 @@ _KNOWN = {
 _WORDS = {
     "title": {"title"},
     "text": {"abstract"},
-    "IPC": {"ipc", "ipcr", "ipc8"},
+    "IPC": {"ipc", "ipcr"},
     "CPC": {"cpc"},
 }
+#: Failing those too, a header that might just as well stand over the user's own notes.
+_LAST_RESORT = {"text": "summary text"}
 _NOT_CONTENT = {"count", "version", "date", "language", "lang", "length", "sequence", "has"}
 _ARGUMENTS = {"IPC": "code", "CPC": "code", "labels": "code"}
 
@@ -34,11 +36,22 @@ def _key(header: str) -> str:
 
 
 def _candidates(header: list[str], role: str) -> list[int]:
+    found = _named(header, _KNOWN[role]) or mentioning(header, role)
+    return found or _named(header, _LAST_RESORT.get(role, ""))
+
+
+def _named(header: list[str], names: str) -> list[int]:
+    """The columns with the first of the names that the header has."""
     keys = list(map(_key, header))
-    for name in _KNOWN[role].split():
-        if name in keys:
-            return [column for column, key in enumerate(keys) if key == name]
-    spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).casefold() for cell in header)
+    best = next((name for name in names.split() if name in keys), None)
+    return [column for column, key in enumerate(keys) if key == best]
+
+
+def mentioning(header: list[str], role: str) -> list[int]:
+    """The columns whose header has the role's word in it."""
+    spaced = (
+        re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", cell).casefold() for cell in header
+    )
     words = [set(re.findall(r"[^\W_]+", cell)) for cell in spaced]
     wanted = _WORDS.get(role, set())
     return [i for i, w in enumerate(words) if w & wanted and len(w) < 5 and not w & _NOT_CONTENT]

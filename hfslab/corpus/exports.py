@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from hfslab.corpus.cells import read_codes, read_id, read_text
-from hfslab.corpus.columns import find_column, header_score, listing
+from hfslab.corpus.columns import find_column, header_score, listing, mentioning
 from hfslab.corpus.sheets import Rows, Source, read_rows
 
 _DAMAGED = "\ufffd"
@@ -19,7 +19,7 @@ def read_patents(
     id_column: str | None = None,
     title_column: str | None = None,
     text_column: str | Sequence[str] | None = None,
-    code_column: str | None = None,
+    code_column: str | Sequence[str] | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
 ) -> pd.DataFrame:
@@ -32,8 +32,10 @@ def read_patents(
     Parameters
     ----------
     path : str, path or binary file
-    id_column, title_column, code_column : str, optional
-        Headers, for when they cannot be told. An IPC column wins over a CPC one.
+    id_column, title_column : str, optional
+        Headers, for when they cannot be told.
+    code_column : str or list of str, optional
+        By default an IPC column wins over a CPC one. Several columns are joined.
     text_column : str or list of str, optional
         What to read as the abstract, such as ``"Claims"``. Several columns are joined.
     encoding : str
@@ -46,8 +48,10 @@ def read_patents(
     DataFrame
         As from `load_patents`. A row without codes has ``labels == []`` and a missing ``label``.
     """
-    texts = [text_column] if isinstance(text_column, str) else list(text_column or [])
-    named = [name for name in (id_column, title_column, code_column, *texts) if name]
+    texts, codes = (
+        [x] if isinstance(x, str) else list(x or []) for x in (text_column, code_column)
+    )
+    named = [name for name in (id_column, title_column, *codes, *texts) if name]
     rows = read_rows(path, lambda row: header_score(row, named), encoding, sheet)
     _, header = next(rows, (0, []))
     if not any(header):
@@ -60,7 +64,8 @@ def read_patents(
     text_at = [find_column(header, "text", name) for name in texts] or [find_column(header, "text")]
     notes: list[str] = []
     body = _data_rows(rows, header, notes)
-    code_at = _code_column(header, body, code_column, notes)
+    code_at = [_code_column(header, body, name, notes) for name in codes or (None,)]
+    main_at = [i for i, cell in enumerate(header) if cell.casefold() == "label"]
     if title_at is None and text_at == [None]:
         raise ValueError(f"no title or abstract column: name the text column ({listing(header)})")
     if id_at is None:
@@ -72,7 +77,10 @@ def read_patents(
         name = str(number) if id_at is None else read_id(cells[id_at])
         title = "" if title_at is None else read_text(cells[title_at])
         abstract = " ".join(filter(None, (read_text(cells[i]) for i in text_at if i is not None)))
-        labels, pieces = read_codes(cells[code_at])
+        labels, pieces = read_codes(";".join(cells[i] for i in code_at))
+        if main_at:  # as in a saved copy of a corpus
+            main = read_codes(cells[main_at[0]])[0][:1]
+            labels.sort(key=lambda label: label not in main)
         if not (name or title or abstract or labels or pieces):  # such as a row of totals
             found["left out for having no id, text or codes"].append(next(filter(None, cells)))
             continue
@@ -92,7 +100,7 @@ def read_patents(
 
     if len(found.get("without codes", ())) == len(records):
         raise ValueError(
-            f"no codes: the column {header[code_at]!r} holds no IPC symbol{_examples(unread)}. "
+            f"no codes: the column {header[code_at[0]]!r} holds no IPC symbol{_examples(unread)}. "
             "Export again with the IPC field, or name another code column"
         )
     notes += [
@@ -139,13 +147,23 @@ def _last_used(cells: list[str]) -> int:
 def _code_column(
     header: list[str], body: list[list[str]], name: str | None, notes: list[str]
 ) -> int:
-    """The first kind of code column that holds anything."""
+    """The first kind of code column that holds a symbol."""
+
+    def holds_symbols(column: int) -> bool:
+        return any(read_codes(cells[column])[0] for cells in body)
+
     empty = []
     for role in ("IPC", "CPC", "labels"):
         if (column := find_column(header, role, name)) is None:
             continue
-        if any(any(read_codes(cells[column])) for cells in body):
-            if role == "CPC":
+        if holds_symbols(column):
+            rivals = [i for i in mentioning(header, role) if name is None and i != column]
+            if unused := [header[i] for i in filter(holds_symbols, rivals)]:
+                notes.append(
+                    f"The codes are from {header[column]!r}. Those in {unused} were not read: "
+                    "name several code columns to join them."
+                )
+            if role == "CPC" and name is None:
                 notes.append(
                     f"There are no IPC codes, so the CPC column {header[column]!r} is used."
                 )

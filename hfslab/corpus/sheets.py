@@ -43,7 +43,8 @@ def read_rows(source: Source, score: HeaderScore, encoding: str, sheet: str | No
             f"archive, or {_FORMATS} again"
         ) from error
     try:
-        text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
+        # Exports that were joined end to end have a BOM each.
+        text = data.decode(encoding, errors="replace").replace("\ufeff", "")
     except LookupError as error:
         raise ValueError(f"there is no encoding {encoding!r}: try 'utf-8' or 'cp1252'") from error
     if not text.strip():

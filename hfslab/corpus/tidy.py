@@ -1,8 +1,10 @@
 """Making a ragged search fit to learn from."""
 
 from collections import Counter
+from functools import cache
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from hfslab._validation import check_positive_integer
 from hfslab.hierarchy import IPC
@@ -47,18 +49,18 @@ def tidy_patents(
 
     abstracts = essence(patents.abstract)
     text = abstracts.where(abstracts != "", essence(patents.title))
-    patents = patents.assign(_text=text.to_numpy())
+    patents = patents.assign(_text=text.to_numpy(), labels=_label_lists(patents))
     patents = keep(patents._text != "", "without text")
     patents = keep(patents.labels.map(len) > 0, "without codes")
     if drop_duplicates:
         patents = keep(~patents._text.duplicated(), "as duplicates of an earlier patent")
 
+    @cache
     def cut(label: str) -> str:
-        return label if level is None else str(IPC.parse(label, cpc=True).cut(level))
+        symbol = IPC.parse(label, cpc=True)
+        return str(symbol if level is None else symbol.cut(level))
 
-    # A patent's own label goes first, so that it stays its label if it survives.
-    pairs = zip(patents.label, patents.labels, strict=True)
-    labels = [list(dict.fromkeys(map(cut, [first, *rest]))) for first, rest in pairs]
+    labels = [list(dict.fromkeys(map(cut, row))) for row in patents.labels]
     sizes = Counter(label for row in labels for label in row)
     labels = [[label for label in row if sizes[label] >= min_class_size] for row in labels]
     patents = patents.assign(label=[row[0] if row else None for row in labels], labels=labels)
@@ -74,3 +76,13 @@ def tidy_patents(
         )
     report.append(f"Kept {len(patents):,} of {total:,} patents, in {len(sizes) - rare:,} classes.")
     return patents.drop(columns="_text").reset_index(drop=True), report
+
+
+def _label_lists(patents: pd.DataFrame) -> list[list[str]]:
+    """Each patent's labels. Its own goes first, so that it stays its label if it survives."""
+    if not (names := [name for name in ("label", "labels") if name in patents]):
+        raise ValueError("patents must have the column labels or label, as read_patents returns")
+    return [
+        [x for cell in row for x in (cell if is_list_like(cell) else [cell]) if pd.notna(x)]
+        for row in patents[names].itertuples(index=False)
+    ]

@@ -1,7 +1,7 @@
 """Texts in, a sparse matrix of term counts out."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -44,7 +44,7 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         The parts of speech to keep.
     stop_words : collection of str, optional
         The words to drop. None means scikit-learn's English list, and ``()`` drops none.
-    vocabulary : list of str, optional
+    vocabulary : list of str, or a fitted ``vocabulary_``, optional
         The columns, in order, in place of those that `fit` would find. Batches share one this way.
     n_jobs : int, optional
         How many joblib workers share the texts.
@@ -85,7 +85,11 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Iterable[str], y: Any = None) -> sparse.csr_matrix:
         """Learn the vocabulary, and return the counts, documents by terms."""
         if self.vocabulary is not None:
-            given = sorted(self.vocabulary) if isinstance(self.vocabulary, set) else self.vocabulary
+            given = self.vocabulary
+            if isinstance(given, Mapping):
+                given = sorted(given, key=given.__getitem__)
+            elif isinstance(given, set | frozenset):
+                given = sorted(given)
             self.vocabulary_ = {term: column for column, term in enumerate(dict.fromkeys(given))}
             return self.transform(X)
         counts, found = self._count(X)

@@ -1,5 +1,6 @@
 """One split into training and test patents, with the steps that a new setting need not redo."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from hfslab.evaluation.classifiers import classify
 from hfslab.hierarchy.labels import Path
 from hfslab.selection import HierarchicalSelector
 from hfslab.selection.base import TermSelector
-from hfslab.selection.strategies import Choice
+from hfslab.selection.strategies import Choice, check_weights
 
 ZERO_VECTOR = -1
 _REMEMBERED = 64
@@ -74,8 +75,23 @@ class Fold:
         # Weighing every term once lets a new setting just pick its columns.
         return sparse.csc_matrix(self._fit(clone(self.weighting)).transform(self.counts))
 
+    @cached_property
+    def _depths(self) -> tuple[int, int]:
+        """The number of levels in training, and in all the patents."""
+        depths = np.array(list(map(len, self.paths)))
+        return int(depths[self.classes[self.train]].max()), int(depths.max())
+
+    def _without_unseen_levels(self, selector: Any) -> Any:
+        """Pass over the weights of levels that only the test patents reach."""
+        (seen, every), weights = self._depths, getattr(selector, "weights", None)
+        if seen == every or not isinstance(weights, Mapping):
+            return selector
+        usable = {a: w for a, w in check_weights(weights, every).items() if a <= seen}
+        return clone(selector).set_params(weights=usable or {seen: 1})
+
     def choose(self, selector: Any) -> Choice:
         """The terms that a selector picks from the training patents. None picks them all."""
+        selector = self._without_unseen_levels(selector)
         if type(selector) is HierarchicalSelector:
             params = selector.get_params()
             key = params.pop("criterion"), params.pop("hierarchy")

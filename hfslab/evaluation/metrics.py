@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.utils import column_or_1d
 
 from hfslab.hierarchy.labels import Hierarchy, Path, path_of
 
@@ -88,7 +89,10 @@ def _levels(
     y_true: Iterable[Any], y_pred: Iterable[Any], hierarchy: Hierarchy | None
 ) -> np.ndarray:
     """Three rows: the levels that match, those of the truth, and those of the prediction."""
-    truths, predictions = list(y_true), list(y_pred)
+    # Iterating over a DataFrame would give the names of its columns.
+    truths, predictions = (
+        list(column_or_1d(y) if getattr(y, "ndim", 1) > 1 else y) for y in (y_true, y_pred)
+    )
     if len(truths) != len(predictions):
         raise ValueError(
             f"y_true has {len(truths)} labels but y_pred has {len(predictions)}: "

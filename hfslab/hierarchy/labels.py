@@ -131,6 +131,11 @@ def _label_sets(y: Any, tuples_are_lists: bool) -> tuple[np.ndarray, list[tuple[
         return positions, [(label,) for label in labels.tolist()]
     if hasattr(y, "__array__") and not isinstance(y, pd.Series):
         y = np.asarray(y)
+        if y.ndim == 2 and y.shape[1] > 1 and y.dtype.kind in "biuf" and np.isin(y, (0, 1)).all():
+            raise ValueError(
+                "y is a 0/1 indicator matrix: give a list of labels for each document, as "
+                "MultiLabelBinarizer.inverse_transform does"
+            )
     several = (list, set, frozenset, np.ndarray) + (tuple,) * tuples_are_lists
     items = y.tolist() if hasattr(y, "tolist") else y
     keys = [tuple(item) if isinstance(item, several) else (item,) for item in items]

@@ -150,6 +150,12 @@ class CloudClassifier(LearnsFromCounts, ClassifierMixin, BaseEstimator):
         self.features_ = np.sort(best_first[: check_positive_integer("k", self.k)])
         rows = self._rows(X)
         used = rows.any(axis=1)
+        if len(lost := np.setdiff1d(y, y[used])):
+            warnings.warn(
+                f"{len(lost)} classes, such as {lost.tolist()[0]!r}, have none of the k features, "
+                "so they get no cloud and are never predicted: raise k.",
+                stacklevel=2,
+            )
         rows, y = rows[used], y[used]
         self.varying_ = np.ptp(rows, axis=0) > 0 if len(rows) else np.zeros(0, dtype=bool)
         if self.varying_.sum() < 2:

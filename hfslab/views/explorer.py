@@ -178,7 +178,12 @@ class Explorer(widgets.VBox):
         with self._status.working() as messages:
             study = self._study(corpus, protocol)
             messages += study.notes
-            outcome = study.evaluate(self.selector)
+            if weights and max(weights) > study.depth:
+                messages.append(panels.too_deep(study.depth))
+                usable = {level: w for level, w in weights.items() if level <= study.depth}
+                settings["weights"] = usable or {study.depth: 1.0}
+                self.code = panels.python_for(corpus, protocol, settings, self._hierarchy)
+            outcome = study.evaluate(HierarchicalSelector(**settings))
             baseline, leeway = self._baseline(study, shared)
             self.result, traditional = outcome.metrics(baseline), baseline.metrics()
             point = self.result["coverage"], self.result["accuracy"], self.strategy.value

@@ -121,3 +121,11 @@ def python_for(corpus: str, protocol: str, settings: Mapping[str, Any], hierarch
             "result",
         ]
     )
+
+
+def too_deep(depth: int) -> str:
+    """Why the deepest sliders do nothing."""
+    return (
+        f"Held out, each patent has only its first label, and those stop at level {depth}. "
+        "Deeper weights are passed over."
+    )

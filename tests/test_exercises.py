@@ -95,3 +95,10 @@ def test_hints_come_one_at_a_time_and_the_solution_on_request():
 def test_an_unknown_exercise_is_refused(name):
     with pytest.raises(ValueError, match="exercise"):
         check(name, 1)
+
+
+def test_a_rounded_result_is_told_so():
+    def rounded(with_term):
+        return round(find("10.2").reference(with_term), 3)
+
+    assert "If you round" in repr(check("10.2", rounded))

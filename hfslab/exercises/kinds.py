@@ -85,6 +85,8 @@ class Function(Investigation):
         )
         if all(result is None for result in results):
             return Feedback("wrong", "Your function gives None. Is `return` missing?", details)
+        if all(same(r, self.reference(*deepcopy(c)), 0.0051) for c, r in failures):
+            return Feedback("wrong", "Very close. If you round the result, do not.", details)
         for message, mistake in self.mistakes.items():
             if not self._disagreements(mistake, cases, results):
                 return Feedback("wrong", message, details)

@@ -28,7 +28,7 @@ table(patents[["id", "label", "title"]].head())
 # sets how much say that level gets. Watch two figures:
 #
 # - [Coverage](reference/glossary.ipynb#coverage): the share of patents that contain at least one chosen term. The rest are invisible
-#   to the classifier.
+#   to the classifier. A patent with several labels counts once for each.
 # - [Accuracy](reference/glossary.ipynb#accuracy): among the patents that it can see, the share that it files correctly.
 #
 # Run the cell. The first time, it takes a few seconds to read the patents. Then **drag *1 section*
@@ -88,7 +88,7 @@ print(f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage 
 #
 # ## The map
 #
-# You need basic Python and a little pandas. Each lesson runs on its own and takes 20 to 45 minutes.
+# You need basic Python, and a little NumPy and pandas. Each lesson runs on its own and takes 20 to 45 minutes.
 #
 # | Part | Lesson | The question |
 # |:--|:--|:--|
@@ -112,7 +112,7 @@ print(f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage 
 # | **In practice** | [18 What should I use?](18_what_should_i_use.ipynb) | Which method wins a fair race? |
 # | | [19 Scaling up](19_scaling_up.ipynb) | What about 100,000 patents? |
 #
-# Short of time? Take 03, 04, 07 and 09. The [glossary](reference/glossary.ipynb) and the
+# Short of time? Skim 01 and 02, then take 03, 04, 07 and 09. The [glossary](reference/glossary.ipynb) and the
 # [formulas](reference/formulas.ipynb) are there for looking things up.
 #
 # ## How the exercises work

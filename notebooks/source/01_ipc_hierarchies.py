@@ -55,6 +55,9 @@ spellings = ["H01L027/18", "h01l27/18", "H01L 27/18 (2006.01)", "H01L0027180000"
 {str(IPC.parse(spelling)) for spelling in spellings}
 
 # %% [markdown]
+# The long form needs no slash, because its fields have fixed widths. `H01L2718` is refused: it could be
+# `27/18` or `2/718`.
+#
 # The digits after the slash are a decimal fraction, not a whole number. Which comes first in the
 # scheme, `3/426` or `3/43`? Decide, then run the cell.
 

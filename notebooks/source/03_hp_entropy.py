@@ -128,8 +128,9 @@ real["patents"] = X.getnnz(axis=0)
 real.loc[["device", "battery", "fuel", "fractal"]].round(3)
 
 # %% [markdown]
-# *Battery* does beat *device*, at every level. Scores grow from level 1 to level 5 only because there
-# are more classes to add up, so compare terms within a column, never across.
+# *Battery* does beat *device*, at every level. Scores grow from level 1 to level 5 because there are
+# more classes to add up, and in a small class even an absent term has a sizeable *p*. So compare terms
+# within a column, never across.
 #
 # But look at *fractal*. Which terms come out on top?
 

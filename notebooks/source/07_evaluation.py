@@ -128,6 +128,9 @@ show(ax, alt="Bars of errors by level. The bar for subgroup is far taller than t
 # covered vectors, because that reproduces its figures (lesson 09). For hierarchical accuracy we run
 # the same test on the credits.
 #
+# *One-sided* means that only gaps in one direction count. Like the paper, we take the direction that we
+# happened to see. That halves P, so two equal methods earn a star about one time in ten, not one in twenty.
+#
 # Predict: is 80% against 75% significant with 100 vectors each? With 1,000?
 
 

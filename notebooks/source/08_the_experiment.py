@@ -159,7 +159,7 @@ for name, results in ours.items():
 #
 # The last three claims do not. Two need room above the baseline, and ours leaves none. One of those,
 # that both strategies raise hierarchical accuracy, also fails in the paper's own Table 4. As for the last,
-# weight on the upper levels never raised our accuracy.
+# the five sums are all about level, except that the top-heavy W-3 falls behind on `exp2`.
 #
 # A perfect baseline is no cause for cheering. It is the clue that lesson 09 follows.
 #

@@ -64,9 +64,9 @@ assert np.allclose(guess, paper.accuracy_p[1:], rtol=0.03, atol=0)
 pd.DataFrame({"published": paper.accuracy_p[1:], "our guess": guess}).map("{:.3e}".format).T
 
 # %% [markdown]
-# They agree across ten orders of magnitude. And the counts hold one more clue: a test set would be a
-# fraction of the vectors, yet the total is larger than the corpus. The paper mentions no test set. It
-# seems to have scored the vectors that it trained on.
+# They agree across ten orders of magnitude. And the counts hold one more clue: a single test set would
+# be a fraction of the vectors, yet the total is larger than the corpus. Folds would also score them all,
+# but the paper mentions neither. It seems to have scored the vectors that it trained on.
 #
 # ## Both protocols, side by side
 #

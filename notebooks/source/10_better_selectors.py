@@ -28,7 +28,7 @@ from hfslab.views import COLOURS, SELECTOR_COLOURS, bars, chips, live, panels, s
 #
 # Better to ask the question that we care about: *given that a patent has this term, how unsure am I of
 # its class?* Turn the class counts into shares that do add up to 1, and take their entropy. To keep one
-# document from looking certain, first spread five imaginary documents over the classes.
+# document from looking certain, first spread five imaginary ones, or *pseudo-documents*, over the classes.
 
 # %%
 with_term = np.array([6, 0, 0, 0])
@@ -78,8 +78,12 @@ chips(by_chi_square, SELECTOR_COLOURS["chi-square"])
 
 # %% [markdown]
 # Once you have *parking*, *occupancy* adds little. Greedy selection asks, at each step,
-# which term best explains **what is still unexplained**. In this toy, *cell* is nearly a copy of
-# *battery*. Which term will be chosen second?
+# which term best explains **what is still unexplained**.
+#
+# To measure that, give each class a column of 0s and 1s, its *target*, and predict it from a weighted sum
+# of the terms. `lstsq` finds the best weights, which is called *regression*. The share *explained* is how
+# much of the squared error that removes. In this toy, *cell* is nearly a copy of *battery*. Which term
+# will be chosen second?
 
 # %%
 toy = pd.DataFrame(
@@ -102,8 +106,9 @@ assert alone["battery"] > alone["cell"] > alone["pixel"] and added["pixel"] > ad
 print("share explained alone:", alone, "\nwith battery:", added)
 
 # %% [markdown]
-# `GreedySelector` does this with a ridge regression, and its targets are the classes of **all five
-# levels**. So a term is worth having if it only gets a patent into the right neighbourhood. Its 50 terms
+# `GreedySelector` does this with a *ridge* regression, which also penalises large weights, so that a rare
+# term cannot count for much. Its targets are the classes of **all five levels**.
+# So a term is worth having if it only gets a patent into the right neighbourhood. Its 50 terms
 # repeat each other less.
 
 # %%
@@ -128,8 +133,9 @@ assert race.lead["greedy"] > race.lead_ci["greedy"] and race.lead["posterior ent
 race.sort_values("hierarchical", ascending=False).round(1)
 
 # %% [markdown]
-# Each `_ci` is half the width of a 95% interval. The `lead` over chi-square is paired, patent by patent,
-# and greedy's is larger than its interval. Posterior entropy is a great repair of hp-entropy, and still
+# Read each `_ci` as "plus or minus": this *95% interval* shows how far the luck of the test patents could
+# move the figure. The `lead` over chi-square is *paired*: taken patent by patent, so that hard patents
+# cancel out. Greedy's is larger than its interval. Posterior entropy is a great repair of hp-entropy, and still
 # loses to plain chi-square.
 #
 # Predict whether greedy's lead grows or shrinks with k. Then try it.
@@ -242,6 +248,23 @@ show(
 )
 
 # %% [markdown]
+# Now greedy's lead over chi-square can be split in two. Which part is larger?
+
+# %%
+by_size = {"index": ["corpus", "k"], "values": "hierarchical"}
+flat_score = 100 * sweep.pivot(columns="selector", **by_size)["chi-square"]
+greedy = 100 * load_sweep("ablation").query("k <= 100").pivot(columns="targets", **by_size)
+parts = pd.DataFrame(
+    {
+        "from choosing terms together": (greedy["level 5 only"] - flat_score).dropna(),
+        "from the tree": greedy["all levels"] - greedy["level 5 only"],
+    }
+)
+
+assert (parts["from the tree"] > parts["from choosing terms together"]).all()
+parts.round(1).rename_axis(columns="points")
+
+# %% [markdown]
 # So Chen and Chiu's central idea is right. When terms are scarce, the upper levels help to choose them.
 # The gain is in *hierarchical* accuracy: the misses land nearer.
 #
@@ -313,7 +336,7 @@ quiz(10)
 # ## Take-aways
 #
 # 1. A good score gets better with evidence. Posterior entropy does, and hp-entropy does not.
-# 2. The gain over chi-square comes from choosing terms together, and from the tree.
+# 2. The gain over chi-square comes partly from choosing terms together, and mostly from the tree.
 # 3. The tree helps most when k is small. With enough terms, every sensible selector does about as well.
 #
 # **Next:** [11 · The paper's open questions](11_open_questions.ipynb)

@@ -207,7 +207,8 @@ assert (credited.loc["chi2"] > credited.loc["hp-entropy"]).all()
 # %% [markdown]
 # The standard measures treat a label as the *set* of classes on its path. Hierarchical **precision** is
 # the share of the predicted classes that are true, and **recall** the share of the true ones that were
-# predicted. Compare full predictions with cautious ones that stop at the subclass.
+# predicted. **F1** balances the two: 2 · precision · recall / (precision + recall).
+# Compare full predictions with cautious ones that stop at the subclass.
 
 # %%
 truth, predicted = rivals["chi2"].truth, rivals["chi2"].predicted
@@ -227,7 +228,8 @@ assert prf.precision.is_monotonic_increasing
 #
 # ## 6. Other classifiers: `classifier=`
 #
-# The paper warns that its results may hold only for the SVM. The last of these, from the `hiclass`
+# The paper warns that its results may hold only for the SVM. So we try [naive Bayes](reference/glossary.ipynb#naive-bayes), [k-NN](reference/glossary.ipynb#k-nn)
+# and [logistic regression](reference/glossary.ipynb#logistic-regression). One more, from the `hiclass`
 # library, works top-down: it picks a section, then a class within it, and so on.
 
 

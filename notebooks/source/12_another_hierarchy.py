@@ -122,8 +122,9 @@ show(
 )
 
 # %% [markdown]
-# Neither split is wrong, but they answer different questions, and the first is far easier. Patent
-# families pose the same problem, which is why our patent corpora have had their near-copies removed.
+# Neither split is wrong, but they answer different questions, and the first is far easier. A patent
+# *family*, one invention filed several times, poses the same problem. That is why
+# our patent corpora have had their near-copies removed.
 # The selectors come in the order that we know, though on new diseases greedy and chi-square are too close
 # to call. hp-entropy's love of rare terms travels with it.
 #
@@ -219,7 +220,7 @@ quiz(12)
 # ## Take-aways
 #
 # 1. Any hierarchy is a function from a label to its path, and paths may differ in length.
-# 2. When documents come in families, keep each family in one fold.
+# 2. To test on new families of documents, keep each family in one fold.
 # 3. What we learned about the selectors on patents holds for diagnoses too.
 #
 # **Next:** [13 · Your own patents](13_your_own_patents.ipynb)

@@ -36,7 +36,7 @@ from hfslab.views import figure, live, show, table, tiles
 # | **Your own table** | Columns `id`, `title`, `abstract` and `ipc`. | CSV, TSV, xlsx or Parquet. |
 #
 # Google Patents exports no codes, so its files cannot be used. Do not clean the file first: it is read
-# as downloaded.
+# as downloaded. If it has no IPC codes, those of the [CPC](reference/glossary.ipynb#ipc), a finer relative, are read instead.
 #
 # No file yet? The next cell writes a stand-in, in the style of Lens: our patents that mention a
 # battery or a fuel cell. We repeat twenty of them, as patent families do.
@@ -106,9 +106,10 @@ show(ax, alt="Class sizes in falling order: a few large classes, then a long tai
 # %% [markdown]
 # ## Tidy it
 #
-# Real searches are ragged. A class of one patent cannot be both learned and tested, and a family's
-# copies would leak across [folds](reference/glossary.ipynb#fold). There are three remedies: cut the labels at a higher level,
+# Real searches are ragged. A class of one patent cannot be both learned and tested, and the copies in a
+# *family*, one invention filed several times, would leak across [folds](reference/glossary.ipynb#fold). There are three remedies: cut the labels at a higher level,
 # drop rare classes, and drop duplicates. Each costs something, so `tidy_patents` reports what it did.
+# It counts all of a patent's labels, so it finds more classes than there are first labels.
 #
 # Predict which keeps more patents: level 5 or level 3, with at least ten a class. Then try it.
 
@@ -246,7 +247,7 @@ check("13.1", patents_left)
 # %% [markdown]
 # ### 13.2 Write the function
 # `labels` has a list of labels for each patent. Remove every label that fewer than `minimum` patents
-# have. Keep a list for each patent, even if it ends up empty.
+# have. Keep the rest in order, and a list for each patent, even if it ends up empty.
 
 
 # %%

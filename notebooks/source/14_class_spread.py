@@ -10,7 +10,7 @@
 #
 # **You will learn to**
 # - score a term by its differences between classes and within them;
-# - test one ingredient of a score with a [control](reference/glossary.ipynb#control);
+# - test one ingredient of a score by [ablation](reference/glossary.ipynb#ablation);
 # - judge an imbalanced task by F1 and F2.
 
 # %%
@@ -99,7 +99,8 @@ for level in (1, 5):
 
 # %% [markdown]
 # Now a race on the 80 subgroups, selecting inside each fold. We score by macro-F1, the mean of each
-# class's F1. The control is FS(t) without its *within* part. If bursts help, the control should lose.
+# class's F1. Random terms are the [control](reference/glossary.ipynb#control). The ablation is FS(t) without its *within* part: if
+# bursts help, it should lose.
 
 # %%
 from sklearn.metrics import f1_score
@@ -149,14 +150,14 @@ show(
 )
 
 # %% [markdown]
-# The control wins. The burstiest term of all is one that a single patent repeats, and we know from
+# The ablation wins. The burstiest term of all is one that a single patent repeats, and we know from
 # lesson 09 what such terms are worth.
 #
 # ## A second reading
 #
 # Before blaming the study, suspect our formula. Dividing the *between* part by the term's mean share was
 # our idea, and it also lifts rare terms. The study speaks only of a variance, and of a parabola. So try
-# the plain squared difference. Will the control still win?
+# the plain squared difference. Will the ablation still win?
 
 # %%
 second = partial(class_spread, relative=False)

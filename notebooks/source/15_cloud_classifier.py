@@ -153,6 +153,9 @@ assert readings.jump[0.01] > first + 0.2 and (readings.average > readings.jump).
 #
 # ## The race, at every level
 #
+# The rivals are the SVM, [naive Bayes](reference/glossary.ipynb#naive-bayes), [k-NN](reference/glossary.ipynb#k-nn) and *nearest centroid*, which picks the class
+# whose mean vector is closest.
+#
 # Every classifier gets the same 500 terms. We chose the damping by looking at the first fold, so we
 # score on the other four. The control is an SVM that learns from shuffled labels.
 
@@ -209,6 +212,9 @@ show(
 # A cloud forgets which term had which value. All that it knows of a class comes through the
 # fluctuations, that is, from the distance to the class's mean, and nearest centroid uses that distance
 # directly. This is a loss for *our reconstruction, on patents*. It does not refute the paper.
+#
+# And three numbers are not enough: the classifier also keeps a mean and a deviation for every term in
+# every class.
 #
 # ## Exercises
 #

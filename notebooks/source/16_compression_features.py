@@ -3,7 +3,8 @@
 #
 # Everything so far needed a tagger, a stop list and a lemmatiser, all for English. **Can we describe a
 # patent with no idea of what a word means?** A compressor that has learned from one text squeezes
-# similar texts best. Zhang and Watanabe build a representation, PRDC, on that.
+# similar texts best. Zhang and Watanabe build on that with PRDC: *pattern representation
+# using data compression*.
 #
 # The outline is theirs. **The details of the dictionary, the ratio and the choice among dictionaries
 # are our reconstruction.**
@@ -103,8 +104,8 @@ ratios.round(3)
 # ## Independent dictionaries
 #
 # Two similar dictionaries give the same column twice. So the paper clusters the documents, draws a
-# candidate from each cluster, and keeps those that independent component analysis finds the most
-# distinct. We get the same ranking from a singular value decomposition.
+# candidate from each cluster, and keeps the most *independent*: those whose columns are hardest to
+# make from the others. (It ranks them by independent component analysis, which you need not know.)
 
 # %%
 prdc = CompressionVectorizer(n_dictionaries=20, random_state=0)
@@ -130,7 +131,7 @@ chips(f"{word} {ratio:.2f}" for word, ratio in cheapest.items())
 #
 # ## Does it find the fields?
 #
-# No labels were used, so the test is clustering: make eight clusters with k-means, and compare them
+# No labels were used, so the test is clustering: make eight clusters with [k-means](reference/glossary.ipynb#k-means), and compare them
 # with the eight subclasses. *Purity* gives each cluster its commonest class and counts the hits. It is
 # never zero, even for nonsense. *Adjusted mutual information* (AMI) is 0 for chance and 1 for a perfect
 # match.

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 18 · What should I use?
 #
-# You have met five papers, and each says that its method wins. Each used its own data and its own
+# You have met five papers, and each makes a case for its method. Each used its own data and its own
 # measure. **What happens when they all run the same race?**
 #
 # **You will learn to**
@@ -104,7 +104,7 @@ entrants = {name: (100, lambda s=selector: by_svm(s)) for name, selector in sele
     ),
     "PRDC, independent": (20, lambda: by_compression("independent")),
     "PRDC, random": (20, lambda: by_compression("random")),
-    "map of 100 nodes": (100, by_map),
+    "map of 100 nodes": (len(study.terms), by_map),
 }
 
 # %% [markdown]
@@ -124,7 +124,7 @@ scores = 100 * compare(outcomes)[["hierarchical", "hierarchical_ci", "exact", "c
 results = scores.join(pd.DataFrame.from_dict(costs, orient="index")).sort_values(
     "hierarchical", ascending=False
 )
-table(results.rename_axis("method"), digits=1)
+table(results.round(1).rename_axis("method"), digits=1)
 
 # %%
 assert results.index[0] == "all terms" and results.query("size <= 100").index[0] == "greedy"
@@ -150,7 +150,7 @@ axes[0].invert_yaxis()
 axes[2].set_xlabel("exp1, held out; a zero vector scores 0")
 show(
     ax,
-    alt="Five panels of bars for seventeen methods, sorted by hierarchical accuracy. All terms is first, greedy is the best of size 100, and the hp-entropy settings are last.",
+    alt="Five panels of bars for all the methods, sorted by hierarchical accuracy. All terms is first, greedy is the best of size 100, and the hp-entropy settings are last.",
 )
 
 # %% [markdown]
@@ -162,7 +162,7 @@ def shortlist(most_features=100, most_seconds=10.0, judged_by="hierarchical"):
     allowed = results[(results["size"] <= most_features) & (results.seconds <= most_seconds)]
     if allowed.empty:
         return "Nothing fits those limits."
-    return table(allowed.nlargest(4, judged_by).rename_axis("method"), digits=1)
+    return table(allowed.nlargest(4, judged_by).round(1).rename_axis("method"), digits=1)
 
 
 live(
@@ -205,6 +205,19 @@ def verdict(method, rival):
 table(pd.DataFrame({claim: verdict(*pair) for claim, pair in duels.items()}).T.rename_axis("claim"))
 
 # %% [markdown]
+# Be wary of the first row. As lesson 09 found, ties leave those two settings almost nothing to differ on.
+
+# %%
+pair = (outcomes[f"hp-entropy, {name}"].choices for name in ("W-1", "Traditional"))
+differing = [len(set(ours.terms) - set(theirs.terms)) for ours, theirs in zip(*pair)]
+
+assert sum(differing) == 1
+print("Terms that differ, in each fold:", differing)
+
+# %% [markdown]
+# The whole gap is one term in one fold. An interval covers the luck of the test patents, not the luck of
+# the selection, so that row is better read as *no difference*.
+#
 # MultiSOM's claim is about its own measure, F, which cannot enter this race. Lesson 17 found no clear
 # lead for viewpoint maps, and a measure that shuffled maps pass almost as well.
 #

@@ -53,7 +53,8 @@ tiles({"full table": f"{8 * cells / 1e9:.1f} GB", "not zero": f"{counts.nnz / ce
 #
 # $$H(i) = \underbrace{\sum_k f_k(0)}_{\text{one constant}} + \sum_{k \,:\, n_{ik} > 0} \big( f_k(n_{ik}) - f_k(0) \big)$$
 #
-# Here it is for t8 of lesson 03, which has one non-zero count.
+# $H(i)$ is the hp-entropy of term $i$, and $f_k(x)$ the part that class $k$ adds when $x$ of its documents
+# have the term. Here it is for t8 of lesson 03, which has one non-zero count.
 
 
 # %%

@@ -11,7 +11,7 @@ from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
 def _results(rng: np.random.Generator) -> tuple[Any, ...]:
     columns = {
         "accuracy": rng.permutation([0.6, 0.7, 0.8, 0.9, 0.95]),
-        "accuracy_p": [np.nan, *rng.choice([0.001, 0.03, 0.2], 4)],
+        "accuracy_p": [np.nan, *rng.choice([0.001, 0.03, 0.07, 0.2], 4)],
     }
     return (pd.DataFrame(columns, index=["Traditional", "P-1", "P-2", "W-1", "W-2"]),)
 
@@ -72,7 +72,7 @@ QUIZ = [
                 "Our traditional baseline left no room above it."
             ),
             "More levels give more accuracy": (
-                "W-4 and W-5, with fewer levels, did at least as well."
+                "W-4 and W-5, with fewer levels, did about as well."
             ),
         },
     ),
@@ -96,7 +96,7 @@ QUIZ = [
         ),
         {
             "One now and then": (
-                "Each test has its own chance of a false alarm, and there are ten of them."
+                "Each has about one chance in ten of a false alarm (lesson 07), and there are ten."
             ),
             "None, ever": "A P-value below 0.05 does happen by luck.",
             "About five": "The rate is far lower than one in two.",

@@ -24,7 +24,7 @@ EXERCISES = [
         mistakes={
             "That fits the first two, but 68.75% of 8 is not a whole number.": 8,
             "That fits, and so does a smaller number.": 32,
-            "Any size would do if we allowed for rounding, but these figures are exact.": 100,
+            "68.75% of 100 is not a whole number.": 100,
         },
         hints=[
             "Write each percentage as a fraction in lowest terms.",

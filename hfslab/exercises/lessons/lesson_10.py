@@ -58,7 +58,7 @@ EXERCISES = [
 
 QUIZ = [
     Question(
-        "Why does posterior entropy not fall for one-patent terms?",
+        "Why is posterior entropy not fooled by one-patent terms?",
         {
             "Pseudo-documents outweigh a single real one": (
                 "It takes several documents in one class before the posterior looks certain."

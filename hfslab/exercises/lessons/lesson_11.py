@@ -82,7 +82,7 @@ QUIZ = [
         },
     ),
     Question(
-        "When every label has five levels, how do hierarchical precision and recall compare?",
+        "When both the truth and the prediction have five levels, how do hierarchical precision and recall compare?",
         {
             "They are equal": (
                 "Both divide the matching levels by five, which is the paper's hierarchical "

@@ -51,8 +51,8 @@ EXERCISES = [
     ),
     Investigation(
         hints=[
-            '`cross_val_predict(..., method="predict_proba")` gives held-out probabilities.',
-            "Its columns are in the order of `classifier.classes_`. Sort each row with `np.argsort`.",
+            "Split with `train_test_split`. The copy's `predict_proba` has a row for each test text.",
+            "Its columns are in the order of the copy's `classes_`. Sort each row with `np.argsort`.",
         ]
     ),
 ]

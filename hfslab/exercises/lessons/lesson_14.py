@@ -66,7 +66,7 @@ QUIZ = [
             "The evenly spread one": (
                 "Scores that count documents do. FS(t) deliberately does not."
             ),
-            "Neither": "That is true only of the control without the within part.",
+            "Neither": "That is true only of the score without the within part.",
         },
     ),
     Question(

@@ -144,7 +144,7 @@ for ax, column in zip(axes, ["hierarchical", "exact", "coverage", "size", "secon
         results.index,
         results[column],
         color=[known.get(name, "#B0B7C3") for name in results.index],
-        log=column in ("size", "seconds"),
+        log=column == "size",
     )
 axes[0].invert_yaxis()
 axes[2].set_xlabel("exp1, held out; a zero vector scores 0")

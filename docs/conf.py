@@ -18,6 +18,8 @@ myst_heading_anchors = 3
 
 html_theme = "furo"
 html_title = "hfslab"
+html_static_path = ["static"]
+html_css_files = ["tables.css"]
 html_copy_source = False
 autodoc_typehints = "none"
 # scikit-learn generates these, with links to its own site that cannot be resolved offline.

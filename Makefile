@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks solutions course site sweeps bench
+.PHONY: lab test lint notebooks solutions course site slides sweeps bench
 
 lab: .venv/.lab
 	$(BIN)/hfslab lab notebooks
@@ -27,6 +27,9 @@ course: .venv/.dev
 
 site: .venv/.dev
 	$(BIN)/sphinx-build -W --keep-going -c docs . build/site
+
+slides: .venv/.dev
+	$(BIN)/python -m hfslab.course.slides build/slides
 
 sweeps: .venv/.lab
 	for name in selectors ablation weights sizes; do \

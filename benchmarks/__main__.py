@@ -1,18 +1,19 @@
-"""Usage: python -m benchmarks [NAME ...]"""
+"""Usage: python -m benchmarks [NAME ...]
+
+Each module here lists its benchmarks in ``BENCHMARKS``.
+"""
 
 import platform
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import psutil
 
-from benchmarks.lessons import first_figure, lessons
-from benchmarks.library import everything, fit, growth, terms
-from benchmarks.quality import lead
-from benchmarks.sliders import paint, slider
-
 BENCHMARKS = {
-    f.__name__: f
-    for f in (fit, slider, paint, terms, growth, everything, lead, first_figure, lessons)
+    benchmark.__name__: benchmark
+    for path in sorted(Path(__file__).parent.glob("[!_]*.py"))
+    for benchmark in getattr(import_module(f"benchmarks.{path.stem}"), "BENCHMARKS", ())
 }
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

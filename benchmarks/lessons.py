@@ -34,3 +34,6 @@ def first_figure() -> None:
             cold.append(seconds(partial(execute, notebook)))
             warm.append(seconds(partial(execute, notebook)))
     print(f"kernel start to explorer: {median(cold):.1f} s cold, {median(warm):.1f} s warm")
+
+
+BENCHMARKS = [first_figure, lessons]

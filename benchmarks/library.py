@@ -11,7 +11,7 @@ from sklearn.feature_selection import SelectKBest, chi2
 
 from benchmarks.measure import allocated_megabytes, children_megabytes, in_new_python, medians
 from hfslab import GreedySelector, HierarchicalSelector, TermVectorizer, load_patents
-from hfslab.corpus import texts_of
+from hfslab.text import texts_of
 
 
 def fit() -> None:
@@ -34,7 +34,7 @@ _COLD = """
 import time
 from sklearn.feature_extraction.text import CountVectorizer
 from hfslab import TermVectorizer, load_patents
-from hfslab.corpus import texts_of
+from hfslab.text import texts_of
 texts = texts_of(load_patents("exp2"))
 start = time.perf_counter()
 import nltk
@@ -77,7 +77,7 @@ def growth() -> None:
 
 _ALL = """
 from hfslab import HierarchicalSelector, TermVectorizer, load_patents
-from hfslab.corpus import texts_of
+from hfslab.text import texts_of
 patents = load_patents("all")
 X = TermVectorizer().fit_transform(texts_of(patents))
 selector = HierarchicalSelector(criterion={!r}).fit(X, patents.labels)
@@ -96,3 +96,6 @@ def everything() -> None:
     print(
         f"a dense table of {classes:,} x {n_terms:,} would be {classes * n_terms * 8 / 1e9:.0f} GB"
     )
+
+
+BENCHMARKS = [fit, terms, growth, everything]

@@ -18,3 +18,6 @@ def lead() -> None:
             leads.append(100 * (table.loc["greedy"] - table.loc["chi-square"]))
         summary = pd.DataFrame(leads)[["hierarchical", "exact"]].agg(["mean", "min", "max"])
         print(f"{corpus}, points at k = 100 over seeds 0 to 9:\n{summary.round(2)}")
+
+
+BENCHMARKS = [lead]

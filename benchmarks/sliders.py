@@ -21,7 +21,7 @@ from hfslab import (
     hierarchical_accuracy,
     load_patents,
 )
-from hfslab.corpus import texts_of
+from hfslab.text import texts_of
 
 _MOVES = 25
 
@@ -82,3 +82,6 @@ def paint() -> None:
 def _settled(page: Page) -> list[float]:
     page.wait_for_function("() => window.painted.length && performance.now() - window.moved > 800")
     return list(page.evaluate("() => window.painted.splice(0)"))
+
+
+BENCHMARKS = [slider, paint]

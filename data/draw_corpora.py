@@ -15,8 +15,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from hfslab import IPC, load_patents
 from hfslab._files import installed_file
-from hfslab.corpus import texts_of
 from hfslab.corpus.builtin import SOURCE
+from hfslab.text import texts_of
 
 HERE = Path(__file__).parent
 SOURCE_SHA256 = "9c925a930404fd056d4e1e73810390ecdc8fe51a43c4f1359354be96cee88de7"

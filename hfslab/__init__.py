@@ -3,10 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from hfslab.corpus import TermVectorizer, load_patents, read_patents, tidy_patents
+from hfslab.corpus import load_patents
 from hfslab.evaluation import hierarchical_accuracy, run_experiment
+from hfslab.exports import read_patents, tidy_patents
 from hfslab.hierarchy import IPC
 from hfslab.selection import GreedySelector, HierarchicalSelector, hp_entropy
+from hfslab.text import TermVectorizer
 from hfslab.weighting import TficfTransformer
 
 if TYPE_CHECKING:
@@ -28,8 +30,18 @@ __all__ = [
 ]
 
 
+# Loaded on first use, so that a script pays for no library that it does not need.
+_LAZY = {
+    "Explorer": "views",
+    "SentenceVectorizer": "text",
+    "TermGroups": "selection",
+    "TreeClassifier": "classification",
+    "evaluate": "evaluation",
+    "read_documents": "exports",
+}
+
+
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that a script pays for no widget or plotting library.
-    if name == "Explorer":
-        return import_module("hfslab.views").Explorer
+    if name in _LAZY:
+        return getattr(import_module(f"hfslab.{_LAZY[name]}"), name)
     raise AttributeError(f"module 'hfslab' has no attribute {name!r}")

@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 from hfslab import TermVectorizer, load_patents
-from hfslab.corpus import texts_of
+from hfslab.text import texts_of
 
 SYMBOLS = [
     "G06F 16/10", "G06F 16/20", "G06F 21/30", "G06Q 10/02", "G11B 5/012", "H01L 27/14",

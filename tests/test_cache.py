@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from hfslab import TermVectorizer
-from hfslab.corpus import cache, vectorizer
+from hfslab.text import cache, vectorizer
 
 TEXTS = [f"Anode{i % 7} coats cathodes." for i in range(500)]
 COUNT = f"from hfslab import TermVectorizer; print(TermVectorizer().fit_transform({TEXTS}).sum())"

@@ -7,7 +7,7 @@ from textblob.en import parser
 
 from hfslab import TermVectorizer, load_patents
 from hfslab._files import DATA
-from hfslab.corpus import split_sentences, tag
+from hfslab.text import split_sentences, tag
 
 
 def test_exp1_has_the_papers_shape(patents):

@@ -10,7 +10,7 @@ import pytest
 import xlwt
 
 from hfslab import read_patents, tidy_patents
-from hfslab.corpus import save_table, sheets
+from hfslab.exports import save_table, sheets
 
 TITLES = ["Kite reel, with a brake", "Théière à bascule", "Tent peg"]
 ABSTRACTS = ['A "soft" brake; it slows the line.', "Pours at 80 °C.", "A peg glows."]

@@ -1,11 +1,8 @@
-"""Patents, and the terms in them."""
+"""The built-in patents. The other names, and modules, are re-exports for older programs."""
 
 from hfslab.corpus.builtin import load_patents
-from hfslab.corpus.exports import read_patents
-from hfslab.corpus.saving import save_table
-from hfslab.corpus.terms import lemmatize, split_sentences, tag
-from hfslab.corpus.tidy import tidy_patents
-from hfslab.corpus.vectorizer import TermVectorizer, texts_of
+from hfslab.exports import read_patents, save_table, tidy_patents
+from hfslab.text import TermVectorizer, lemmatize, split_sentences, tag, texts_of
 
 __all__ = [
     "TermVectorizer",

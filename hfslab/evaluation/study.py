@@ -13,7 +13,6 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from hfslab._parallel import run_all
 from hfslab._validation import check_choice
-from hfslab.corpus import TermVectorizer, texts_of
 from hfslab.evaluation.classifiers import CLASSIFIERS
 from hfslab.evaluation.fold import ZERO_VECTOR, Fold
 from hfslab.evaluation.metrics import Credit, credits, matching_levels
@@ -21,6 +20,7 @@ from hfslab.evaluation.outcome import Outcome
 from hfslab.hierarchy.labels import Hierarchy, Labels, path_of
 from hfslab.selection import HierarchicalSelector
 from hfslab.selection.strategies import Choice
+from hfslab.text import TermVectorizer, texts_of
 from hfslab.weighting import TficfTransformer
 
 PROTOCOLS = ("paper", "held-out")

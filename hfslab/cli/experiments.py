@@ -1,96 +1,41 @@
-"""The `hfslab` command."""
+"""`hfslab experiment`, `select` and `sweep`."""
 
 import argparse
-import sys
-import warnings
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import pandas as pd
 
-from hfslab.corpus import (
-    TermVectorizer,
-    load_patents,
-    read_patents,
-    save_table,
-    texts_of,
-    tidy_patents,
-)
-from hfslab.course.copies import copy_lessons, launch
+from hfslab.cli.common import add_command, tell
+from hfslab.corpus import load_patents
 from hfslab.evaluation import format_table, run_experiment
 from hfslab.evaluation.study import PROTOCOLS
 from hfslab.evaluation.sweeps import SWEEPS, run_sweep
+from hfslab.exports import read_patents, save_table, tidy_patents
 from hfslab.selection import CRITERIA, HierarchicalSelector
 from hfslab.selection.strategies import STRATEGIES
+from hfslab.text import TermVectorizer, texts_of
 
 _READING = ("id_column", "title_column", "text_column", "code_column", "encoding", "sheet")
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: error: {message}\n")
-
-
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command. Bad input gets one line on stderr, and the exit status 2."""
-    argv = list(sys.argv[1:] if argv is None else argv)
-    split = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
-    args = _parser().parse_args(argv[:split])
-    args.jupyter = argv[split + 1 :]
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _tell("note", message)
-            return args.run(args) or 0
-    except (ValueError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename
-        _tell("error", f"{error.filename}: {error.strerror}" if named else error)  # type: ignore[union-attr]
-        return 2
-
-
-def _tell(kind: str, message: object) -> None:
-    print(f"hfslab: {kind}: {' '.join(str(message).split())}", file=sys.stderr)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="hfslab", description="Feature selection with hierarchical labels.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def command(name: str, run: Any, summary: str) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=summary)
-        sub.set_defaults(run=run)
-        return sub
-
-    lab = command("lab", _lab, "copy the lessons that a folder lacks, and open JupyterLab there")
-    lab.add_argument(
-        "folder", nargs="?", type=Path, default="hfslab-lessons", help="default: %(default)s"
-    )
-    lab.add_argument("--no-launch", action="store_true", help="only copy")
-    lab.epilog = "Options after -- go to JupyterLab."
-
-    experiment = command("experiment", _experiment, "run the paper's eleven settings")
+def add_commands(commands: Any) -> None:
+    experiment = add_command(commands, "experiment", _experiment, "run the paper's eleven settings")
     _add_patent_options(experiment)
     experiment.add_argument("--protocol", choices=PROTOCOLS, default="paper")
 
-    select = command("select", _select, "choose terms, and list their scores by level")
+    select = add_command(
+        commands, "select", _select, "choose terms, and list their scores by level"
+    )
     _add_patent_options(select)
     select.add_argument("--strategy", choices=STRATEGIES, default="weighted")
     select.add_argument("--weights", type=_weights, metavar="5=1,4=0.5", help="default: all alike")
 
-    sweep = command("sweep", _sweep, "recompute a table that the lessons load")
+    sweep = add_command(commands, "sweep", _sweep, "recompute a table that the lessons load")
     sweep.add_argument("name", choices=SWEEPS)
     for sub in (experiment, select, sweep):
         sub.add_argument("--csv", type=Path, metavar="FILE", help="save the table")
         sub.add_argument("--n-jobs", type=int, metavar="N", help="joblib workers")
-
-    for name, summary in {
-        "solutions": "write the lessons with their answers",
-        "nbgrader": "write the exercises as an nbgrader course",
-    }.items():
-        sub = command(name, _export, summary)
-        sub.add_argument("folder", type=Path)
-        sub.set_defaults(edition=name)
-    return parser
 
 
 def _add_patent_options(parser: argparse.ArgumentParser) -> None:
@@ -134,7 +79,7 @@ def _patents(args: argparse.Namespace) -> tuple[pd.DataFrame, dict[str, Any]]:
         drop_duplicates=args.drop_duplicates,
     )
     if len(report) > 1:
-        _tell("note", " ".join(report))
+        tell("note", " ".join(report))
     k = (2000 if args.corpus == "exp2" else 1000) if args.k is None else args.k
     return tidy, {"k": k, "criterion": args.criterion, "min_df": args.min_df}
 
@@ -160,7 +105,7 @@ def _select(args: argparse.Namespace) -> None:
     selector.fit(vectorizer.fit_transform(texts_of(patents)), patents.labels)
     _deliver(selector.describe(vectorizer.get_feature_names_out()), args.csv)
     if selector.choice_.by_tie:
-        _tell(
+        tell(
             "note",
             f"alphabetical order picked {selector.choice_.by_tie:,} of the terms, because their "
             "scores tie. --min-df 3 or --criterion posterior-entropy leaves less to chance.",
@@ -177,16 +122,3 @@ def _deliver(table: pd.DataFrame, path: Path | None) -> None:
         print(f"Saved {len(table):,} rows to {path}.")
     else:
         print(table.to_string(index=False))
-
-
-def _lab(args: argparse.Namespace) -> int:
-    print(copy_lessons(args.folder), flush=True)
-    return 0 if args.no_launch else launch(args.folder, args.jupyter)
-
-
-def _export(args: argparse.Namespace) -> None:
-    try:
-        from hfslab.course.editions import export_course, export_solutions
-    except ModuleNotFoundError as error:
-        raise ValueError(f"{error.name} is missing: pip install jupytext nbgrader") from error
-    print((export_course if args.edition == "nbgrader" else export_solutions)(args.folder))

@@ -1,0 +1,6 @@
+"""From texts to features."""
+
+from hfslab.text.terms import lemmatize, split_sentences, tag
+from hfslab.text.vectorizer import TermVectorizer, texts_of
+
+__all__ = ["TermVectorizer", "lemmatize", "split_sentences", "tag", "texts_of"]

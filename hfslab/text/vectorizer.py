@@ -1,0 +1,180 @@
+"""Texts in, a sparse matrix of term counts out."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from hfslab._parallel import run_all
+from hfslab._validation import check_texts
+from hfslab.text import cache, terms
+from hfslab.text.cache import Counted
+
+_BATCH = 500
+
+
+def texts_of(patents: pd.DataFrame) -> pd.Series:
+    """Each patent's title and abstract as one text."""
+    return patents.title.fillna("").astype(str) + ". " + patents.abstract.fillna("").astype(str)
+
+
+class TermVectorizer(TransformerMixin, BaseEstimator):
+    """Count the paper's terms: lemmas of nouns, adjectives and verbs that are not stop words.
+
+    Columns are in alphabetical order. With the default tagger and lemmatiser, the counts of 500
+    or more texts are cached on disk.
+
+    Parameters
+    ----------
+    tagger : callable, optional
+        From a sentence's tokens to (token, Penn tag) pairs, such as ``nltk.pos_tag``.
+    lemmatizer : callable, optional
+        From a lower-case word and its tag to a term, such as ``lambda word, tag: stem(word)``.
+    tags : collection of str
+        The parts of speech to keep.
+    stop_words : collection of str, optional
+        The words to drop. None means scikit-learn's English list, and ``()`` drops none.
+    vocabulary : list of str, or a fitted ``vocabulary_``, optional
+        The columns, in order, in place of those that `fit` would find. Batches share one this way.
+    n_jobs : int, optional
+        How many joblib workers share the texts.
+
+    Examples
+    --------
+    >>> vectorizer = TermVectorizer().fit(["The accessories are rotating quickly."])
+    >>> vectorizer.get_feature_names_out().tolist()
+    ['accessory', 'rotate']
+    """
+
+    def __init__(
+        self,
+        *,
+        tagger: terms.Tagger | None = None,
+        lemmatizer: terms.Lemmatizer | None = None,
+        tags: Collection[str] = terms.KEPT_TAGS,
+        stop_words: Collection[str] | None = None,
+        vocabulary: Collection[str] | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.tagger = tagger
+        self.lemmatizer = lemmatizer
+        self.tags = tags
+        self.stop_words = stop_words
+        self.vocabulary = vocabulary
+        self.n_jobs = n_jobs
+
+    def build_analyzer(self) -> Callable[[str], list[str]]:
+        """The function that turns one text into its list of terms."""
+        return terms.make_analyzer(*self._steps())
+
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        """Learn the vocabulary of the texts `X`."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: Any = None) -> sparse.csr_matrix:
+        """Learn the vocabulary, and return the counts, documents by terms."""
+        if self.vocabulary is not None:
+            given = self.vocabulary
+            if isinstance(given, Mapping):
+                given = sorted(given, key=given.__getitem__)
+            elif isinstance(given, set | frozenset):
+                given = sorted(given)
+            self.vocabulary_ = {term: column for column, term in enumerate(dict.fromkeys(given))}
+            return self.transform(X)
+        counts, found = self._count(X)
+        if not found:
+            raise ValueError("no terms: these texts are empty, or hold only words that are dropped")
+        self.vocabulary_ = {term: column for column, term in enumerate(found)}
+        return counts
+
+    def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
+        """Count the known terms in the texts `X`."""
+        check_is_fitted(self)
+        return _align(self._count(X), self.vocabulary_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The term of each column."""
+        check_is_fitted(self)
+        return np.array(list(self.vocabulary_), dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _steps(self) -> tuple[terms.Tagger, terms.Lemmatizer, frozenset[str], frozenset[str]]:
+        for name in ("tags", "stop_words", "vocabulary"):
+            if isinstance(value := getattr(self, name), str):
+                raise ValueError(f"{name} is the string {value!r}: give a list, or leave it out")
+        return (
+            self.tagger or terms.tag,
+            self.lemmatizer or terms.lemmatize,
+            frozenset(self.tags),
+            ENGLISH_STOP_WORDS if self.stop_words is None else frozenset(self.stop_words),
+        )
+
+    def _count(self, X: Iterable[str]) -> Counted:
+        texts, steps = check_texts(X), self._steps()
+        large = len(texts) >= _BATCH
+        # A function of the caller's own has no fingerprint that would show when it changes.
+        cached = large and self.tagger is None and self.lemmatizer is None
+        key = _fingerprint(texts, *steps[2:]) if cached else None
+        if key and (counted := cache.load(key)):
+            return counted
+
+        tasks = [(texts[start : start + _BATCH], steps) for start in range(0, len(texts), _BATCH)]
+        try:
+            label = "Finding terms" if large else None
+            batches = list(run_all(_count_batch, tasks, self.n_jobs, label))
+        finally:
+            _analyzer.cache_clear()
+        found = sorted({term for _, batch_terms in batches for term in batch_terms})
+        vocabulary = {term: column for column, term in enumerate(found)}
+        counted = sparse.vstack([_align(batch, vocabulary) for batch in batches], "csr"), found
+        if key:
+            cache.save(key, counted)
+        return counted
+
+
+# Batches share one analyser, and with it the memory of each word's term.
+_analyzer = lru_cache(maxsize=1)(terms.make_analyzer)
+
+
+def _count_batch(texts: list[str], steps: tuple[Any, ...]) -> Counted:
+    documents = list(map(_analyzer(*steps), texts))
+    columns, found = pd.factorize(np.array([t for d in documents for t in d], dtype=object))
+    rows = np.repeat(np.arange(len(texts)), [len(document) for document in documents])
+    ones = np.ones(len(rows), dtype=np.int64)
+    return sparse.csr_matrix((ones, (rows, columns)), shape=(len(texts), len(found))), list(found)
+
+
+def _align(counted: Counted, vocabulary: dict[str, int]) -> sparse.csr_matrix:
+    """Move the counts into the vocabulary's columns, dropping the terms that it lacks."""
+    counts, found = counted[0].tocoo(), counted[1]
+    columns = np.array([vocabulary.get(term, -1) for term in found], dtype=np.int32)[counts.col]
+    known = columns >= 0
+    entries = counts.data[known], (counts.row[known], columns[known])
+    return sparse.csr_matrix(entries, shape=(counts.shape[0], len(vocabulary)))
+
+
+def _fingerprint(texts: list[str], tags: frozenset[str], stop_words: frozenset[str]) -> str:
+    versions = [version(name) for name in ("nltk", "textblob", "lemminflect")]
+    digest = hashlib.sha256(Path(terms.__file__).read_bytes())
+    digest.update(
+        repr((versions, sorted(tags), sorted(stop_words), list(map(len, texts)))).encode()
+    )
+    for text in texts:
+        digest.update(text.encode(errors="surrogatepass"))
+    return digest.hexdigest()[:32]

@@ -26,3 +26,4 @@ autodoc_typehints = "none"
 autodoc_default_options = {"exclude-members": "set_score_request, set_fit_request"}
 default_role = "code"
 napoleon_use_ivar = True
+strip_signature_backslash = True  # or the trailing underscore of `scores_` is read as a link

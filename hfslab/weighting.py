@@ -30,7 +30,8 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
 
     Attributes
     ----------
-    icf_ : the inverse class frequency of each term
+    icf_ : ndarray
+        The inverse class frequency of each term.
 
     Examples
     --------

@@ -112,7 +112,8 @@ class CloudClassifier(LearnsFromCounts, ClassifierMixin, BaseEstimator):
 
     Attributes
     ----------
-    concepts_ : the merged `Cloud` of each of ``classes_``
+    concepts_ : list
+        The merged `Cloud` of each of ``classes_``.
     """
 
     def __init__(

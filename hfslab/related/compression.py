@@ -151,9 +151,12 @@ class CompressionVectorizer(TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    dictionaries_ : the phrases of each dictionary
-    sources_ : the training text that each was built from
-    segment_ratios_ : dict from each training segment to its root-mean-square ratio
+    dictionaries_ : list
+        The phrases of each dictionary.
+    sources_ : ndarray
+        The training text that each was built from.
+    segment_ratios_ : dict
+        From each training segment to its root-mean-square ratio.
     """
 
     def __init__(

@@ -35,8 +35,10 @@ def class_spread(X: Any, y: Any, *, within: bool = True, relative: bool = True) 
 
     Parameters
     ----------
-    X : counts, documents by terms
-    y : a flat label for each document
+    X : array or sparse matrix
+        Counts, documents by terms.
+    y : sequence
+        A flat label for each document.
     within : bool
         False leaves out the last factor, as a control.
     relative : bool

@@ -62,10 +62,14 @@ class ViewpointMap(BaseEstimator):
 
     Attributes
     ----------
-    nodes_ : the node of each training document
-    closeness_ : its cosine to that node, clipped at 0
-    node_terms_ : for each node, the column of its members' heaviest term, or -1 if it is empty
-    zones_ : for each node, its zone of side-by-side nodes with that same term, or -1
+    nodes_ : ndarray
+        The node of each training document.
+    closeness_ : ndarray
+        Its cosine to that node, clipped at 0.
+    node_terms_ : ndarray
+        For each node, the column of its members' heaviest term, or -1 if it is empty.
+    zones_ : ndarray
+        For each node, its zone of side-by-side nodes with that same term, or -1.
     """
 
     def __init__(

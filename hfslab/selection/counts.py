@@ -14,9 +14,12 @@ class ClassCounts:
 
     Attributes
     ----------
-    classes : the path of each class
-    counts : sparse, terms by classes: the paper's n_ik
-    sizes : the documents in each class: the paper's n_k
+    classes : list of tuple
+        The path of each class.
+    counts : sparse matrix
+        Terms by classes: the paper's n_ik.
+    sizes : ndarray
+        The documents in each class: the paper's n_k.
     """
 
     classes: list[Path]

@@ -37,8 +37,10 @@ class GreedySelector(TermSelector):
 
     Attributes
     ----------
-    selected_ : the chosen columns in order. Its start is what a smaller k would choose.
-    gains_ : the share of the targets' variance that each of them explained
+    selected_ : ndarray
+        The chosen columns in order. Its start is what a smaller k would choose.
+    gains_ : ndarray
+        The share of the targets' variance that each of them explained.
 
     Examples
     --------

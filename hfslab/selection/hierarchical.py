@@ -41,12 +41,17 @@ class HierarchicalSelector(TermSelector):
 
     Attributes
     ----------
-    selected_ : the chosen columns, in the order of choosing
-    scores_ : dict from level to the score of every term
-    class_counts_ : dict from level to its ``classes``, ``counts`` and ``sizes``
-    document_frequency_ : the number of labelled documents that contain each term
-    choice_ : ``levels`` says which level chose each of ``selected_``; ``by_tie`` of them were
-        picked by column order from ``tied`` terms with equal scores
+    selected_ : ndarray
+        The chosen columns, in the order of choosing.
+    scores_ : dict
+        From level to the score of every term.
+    class_counts_ : dict
+        From level to its ``classes``, ``counts`` and ``sizes``.
+    document_frequency_ : ndarray
+        The number of labelled documents that contain each term.
+    choice_ : Choice
+        ``levels`` says which level chose each of ``selected_``; ``by_tie`` of them were picked by
+        column order from ``tied`` terms with equal scores.
 
     Examples
     --------

@@ -16,10 +16,14 @@ class Choice:
 
     Attributes
     ----------
-    terms : the chosen columns, in the order of choosing
-    levels : for each of them, the level that chose it, or 0 if a weighted sum did
-    tied : how many terms share the score at a cut, for the cuts that fall inside a tie
-    by_tie : how many chosen terms are among those: their column, not their score, got them in
+    terms : ndarray
+        The chosen columns, in the order of choosing.
+    levels : ndarray
+        For each of them, the level that chose it, or 0 if a weighted sum did.
+    tied : int
+        How many terms share the score at a cut, for the cuts that fall inside a tie.
+    by_tie : int
+        How many chosen terms are among those: their column, not their score, got them in.
     """
 
     terms: np.ndarray

@@ -65,8 +65,8 @@ def test_a_read_only_folder_still_serves_and_never_fails(folder, monkeypatch):
         raise PermissionError("read-only")  # file modes would not stop a test that runs as root
 
     total()
-    monkeypatch.setattr(cache.tempfile, "NamedTemporaryFile", refuse)
-    monkeypatch.setattr(cache.Path, "touch", refuse)
+    monkeypatch.setattr(cache, "whole_file", refuse)
+    monkeypatch.setattr(cache.os, "utime", refuse)
     assert total(stop_words=["cathode"]) == 1000
     monkeypatch.delattr(vectorizer, "_count_batch")
     assert total() == 1500
@@ -82,3 +82,23 @@ def test_the_cache_stays_bounded(folder, monkeypatch):
     for word in "abc":
         total(stop_words=[word])
     assert len(list(folder.iterdir())) == 2
+
+
+def test_eviction_spares_the_users_files(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_FILES", 1)
+    folder.mkdir()
+    theirs = {folder / name for name in ("terms-exp1.csv", "terms-exp1.npz", ".terms-notes")}
+    for path in theirs:
+        path.write_text("mine")
+    (folder / f".terms-{'0' * 32}.npz.0123abcd.part").write_text("left by a kill")
+    total(stop_words=["a"]), total(stop_words=["b"])
+    assert len(set(folder.iterdir()) - theirs) == 1 and theirs < set(folder.iterdir())
+
+
+def test_a_failed_write_leaves_no_litter(folder, monkeypatch):
+    def fill_the_disk(file, **arrays):
+        file.write(b"PK")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(cache.np, "savez", fill_the_disk)
+    assert total() == 1500 and not list(folder.iterdir())

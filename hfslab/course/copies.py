@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hfslab._files import NOTEBOOKS
+from hfslab._writing import whole_file
 
 FIRST_LESSON = "00_start_here.ipynb"
 
@@ -17,7 +18,7 @@ def write_new(folder: Path, files: Mapping[str, bytes]) -> str:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         try:
-            with (folder / name).open("xb") as file:
+            with whole_file(folder / name, overwrite=False) as file:
                 file.write(content)
             written += 1
         except FileExistsError:

@@ -1,7 +1,7 @@
-"""A disposable disk cache of term counts, safe for kernels that share a folder."""
+"""A disposable disk cache of arrays, such as term counts, safe for kernels that share a folder."""
 
 import os
-import tempfile
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,9 +9,12 @@ import numpy as np
 from platformdirs import user_cache_path
 from scipy import sparse
 
+from hfslab._writing import DRAFT_ENDING, whole_file
+
 #: Counts (documents by terms), and the term of each column.
 Counted = tuple[sparse.csr_matrix, list[str]]
 
+#: How many entries of each kind are kept.
 MAX_FILES = 64
 
 
@@ -20,35 +23,56 @@ def folder() -> Path:
     return Path(os.environ.get("HFSLAB_CACHE") or user_cache_path("hfslab", appauthor=False))
 
 
-def load(key: str) -> Counted | None:
-    """What was saved under `key`, or None if it is missing or damaged."""
-    path = folder() / f"terms-{key}.npz"
+def load_arrays(kind: str, key: str) -> dict[str, np.ndarray] | None:
+    """The arrays that were saved under `key`, or None if they are missing or damaged."""
+    path = folder() / f"{kind}-{key}.npz"
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            terms = saved["terms"].tobytes().decode().split("\n")[:-1]
-            parts = saved["data"], saved["indices"], saved["indptr"]
-        counts = sparse.csr_matrix(parts, shape=(len(parts[2]) - 1, len(terms)))
+            arrays = dict(saved)
     except Exception:  # zipfile and NumPy report damage through many unrelated exception types
         return None
     with suppress(OSError):
-        path.touch()
-    return counts, terms
+        os.utime(path)
+    return arrays
+
+
+def save_arrays(kind: str, key: str, **arrays: np.ndarray) -> None:
+    """Save under a `key` of 32 hexadecimal digits, if the folder allows it."""
+    with suppress(OSError):
+        folder().mkdir(parents=True, exist_ok=True)
+        path = folder() / f"{kind}-{key}.npz"
+        with whole_file(path) as file:
+            np.savez(file, **arrays)  # type: ignore[arg-type]
+        path.chmod(0o644)  # so that an instructor can warm one folder for a whole class
+        _evict(kind)
+
+
+def _evict(kind: str) -> None:
+    """Drop the least recently used entries and drafts. The folder may hold the user's files too."""
+    entry = rf"{kind}-[0-9a-f]{{32}}\.npz"
+    ours = re.compile(rf"{entry}|\.{entry}{DRAFT_ENDING}")
+    files = [path for path in folder().iterdir() if ours.fullmatch(path.name)]
+    for path in sorted(files, key=os.path.getmtime)[:-MAX_FILES]:
+        path.unlink(missing_ok=True)
+
+
+def load(key: str) -> Counted | None:
+    """The term counts that were saved under `key`, or None."""
+    saved = load_arrays("terms", key)
+    if saved is None:
+        return None
+    try:
+        terms = saved["terms"].tobytes().decode().split("\n")[:-1]
+        parts = saved["data"], saved["indices"], saved["indptr"]
+        return sparse.csr_matrix(parts, shape=(len(parts[2]) - 1, len(terms))), terms
+    except (KeyError, ValueError):
+        return None
 
 
 def save(key: str, counted: Counted) -> None:
-    """Save if the folder allows it. The file appears whole or not at all."""
+    """Save term counts, if the folder allows it."""
     counts, terms = counted
     joined = np.frombuffer("".join(f"{term}\n" for term in terms).encode(), dtype=np.uint8)
-    with suppress(OSError):
-        folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder(), prefix="terms-", delete=False) as file:
-            np.savez(
-                file, data=counts.data, indices=counts.indices, indptr=counts.indptr, terms=joined
-            )
-        # Readable, so that an instructor can warm one folder for a whole class.
-        os.chmod(file.name, 0o644)
-        os.replace(file.name, folder() / f"terms-{key}.npz")
-        # Least recently used first. This also clears what a killed process left half written.
-        files = sorted(folder().glob("terms-*"), key=lambda path: path.stat().st_mtime)
-        for path in files[:-MAX_FILES]:
-            path.unlink()
+    save_arrays(
+        "terms", key, data=counts.data, indices=counts.indices, indptr=counts.indptr, terms=joined
+    )

@@ -7,8 +7,8 @@ from hfslab.corpus import load_patents
 from hfslab.evaluation import hierarchical_accuracy, run_experiment
 from hfslab.exports import read_patents, tidy_patents
 from hfslab.hierarchy import IPC
-from hfslab.selection import GreedySelector, HierarchicalSelector, hp_entropy
-from hfslab.text import TermVectorizer
+from hfslab.selection import GreedySelector, HierarchicalSelector, TermGroups, hp_entropy
+from hfslab.text import SentenceVectorizer, TermVectorizer
 from hfslab.weighting import TficfTransformer
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ __all__ = [
     "Explorer",
     "GreedySelector",
     "HierarchicalSelector",
+    "SentenceVectorizer",
+    "TermGroups",
     "TermVectorizer",
     "TficfTransformer",
     "hierarchical_accuracy",
@@ -33,8 +35,6 @@ __all__ = [
 # Loaded on first use, so that a script pays for no library that it does not need.
 _LAZY = {
     "Explorer": "views",
-    "SentenceVectorizer": "text",
-    "TermGroups": "selection",
     "TreeClassifier": "classification",
     "evaluate": "evaluation",
     "read_documents": "exports",

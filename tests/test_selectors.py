@@ -9,7 +9,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from hfslab import GreedySelector, HierarchicalSelector, TermVectorizer, TficfTransformer
+from hfslab import (
+    GreedySelector,
+    HierarchicalSelector,
+    TermGroups,
+    TermVectorizer,
+    TficfTransformer,
+)
 from hfslab.hierarchy import flat
 from hfslab.related import CLASS_SPREAD, CloudClassifier, ViewpointMap
 from hfslab.selection import CRITERIA, chi_square, quotas, table_2
@@ -34,6 +40,7 @@ class Flat:
         HierarchicalSelector(2, hierarchy=Flat()),
         HierarchicalSelector(2, strategy="proportional", criterion="chi2", hierarchy=Flat()),
         GreedySelector(2, hierarchy=Flat()),
+        TermGroups(2, hierarchy=Flat()),
         TficfTransformer(hierarchy=Flat()),
         CloudClassifier(normalize=False),
         ViewpointMap(2, epochs=2),

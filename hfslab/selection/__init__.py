@@ -9,6 +9,7 @@ from hfslab.selection.criteria import (
     posterior_entropy,
 )
 from hfslab.selection.greedy import GreedySelector
+from hfslab.selection.groups import TermGroups
 from hfslab.selection.hierarchical import HierarchicalSelector
 from hfslab.selection.settings import table_2
 from hfslab.selection.strategies import quotas, ranking
@@ -18,6 +19,7 @@ __all__ = [
     "Criterion",
     "GreedySelector",
     "HierarchicalSelector",
+    "TermGroups",
     "chi_square",
     "hp_entropy",
     "information_gain",

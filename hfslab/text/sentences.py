@@ -1,0 +1,206 @@
+"""Texts in, a pretrained model's embeddings out.
+
+fastembed, which runs the model, and the hub's client are imported where they are used: they come
+with the `embeddings` extra.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Lock
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from hfslab._parallel import run_all
+from hfslab._validation import check_choice, check_texts
+from hfslab.text import vector_cache
+
+_BATCH = 50
+_TOKENIZER_FILES = (
+    "config.json",
+    "special_tokens_map.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+)
+_loading = Lock()
+
+
+class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Turn each text into a dense vector of length 1, with a pretrained sentence model.
+
+    It needs the `embeddings` extra. `fit` learns nothing from the texts, so a text's vector is the
+    same in every fold. Each vector is cached on disk, and computed once. The model reads as many
+    tokens as its tokenizer allows, and ignores the rest: 512 for the default, about 400 words.
+
+    Parameters
+    ----------
+    model : str or path
+        A folder, or else the name of a model on the Hugging Face hub, which is downloaded once.
+        The default is all-MiniLM-L6-v2, for English: 23 MB, and 384 numbers a text.
+    model_file : str
+        The ONNX file, within the model's folder. The tokenizer's files must be at the top.
+    pooling : {"mean", "cls"}
+        A text's vector is the mean of its tokens' vectors, or that of its first token. The model's
+        card says which it was trained for.
+    n_jobs : int, optional
+        How many joblib workers share the texts that are not yet cached.
+
+    Attributes
+    ----------
+    n_dimensions_ : int
+        How many numbers a text becomes.
+
+    Examples
+    --------
+    >>> texts = ["A battery is cooled.", "Chilling an accumulator.", "A payment is refunded."]
+    >>> battery, accumulator, payment = SentenceVectorizer().fit_transform(texts)
+    >>> bool(battery @ accumulator > battery @ payment)
+    True
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = "Xenova/all-MiniLM-L6-v2",
+        *,
+        model_file: str = "onnx/model_quantized.onnx",
+        pooling: str = "mean",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.model = model
+        self.model_file = model_file
+        self.pooling = pooling
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        """Find the model, and download it if need be."""
+        check_texts(X)
+        self.n_dimensions_ = self._embed([""]).shape[1]
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: Any = None) -> np.ndarray:
+        """Find the model, and return the embeddings of the texts `X`."""
+        vectors = self._embed(check_texts(X))
+        self.n_dimensions_ = vectors.shape[1]
+        return vectors
+
+    def transform(self, X: Iterable[str]) -> np.ndarray:
+        """The embeddings of the texts `X`, a row each, as float32."""
+        check_is_fitted(self)
+        return self._embed(check_texts(X))
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_dimensions_
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _embed(self, texts: list[str]) -> np.ndarray:
+        check_choice("pooling", self.pooling, ("mean", "cls"))
+        model = _find(self.model, self.model_file, self.pooling)
+        # The tokenizer refuses half of a surrogate pair, which a cut-off JSON string can leave.
+        encoded = [text.encode(errors="replace") for text in texts]
+        keys = [hashlib.sha256(model.fingerprint + text).digest()[:16] for text in encoded]
+        vectors = vector_cache.load(keys)
+        new = {key: text.decode() for key, text in zip(keys, encoded, strict=True)}
+        missing = [key for key in new if key not in vectors]
+        batches = [missing[start : start + _BATCH] for start in range(0, len(missing), _BATCH)]
+        tasks = [(model, {key: new[key] for key in batch}) for batch in batches]
+        label = "Embedding" if len(tasks) > 2 else None
+        for embedded in run_all(_embed_batch, tasks, self.n_jobs, label):
+            vector_cache.save(embedded)  # as they come, so that an interrupted run loses little
+            vectors.update(embedded)
+        return np.stack([vectors[key] for key in keys])
+
+
+@dataclass(frozen=True)
+class _Model:
+    """A model on this machine. The fingerprint covers all that decides a text's vector."""
+
+    folder: Path
+    file: str
+    pooling: str
+    fingerprint: bytes
+
+
+def _find(model: str | os.PathLike[str], model_file: str, pooling: str) -> _Model:
+    if find_spec("fastembed") is None:
+        raise ModuleNotFoundError(
+            "SentenceVectorizer needs the embeddings extra: run  pip install fastembed",
+            name="fastembed",
+        )
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        folder = _download(str(model), model_file)
+    for name in (model_file, "tokenizer.json", "tokenizer_config.json"):
+        if not (folder / name).is_file():
+            others = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.onnx"))
+            way_out = f": choose model_file from {others}" if name == model_file and others else ""
+            raise FileNotFoundError(f"the model {str(model)!r} has no file {name!r}{way_out}")
+    paths = [path for name in (model_file, *_TOKENIZER_FILES) if (path := folder / name).is_file()]
+    digests = [_digest(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
+    fingerprint = hashlib.sha256(b"".join(digests) + pooling.encode()).digest()
+    return _Model(folder.resolve(), model_file, pooling, fingerprint)
+
+
+@lru_cache(maxsize=32)
+def _digest(path: Path, size: int, modified: int) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def _download(name: str, model_file: str) -> Path:
+    """The model's folder in the hub's cache. The network is used only if a file is lacking."""
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        needed = (model_file, "tokenizer.json", "tokenizer_config.json")
+        cached = [try_to_load_from_cache(name, file) for file in needed]
+        if all(isinstance(path, str) for path in cached):
+            return Path(str(cached[-1])).parent
+        return Path(snapshot_download(name, allow_patterns=[model_file, *_TOKENIZER_FILES]))
+    except Exception as error:  # the hub's client raises its HTTP library's types, which vary
+        raise OSError(
+            f"the model {name!r} is no folder here, and could not be downloaded from the Hugging "
+            "Face hub: check the name and the network, or pass a folder that holds the model"
+        ) from error
+
+
+@lru_cache(maxsize=1)
+def _load(model: _Model) -> Any:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    # fastembed runs only the models in its register, and refuses to register a name twice.
+    name = f"hfslab/{model.fingerprint.hex()}"
+    if all(known["model"] != name for known in TextEmbedding.list_supported_models()):
+        TextEmbedding.add_custom_model(
+            name,
+            pooling=PoolingType[model.pooling.upper()],
+            normalization=True,
+            sources=ModelSource(hf=name),
+            dim=0,  # only ever reported, never used
+            model_file=model.file,
+        )
+    folder = str(model.folder)
+    return TextEmbedding(name, cache_dir=folder, specific_model_path=folder, threads=1)
+
+
+def _embed_batch(model: _Model, texts: dict[bytes, str]) -> dict[bytes, np.ndarray]:
+    with _loading:
+        runner = _load(model)
+    # One at a time: a quantised model scales its numbers by the largest in the batch, so a text's
+    # vector would depend on its neighbours.
+    vectors = runner.embed(list(texts.values()), batch_size=1)
+    return {key: vector.astype(np.float32) for key, vector in zip(texts, vectors, strict=True)}

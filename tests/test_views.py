@@ -71,9 +71,10 @@ def test_a_ragged_search_gets_explanations(ragged):
     assert "too little data" in page(explorer)
 
 
-def test_no_selected_term_shows_nan(ragged):
+def test_no_selected_term_shows_a_dash(ragged):
     explorer = Explorer(ragged, min_df=99)
-    assert explorer.result["coverage"] == 0 and "NaN" in page(explorer)
+    assert explorer.result["coverage"] == 0 and "–" in page(explorer)
+    assert "NaN" not in page(explorer)
 
 
 def test_sliders_follow_the_depth_of_the_hierarchy(few):

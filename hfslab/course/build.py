@@ -42,6 +42,8 @@ def tidy(notebook: NotebookNode) -> None:
             if output.output_type == "stream":
                 lines = output.text.splitlines(keepends=True)
                 output.text = "".join(line for line in lines if "%|" not in line)  # progress bars
+            elif output.metadata.get("hfslab") == "notice":
+                output.text = ""
             elif _WIDGET in output.data:
                 output.data = {"text/markdown": _PLACEHOLDER}
             elif "image/png" in output.data:

@@ -11,9 +11,9 @@ from hfslab.views.colours import (
 )
 from hfslab.views.explorer import Explorer
 from hfslab.views.figures import figure, panels, show
-from hfslab.views.live import live
+from hfslab.views.live import Live, live
 from hfslab.views.maps import draw_map, node_grid
-from hfslab.views.markup import bars, chips, side_by_side, table, tiles
+from hfslab.views.markup import bars, chips, count, side_by_side, table, tiles
 
 __all__ = [
     "COLOURS",
@@ -21,9 +21,11 @@ __all__ = [
     "SELECTOR_COLOURS",
     "STRATEGY_COLOURS",
     "Explorer",
+    "Live",
     "bars",
     "chips",
     "colour_of",
+    "count",
     "dots",
     "draw_map",
     "figure",

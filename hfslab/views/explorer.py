@@ -17,8 +17,11 @@ from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
 from hfslab.selection.strategies import check_weights
 from hfslab.views import explorer_panels as panels
 from hfslab.views.colours import LEVEL_COLOURS
-from hfslab.views.live import Status, dress, paint
-from hfslab.views.markup import callout, code
+from hfslab.views.controls import Slider, dress, value_of
+from hfslab.views.live import Live, paint
+from hfslab.views.markup import code, render
+from hfslab.views.owning import own
+from hfslab.views.status import Status, reporting
 
 CONTROLS = ("weights", "preset", "strategy", "k", "criterion", "min_df", "protocol", "corpus")
 _BUILT_IN = {2400: "exp1", 9600: "exp2"}
@@ -27,7 +30,7 @@ _TRAIL = 60
 _POWERLESS = 0.02
 
 
-class Explorer(widgets.VBox):
+class Explorer(Live):
     """Drag each level's weight, and watch coverage and accuracy move.
 
     Parameters
@@ -41,15 +44,21 @@ class Explorer(widgets.VBox):
         The default is 1,000, or a quarter of the terms if there are fewer than 2,000.
     weights : dict, optional
         The default weighs the two deepest levels alike, as the paper's P-4 does.
-    strategy, criterion, min_df, protocol, hierarchy
+    criterion : str or callable
+        As in `HierarchicalSelector`. A function of your own joins the menu under its name.
+    strategy, min_df, protocol, hierarchy
         As in `HierarchicalSelector` and `Study`.
 
     Attributes
     ----------
-    weights : dict from level to slider
-    result : the figures for the controls as they stand, under the keys of `run_experiment`
-    code : the Python that reproduces them
-    selector : an unfitted `HierarchicalSelector` with those settings
+    weights : dict
+        From level to slider.
+    result : dict
+        The figures for the controls as they stand, under the keys of `run_experiment`.
+    code : str
+        The Python that reproduces them.
+    selector : HierarchicalSelector
+        Unfitted, with those settings.
     """
 
     def __init__(
@@ -65,7 +74,6 @@ class Explorer(widgets.VBox):
         protocol: str = "paper",
         hierarchy: Hierarchy | None = None,
     ) -> None:
-        super().__init__()
         for name in controls:
             check_choice("a control", name, CONTROLS)
         check_choice("strategy", strategy, ("proportional", "weighted"))
@@ -76,14 +84,15 @@ class Explorer(widgets.VBox):
         corpus = _BUILT_IN.get(len(patents), _OWN)
         if corpus != _OWN and (hierarchy or not load_patents(corpus).equals(patents)):
             corpus = _OWN
+        patents, hierarchy, criterion = own((patents, hierarchy, criterion))
         self._own, self._hierarchy = patents, hierarchy
         study = Study(patents, hierarchy=hierarchy)
         self._studies = {(corpus, "paper"): study}
         self._baselines: dict[Any, tuple[Outcome, float]] = {}
         self._trails: dict[Any, deque[panels.Point]] = defaultdict(lambda: deque(maxlen=_TRAIL))
         self._terms: list[str] | None = None
+        self._move: panels.Move | None = None
         self._presets = table_2(study.depth)
-        self._holding = False
 
         if k is None:
             k = 1000 if len(study.terms) >= 2000 else max(1, len(study.terms) // 4)
@@ -94,7 +103,7 @@ class Explorer(widgets.VBox):
         self.min_df = widgets.IntSlider(min_df, min=1, max=most, description="min. documents")
         self.weights = {level: self._slider(level) for level in range(study.depth, 0, -1)}
         self.strategy = _menu("strategy", ["proportional", "weighted"], strategy)
-        own_criterion = {} if isinstance(criterion, str) else {_OWN: criterion}
+        own_criterion = {} if isinstance(criterion, str) else {panels.name_of(criterion): criterion}
         self.criterion = _menu("criterion", {c: c for c in CRITERIA} | own_criterion, criterion)
         self.protocol = _menu("protocol", PROTOCOLS, protocol)
         self.corpus = _menu("corpus", [_OWN] if corpus == _OWN else ["exp1", "exp2"], corpus)
@@ -102,105 +111,114 @@ class Explorer(widgets.VBox):
         self._set_weights(self._presets["P-4"]["weights"] if weights is None else weights)
 
         self._lay_out([name for name in controls if name != "corpus" or corpus != _OWN])
-        self._update()
+        self.update()
 
-    def _slider(self, level: int) -> widgets.FloatSlider:
+    def _slider(self, level: int) -> Slider:
         name = f"level {level}" if self._hierarchy else f"{level} {LEVEL_NAMES[level]}"
         style = {"handle_color": LEVEL_COLOURS.get(level)}
-        return widgets.FloatSlider(min=0, max=1, step=0.01, description=name, style=style)
+        return Slider(min=0, max=1, step=0.01, description=name, style=style)
 
-    def _lay_out(self, shown: list[str]) -> None:
-        column = [widgets.HTML("<b>Weight of each level</b>")] if "weights" in shown else []
-        for name in CONTROLS:
-            for control in self.weights.values() if name == "weights" else [getattr(self, name)]:
-                control.observe(self._use_preset if name == "preset" else self._update, "value")
-                dress(control, "340px")
-                column += [control] if name in shown else []
+    def _lay_out(self, names: list[str]) -> None:
+        every = {f"weight_{level}": slider for level, slider in self.weights.items()}
+        shown = dict(every) if "weights" in names else {}
+        every |= {name: getattr(self, name) for name in CONTROLS[1:]}
+        shown |= {name: control for name, control in every.items() if name in names}
+        heading = [widgets.HTML("<b>Weight of each level</b>")] if "weights" in names else []
         self._status = Status()
-        self._figures = widgets.HTML(layout={"flex": "1 1 420px", "min_width": "0"})
+        self._figures = widgets.HTML(layout={"flex": "1 1 290px", "min_width": "0"})
         self._details, self._code = widgets.HTML(), widgets.HTML()
-        left = widgets.VBox([*column, self._status], layout={"flex": "0 0 350px"})
-        self.children = [
+        column = {"flex": "0 1 36%", "min_width": "280px", "max_width": "350px"}
+        left = widgets.VBox([*heading, *shown.values(), self._status], layout=column)
+        parts = [
             widgets.Box([left, self._figures], layout={"flex_flow": "row wrap"}),
             self._details,
             widgets.Accordion([self._code], titles=["The Python for these settings"]),
         ]
+        self.preset.observe(self._use_preset, "value")  # first, so that the update sees its work
+        super().__init__(shown, parts)
+        self._every = every
+        if "preset" in shown:
+            self.presets = {name: self._values_of(name) for name in self._presets}
+        for control in every.values():
+            dress(control, "98%", label="100px")
+            self.follow(control)
 
     def _scaled(self, weights: Mapping[int, float]) -> dict[int, float]:
         """A value for every slider, with the same proportions."""
         positive = check_weights(weights, len(self.weights))
         top = max(1.0, *positive.values())
-        return {level: positive.get(level, 0.0) / top for level in self.weights}
+        return {level: round(positive.get(level, 0.0) / top, 12) for level in self.weights}
 
     def _set_weights(self, weights: Mapping[int, float]) -> None:
         for level, value in self._scaled(weights).items():
             self.weights[level].value = value
 
-    def _use_preset(self, _: Any) -> None:
-        if self._holding or self.preset.value == _CUSTOM:
-            return
-        self._holding = True
-        self.strategy.value = self._strategy_of(self.preset.value)
-        self._set_weights(self._presets[self.preset.value]["weights"])
-        self._holding = False
-        self._update()
-
-    def _strategy_of(self, preset: str) -> str:
+    def _values_of(self, preset: str) -> dict[str, Any]:
+        strategy, weights = (self._presets[preset][key] for key in ("strategy", "weights"))
+        values = {f"weight_{level}": value for level, value in self._scaled(weights).items()}
         # Either strategy is the traditional one while only the deepest level has weight.
-        strategy = self._presets[preset]["strategy"]
-        return self.strategy.value if strategy == "traditional" else strategy
+        return values if strategy == "traditional" else {"strategy": strategy, **values}
+
+    def _use_preset(self, _: Any) -> None:
+        if self.preset.value != _CUSTOM:
+            with self.holding():
+                for name, value in self._values_of(self.preset.value).items():
+                    self._every[name].value = value
+
+    def _values(self) -> dict[str, Any]:
+        return {name: value_of(control) for name, control in self._every.items()}
 
     def _name_the_preset(self) -> None:
-        state = self.strategy.value, {level: s.value for level, s in self.weights.items()}
-        fitting = [
-            name
-            for name, preset in self._presets.items()
-            if state == (self._strategy_of(name), self._scaled(preset["weights"]))
-        ]
+        now = self._values()
+        fitting = [name for name in self._presets if now == now | self._values_of(name)]
         if self.preset.value not in fitting:
-            self._holding = True
-            self.preset.value = fitting[0] if fitting else _CUSTOM
-            self._holding = False
+            with self.holding():
+                self.preset.value = fitting[0] if fitting else _CUSTOM
 
-    def _update(self, _: Any = None) -> None:
-        if self._holding:
-            return
+    def update(self, change: Any = None) -> None:
         self._name_the_preset()
-        corpus, protocol = place = self.corpus.value, self.protocol.value
-        shared = {"k": self.k.value, "criterion": self.criterion.value, "min_df": self.min_df.value}
-        weights = {level: slider.value for level, slider in self.weights.items() if slider.value}
-        settings = {**shared, "strategy": self.strategy.value, "weights": weights}
-        self.selector = HierarchicalSelector(**settings, hierarchy=self._hierarchy)
-        self.code = panels.python_for(corpus, protocol, settings, self._hierarchy)
-        self.result = dict.fromkeys(panels.KEYS, np.nan)
-        traditional, details = self.result, []
+        self._move = panels.move_after(self._move, change, self._terms)
+        self.result, self._terms = dict.fromkeys(panels.KEYS, np.nan), None
+        with self._status.clearing(self._figures, self._details):
+            reading = self._read(self._values())
+            self.result, self._terms, self.code = reading.result, reading.terms, reading.code
+            self.selector = HierarchicalSelector(**reading.settings, hierarchy=self._hierarchy)
+            trail = self._trails[self.corpus.value, self.protocol.value]
+            if reading.terms is not None:
+                trail.append(reading.point)
+            paint(self._figures, panels.figures(reading, list(trail)))
+            paint(self._details, panels.details(reading, self._move))
+            paint(self._code, code(self.code))
 
-        with self._status.working() as messages:
+    def html(self, **values: Any) -> str:
+        reading = self._read(self._values() | values)
+        return render([panels.figures(reading, []), panels.details(reading, None)])._repr_html_()
+
+    def _read(self, values: Mapping[str, Any]) -> panels.Reading:
+        corpus, protocol = values["corpus"], values["protocol"]
+        shared = {name: values[name] for name in ("k", "criterion", "min_df")}
+        weights = {level: w for level in self.weights if (w := values[f"weight_{level}"])}
+        settings = {**shared, "strategy": values["strategy"], "weights": weights}
+        reading = panels.Reading(settings, protocol)
+        with reporting() as reading.messages:
             study = self._study(corpus, protocol)
-            messages += study.notes
+            notes = list(study.notes)
             if weights and max(weights) > study.depth:
-                messages.append(panels.too_deep(study.depth))
+                notes.append(panels.too_deep(study.depth))
                 usable = {level: w for level, w in weights.items() if level <= study.depth}
                 settings["weights"] = usable or {study.depth: 1.0}
-                self.code = panels.python_for(corpus, protocol, settings, self._hierarchy)
             outcome = study.evaluate(HierarchicalSelector(**settings))
             baseline, leeway = self._baseline(study, shared)
-            self.result, traditional = outcome.metrics(baseline), baseline.metrics()
-            point = self.result["coverage"], self.result["accuracy"], self.strategy.value
-            self._trails[place].append(point)
             choice = outcome.choices[0]
-            terms = study.terms[choice.terms].tolist()
-            details = [panels.changes(self._terms, terms, protocol), panels.ties(choice)]
-            self._terms = terms
+            reading.result, reading.traditional = outcome.metrics(baseline), baseline.metrics()
+            reading.terms, reading.by_tie = study.terms[choice.terms].tolist(), choice.by_tie
+            if not reading.result["coverage"]:
+                reading.messages.append(panels.NO_COVERAGE)
             if leeway <= _POWERLESS and choice.by_tie:
-                messages.insert(0, panels.powerless(leeway))
-            if not self.result["coverage"]:
-                messages.insert(0, panels.NO_COVERAGE)
-
-        trail = list(self._trails[place])
-        paint(self._figures, panels.figures(self.result, traditional, trail, protocol))
-        paint(self._details, [*map(callout, messages), *details])
-        paint(self._code, code(self.code))
+                reading.messages.append(panels.powerless(leeway, self.controls))
+            reading.messages += notes
+        reading.code = panels.python_for(corpus, protocol, settings, self._hierarchy)
+        return reading
 
     def _study(self, corpus: str, protocol: str) -> Study:
         if (corpus, protocol) not in self._studies:

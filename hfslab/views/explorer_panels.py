@@ -1,15 +1,26 @@
 """What the explorer shows for one state of its controls."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from hfslab.evaluation import stars
-from hfslab.selection.strategies import Choice
 from hfslab.views.charts import dots, line, plot
 from hfslab.views.colours import COLOURS, STRATEGY_COLOURS
-from hfslab.views.markup import FAINT, Html, chips, element, percent, side_by_side, tiles
+from hfslab.views.markup import (
+    FAINT,
+    Html,
+    callout,
+    chips,
+    element,
+    number,
+    percent,
+    render,
+    side_by_side,
+    tiles,
+)
 
 METRICS = ("coverage", "accuracy", "hierarchical_accuracy", "recall")
 KEYS = (*METRICS, "accuracy_p", "hierarchical_accuracy_p")
@@ -21,20 +32,42 @@ NO_COVERAGE = (
     "or those terms are in every class, where TFICF weighs them 0. Try other settings."
 )
 
+_SMALL = "font-size:12px"
+_WAYS_OUT = {"min_df": "a higher minimum of documents", "criterion": "another criterion"}
 _PROTOCOLS = {
     "paper": "Paper protocol: scored on the same patents that it learned from.",
     "held-out": "Held-out protocol: scored on unseen patents, in five folds.",
 }
 
 
-def figures(
-    result: Mapping[str, float], baseline: Mapping[str, float], trail: list[Point], protocol: str
-) -> list[Html]:
+@dataclass
+class Reading:
+    """All that follows from one state of the controls. With no `terms`, `messages` says why."""
+
+    settings: dict[str, Any]
+    protocol: str
+    result: dict[str, float] = field(default_factory=lambda: dict.fromkeys(KEYS, np.nan))
+    traditional: dict[str, float] = field(default_factory=dict)
+    terms: list[str] | None = None
+    by_tie: int = 0
+    messages: list[str] = field(default_factory=list)
+    code: str = ""
+
+    @property
+    def point(self) -> Point:
+        return self.result["coverage"], self.result["accuracy"], self.settings["strategy"]
+
+
+def figures(reading: Reading, trail: list[Point]) -> list[Html]:
     """The four metrics against the baseline, above the trail of settings."""
+    if reading.terms is None:
+        return list(map(callout, reading.messages))
+    result, baseline = reading.result, reading.traditional
 
     def caption(name: str) -> str:
         gap = 100 * (result[name] - baseline[name])
-        change = " " if np.isnan(gap) else f"{gap:+.1f} points{stars(result.get(f'{name}_p', 1))}"
+        mark = stars(result.get(f"{name}_p", 1))
+        change = " " if np.isnan(gap) else number(gap, "{:+.1f} points") + mark
         return f"{change}\ntraditional {percent(baseline[name])}"
 
     x, y = (100 * np.array([point[axis] for point in trail]) for axis in (0, 1))
@@ -53,7 +86,7 @@ def figures(
     return [
         tiles({name: result[name] for name in METRICS}, {name: caption(name) for name in METRICS}),
         plot(*marks, x="coverage (%)", y="accuracy (%)", xlim=xlim, ylim=ylim, height=230),
-        element("div", _PROTOCOLS[protocol], style="font-size:12px"),
+        element("div", _PROTOCOLS[reading.protocol], style=_SMALL),
     ]
 
 
@@ -64,37 +97,63 @@ def _window(percents: list[np.ndarray], *windows: tuple[int, int]) -> tuple[int,
     return next(fitting, (0, 100))
 
 
-def changes(before: list[str] | None, after: list[str], protocol: str) -> Html:
-    """The terms that the last move brought in and pushed out."""
-    where = " (first fold)" if protocol == "held-out" else ""
+@dataclass(frozen=True)
+class Move:
+    """A control that has moved, where it stood before, and the terms that were chosen then."""
 
-    def group(title: str, terms: list[str], colour: str) -> list[Html]:
-        return [element("b", f"{title}{where}: {len(terms):,}"), chips(terms, colour, most=10)]
-
-    if before is None:
-        content = side_by_side(group("Terms chosen", after, COLOURS["sky"]))
-    else:
-        old, new = set(before), set(after)
-        content = side_by_side(
-            group("Came in", [term for term in after if term not in old], COLOURS["green"]),
-            group("Dropped out", [term for term in before if term not in new], COLOURS["pink"]),
-        )
-    return element("div", content, style="min-height:100px")
+    control: Any
+    start: str
+    terms: list[str]
 
 
-def ties(choice: Choice) -> Html:
-    """How much of the choice the tie rule made."""
-    text = f"Ties: alphabetical order, not score, picked {choice.by_tie:,} of these terms."
-    return element("div", text if choice.by_tie else "No tie at the cut.", style="font-size:12px")
+def move_after(last: Move | None, change: Any, terms: list[str] | None) -> Move | None:
+    """The move that a change is part of. A slider's lasts until another control is touched."""
+    if change is None or terms is None:
+        return None
+    sliding = hasattr(change.owner, "step")
+    if last and sliding and last.control is change.owner:
+        return last
+    start = f"{change.old:.4g}" if sliding else name_of(change.old)
+    return Move(change.owner, start, terms)
 
 
-def powerless(leeway: float) -> str:
-    """Why the sliders do nothing."""
+def name_of(choice: Any) -> str:
+    """What a menu calls a choice, which may be a learner's function."""
+    if isinstance(choice, str):
+        return choice
+    name = getattr(choice, "__name__", "")
+    return f"your {name}" if name.isidentifier() else "your own"
+
+
+def details(reading: Reading, move: Move | None) -> list[Html]:
+    """Messages, the chosen terms, and those that the whole of the last move changed."""
+    if (chosen := reading.terms) is None:
+        return []
+    where = " (first fold)" if reading.protocol == "held-out" else ""
+
+    def group(title: str, terms: list[str], colour: str, most: int = 8) -> list[Html]:
+        return [element("b", f"{title}: {len(terms):,}"), chips(terms, colour, most=most)]
+
+    content: list[Any] = group(f"Terms chosen{where}", chosen, COLOURS["sky"], most=16)
+    if move:
+        old, new = set(move.terms), set(chosen)
+        came = group("Came in", [term for term in chosen if term not in old], COLOURS["green"])
+        left = group("Dropped out", [t for t in move.terms if t not in new], COLOURS["pink"])
+        since = f"Since “{move.control.description}” was {move.start}:"
+        content += [since, side_by_side(came, left)]
+    ties = f"Ties: alphabetical order, not score, picked {reading.by_tie:,} of the chosen terms."
+    content += [element("div", ties if reading.by_tie else "No tie at the cut.", style=_SMALL)]
+    terms = element("div", render(content), style="min-height:170px")
+    return [*map(callout, reading.messages), terms]
+
+
+def powerless(leeway: float, shown: Collection[str]) -> str:
+    """Why the sliders do nothing, and which of the controls that are shown can help."""
+    ways = [way for name, way in _WAYS_OUT.items() if name in shown]
     return (
         "The weights are powerless here, because the scores tie at every level: moving all the "
-        f"weight to any other level changes at most {leeway:.1%} of the terms. Try a higher "
-        "minimum of documents, or another criterion."
-    )
+        f"weight to any other level changes at most {leeway:.1%} of the terms."
+    ) + f" Try {', or '.join(ways)}." * bool(ways)
 
 
 def python_for(corpus: str, protocol: str, settings: Mapping[str, Any], hierarchy: Any) -> str:

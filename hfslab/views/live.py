@@ -1,93 +1,133 @@
-"""Widgets that update one piece of HTML in place.
+"""Widgets that update their HTML in place.
 
 Updates run inside the handler, on purpose. While the kernel is busy, ipywidgets holds back a
 slider's further values and then sends only the latest, so no queue of stale updates can build up.
 """
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from inspect import Parameter, signature
-from io import StringIO
-from typing import Any
+from typing import Any, ClassVar
 
 import ipywidgets as widgets
+from IPython.display import display
 
-from hfslab.views.colours import COLOURS
+from hfslab.views.controls import control_for, dress, value_of
 from hfslab.views.markup import callout, render
-
-# The browser reveals this after a moment, so a quick update never makes it blink.
-_WORKING = (
-    "<style>@keyframes hfs-reveal{from{opacity:0}}</style>"
-    '<b role="status" style="animation:hfs-reveal .3s step-end">⏳ Working…</b>'
-)
+from hfslab.views.owning import own
+from hfslab.views.status import KERNEL_ONLY, NOTICE, STYLE, Status, reporting
 
 
-class Status(widgets.HTML):
-    """A line that says when a slow update is under way."""
+class Live(widgets.VBox):
+    """Controls, and HTML that follows them. Every widget of the course is one.
 
-    def __init__(self) -> None:
-        super().__init__(layout={"height": "28px"})
+    A subclass lays out its parts, and writes `update`, with its work inside `Status.working`. For
+    the book, it also writes `html`.
+
+    Attributes
+    ----------
+    controls : dict
+        From name to control, for those that are shown.
+    presets : dict
+        From the name of a state that the book must hold to the values of its controls.
+    by_id : dict
+        On the class: every open widget, under the ``model_id`` that its output carries.
+    """
+
+    by_id: ClassVar[dict[str, "Live"]] = {}
+
+    def __init__(
+        self, controls: Mapping[str, widgets.Widget], parts: Sequence[widgets.Widget]
+    ) -> None:
+        style = widgets.HTML(STYLE, layout={"display": "none"}).add_class(KERNEL_ONLY)
+        super().__init__([*parts, style])
+        self.add_class("hfs-live")
+        self.controls, self._holding = dict(controls), False
+        self.presets: dict[str, dict[str, Any]] = {}
+        self.by_id[self.model_id] = self
+        for control in self.controls.values():
+            self.follow(control)
+
+    def update(self, change: Any = None) -> None:
+        """Show the figures for the controls as they stand. `change` is the move that asks."""
+        raise NotImplementedError
+
+    def html(self, **values: Any) -> str:
+        """What it would show for these values of its controls. It moves and remembers nothing."""
+        raise NotImplementedError
+
+    def follow(self, control: widgets.Widget) -> None:
+        """Update whenever this control moves."""
+        control.observe(self._moved, "value")
 
     @contextmanager
-    def working(self) -> Iterator[list[str]]:
-        """Show the line, and yield a list for the warnings and any refusal of input."""
-        self.value = _WORKING
-        messages: list[str] = []
-        # A progress bar printed from a handler would land in JupyterLab's log console.
-        with warnings.catch_warnings(record=True) as caught, redirect_stdout(StringIO()):
-            warnings.simplefilter("always", UserWarning)
-            try:
-                yield messages
-            except (ValueError, OSError) as error:
-                messages.append(str(error))
-            finally:
-                self.value = ""
-        messages += {w.category: str(w.message) for w in caught}.values()
+    def holding(self) -> Iterator[None]:
+        """Move controls with no update."""
+        before, self._holding = self._holding, True
+        try:
+            yield
+        finally:
+            self._holding = before
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self.by_id.pop(self.model_id, None)
+        super().close()
+
+    def _moved(self, change: Any) -> None:
+        if not self._holding:
+            self.update(change)
+
+    def _ipython_display_(self) -> None:
+        bundle = self._repr_mimebundle_() | {"text/plain": "A live widget"}
+        display(bundle, raw=True)
+        display({"text/html": NOTICE}, metadata={"hfslab": "notice"}, raw=True)
 
 
-def paint(target: widgets.HTML, content: Any) -> None:
-    """Put text, tables and charts into an HTML widget."""
-    target.value = render(content)._repr_html_()
+class _Function(Live):
+    def __init__(self, function: Callable[..., Any], given: Mapping[str, Any]) -> None:
+        self._function = own(function)
+        self._fixed = {name: c.value for name, c in given.items() if isinstance(c, widgets.fixed)}
+        defaults = {name: p.default for name, p in signature(function).parameters.items()}
+        controls = {
+            name: control_for(short, defaults.get(name, Parameter.empty))
+            for name, short in given.items()
+            if name not in self._fixed
+        }
+        for name, control in controls.items():
+            control.description = control.description or name.replace("_", " ")
+            dress(control, "98%" if isinstance(control, widgets.Textarea) else "380px")
+        self._output, self._status = widgets.HTML(), Status()
+        row = widgets.Box([*controls.values(), self._status], layout={"flex_flow": "row wrap"})
+        super().__init__(controls, [row, self._output])
+        self.update()
+
+    def update(self, change: Any = None) -> None:
+        with self._status.clearing(self._output):
+            self._output.value = self.html()
+
+    def html(self, **values: Any) -> str:
+        content, now = None, {name: value_of(c) for name, c in self.controls.items()}
+        with reporting() as messages:
+            content = render(self._function(**now | values, **self._fixed))
+        return render([content, *map(callout, messages)])._repr_html_()
 
 
-def dress(control: widgets.Widget, width: str) -> None:
-    """Size a control, and colour a slider's handle, which is white on white by default."""
-    control.style.description_width, control.layout.width = "115px", width
-    if isinstance(control.style, widgets.SliderStyle):
-        control.style.handle_color = control.style.handle_color or COLOURS["blue"]
-
-
-def live(function: Callable[..., Any], **controls: Any) -> widgets.VBox:
+def live(function: Callable[..., Any], **controls: Any) -> Live:
     """Show what `function` returns, and show it again whenever a control moves.
 
     A control is a widget, or one of `ipywidgets.interact`'s abbreviations: ``(low, high, step)``
     for a slider, a list for a menu, a bool for a check box, a string for a text box. It starts at
     the function's default. The function returns text, a DataFrame, a chart, or a tuple of those.
+    If it raises an error, a message takes the place of the figures.
+
+    The widget takes its own copy of the function and of the variables that it reads, so later
+    cells cannot disturb it. To spare the copy of something large, pass it as an argument, in
+    ``ipywidgets.fixed``.
     """
-    made = {
-        name: control
-        if isinstance(control, widgets.Widget)
-        else widgets.interactive.widget_from_abbrev(control, _default(function, name))
-        for name, control in controls.items()
-    }
-    output, status = widgets.HTML(), Status()
-
-    def update(_: Any = None) -> None:
-        content = None
-        with status.working() as messages:
-            content = function(**{name: control.value for name, control in made.items()})
-        paint(output, [content, *map(callout, messages)])
-
-    for name, control in made.items():
-        control.description = control.description or name.replace("_", " ")
-        dress(control, "98%" if isinstance(control, widgets.Textarea) else "380px")
-        control.observe(update, "value")
-    update()
-    row = widgets.Box([*made.values(), status], layout={"flex_flow": "row wrap"})
-    return widgets.VBox([row, output])
+    return _Function(function, controls)
 
 
-def _default(function: Callable[..., Any], name: str) -> Any:
-    parameter = signature(function).parameters.get(name)
-    return Parameter.empty if parameter is None else parameter.default
+def paint(target: widgets.HTML, content: Any) -> None:
+    """Put text, tables and charts into an HTML widget."""
+    target.value = render(content)._repr_html_()

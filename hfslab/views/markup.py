@@ -14,6 +14,8 @@ from markupsafe import Markup
 from hfslab.views.colours import COLOURS
 
 FAINT = "rgba(128,128,128,.3)"
+#: What stands for a figure that does not exist.
+MISSING = "–"
 
 
 class Html(Markup):
@@ -55,8 +57,29 @@ def code(text: str) -> Html:
 
 
 def percent(fraction: float) -> str:
-    """A fraction as a percentage. NaN stays NaN."""
-    return "NaN" if math.isnan(fraction) else f"{fraction:.1%}"
+    """A fraction as a percentage."""
+    return number(fraction, "{:.1%}")
+
+
+def number(value: float, form: str = "{:.3g}") -> str:
+    """A formatted number: a dash if it is missing, and no minus sign if it rounds to zero.
+
+    >>> number(-0.0001, "{:.2f}"), number(-0.01, "{:+.1f} points"), number(math.nan)
+    ('0.00', '+0.0 points', '–')
+    """
+    if math.isnan(value):
+        return MISSING
+    size = form.format(abs(value))
+    return size if size == form.format(0) else form.format(value)
+
+
+def count(n: int, noun: str, plural: str = "") -> str:
+    """A number of things.
+
+    >>> count(1, "patent"), count(2400, "patent"), count(2, "class", "classes")
+    ('1 patent', '2,400 patents', '2 classes')
+    """
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
 def side_by_side(*pieces: Any) -> Html:
@@ -123,20 +146,30 @@ def bars(
     top: float | None = None,
     form: str = "{:.3g}",
 ) -> Html:
-    """Labelled horizontal bars. `top` fixes the scale, and `form` formats each value."""
+    """Labelled horizontal bars. `form` formats each value.
+
+    `top` holds the scale still in a widget. No bar is ever cut short: a value beyond `top`
+    stretches the scale, and a line says so. Negative values run to the left of zero.
+    """
     colours = [colour] * len(values) if isinstance(colour, str) else list(colour)
-    top = top or max((value for _, value in values.items()), default=0) or 1
-    cells = []
+    finite = [value for _, value in values.items() if math.isfinite(value)]
+    low, high = min([0, *finite]), max([top or 0, *finite])
+    span, cells = high - low or 1, []
     for (name, value), c in zip(values.items(), colours, strict=False):
-        width = 0 if math.isnan(value) else 100 * min(max(value / top, 0), 1)
-        bar = element("div", style=f"width:{width:.1f}%;height:14px;background:{c}")
+        length = value if math.isfinite(value) else 0
+        start, width = 100 * (min(length, 0) - low) / span, 100 * abs(length) / span
+        style = f"margin-left:{start:.1f}%;width:{width:.1f}%;height:14px;background:{c}"
         cells += [
             element("div", str(name), style="text-align:right"),
-            element("div", bar, style="background:rgba(128,128,128,.12)"),
-            element("div", form.format(value)),
+            element("div", element("div", style=style), style="background:rgba(128,128,128,.12)"),
+            element("div", number(value, form), style="white-space:nowrap"),
         ]
-    grid = "display:grid;grid-template-columns:auto minmax(80px,1fr) 4.5em;align-items:center"
-    return element("div", *cells, style=f"{grid};gap:2px 8px;font-size:13px;max-width:620px")
+    if top and high > top * (1 + 1e-9):
+        note = f"The scale is stretched from {number(top, form)} to {number(high, form)}."
+        cells.append(element("div", note, style="grid-column:2/4;font-size:11px"))
+    grid = "display:grid;grid-template-columns:auto minmax(80px,1fr) minmax(4.5em,auto)"
+    style = "align-items:center;gap:2px 8px;font-size:13px;max-width:620px"
+    return element("div", *cells, style=f"{grid};{style}")
 
 
 def _text(value: Any, digits: int = 3) -> Any:
@@ -145,7 +178,9 @@ def _text(value: Any, digits: int = 3) -> Any:
     if isinstance(value, Integral):
         return f"{value:,}"
     if isinstance(value, Real):
-        return "NaN" if math.isnan(value) else f"{value:.{digits}f}"
+        return number(float(value), f"{{:.{digits}f}}")
+    if value is None or value is pd.NA:
+        return MISSING
     if isinstance(value, list):
         return ", ".join(map(str, value))
     return value if isinstance(value, Markup) else str(value)

@@ -1,0 +1,70 @@
+"""The controls of a widget: how they are made, sized and read."""
+
+import math
+from inspect import Parameter
+from typing import Any
+
+import ipywidgets as widgets
+from traitlets import observe
+
+from hfslab.views.colours import COLOURS
+
+
+class Slider(widgets.FloatSlider):
+    """A slider that keeps, and shows, a value that Python sets between two of its steps.
+
+    The browser's slider rounds what it is given, and reports the result as if it were a drag.
+    """
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self._show_every_digit()
+
+    @observe("value")
+    def _show_every_digit(self, _: Any = None) -> None:
+        numbers = self.value, self.step
+        enough = (d for d in (2, 3) if all(math.isclose(x, round(x, d)) for x in numbers))
+        self.readout_format = f".{next(enough, 4)}f"
+
+    def send_state(self, key: Any = None) -> None:
+        if key != "value" or not self.continuous_update:
+            return super().send_state(key)
+        # Without continuous updates, the browser reports only what a hand does.
+        self.continuous_update = False
+        super().send_state(key)
+        self.continuous_update = True
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        # A slider also reports when it is first drawn, which cannot be switched off beforehand.
+        steps = (self.value - self.min) / self.step
+        nearest = self.min + math.floor(steps + 0.5) * self.step
+        between = not math.isclose(nearest, self.value, abs_tol=1e-9)
+        if between and math.isclose(sync_data.get("value", math.nan), nearest, abs_tol=1e-9):
+            return self.send_state("value")
+        super().set_state(sync_data)
+
+
+def control_for(short: Any, default: Any = Parameter.empty) -> widgets.Widget:
+    """The control that one of `ipywidgets.interact`'s abbreviations stands for."""
+    if isinstance(short, widgets.Widget):
+        return short
+    made = widgets.interactive.widget_from_abbrev(short, default)
+    if made is None:
+        raise ValueError(f"{short!r} is not a control: give (low, high), a list, a bool or a text")
+    if isinstance(made, widgets.FloatSlider):
+        made.close()
+        return Slider(value=made.value, min=made.min, max=made.max, step=made.step)
+    return made
+
+
+def value_of(control: widgets.Widget) -> Any:
+    """A control's value. A browser's 0.35000000000000003 is 0.35."""
+    return round(control.value, 12) if isinstance(control, widgets.FloatSlider) else control.value
+
+
+def dress(control: widgets.Widget, width: str, label: str = "115px") -> None:
+    """Size a control, and colour a slider's handle, which is white on white by default."""
+    control.style.description_width = label
+    control.layout.width, control.layout.max_width = control.layout.width or width, "98%"
+    if isinstance(control.style, widgets.SliderStyle):
+        control.style.handle_color = control.style.handle_color or COLOURS["blue"]

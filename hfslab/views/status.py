@@ -1,0 +1,107 @@
+"""What a widget says when it is busy, when it fails, and when its kernel has gone."""
+
+import dis
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
+
+import ipywidgets as widgets
+
+from hfslab.views.markup import Html, callout
+
+#: The class of the parts of a widget that mean nothing in a static page.
+KERNEL_ONLY = "hfs-kernel-only"
+#: The class of the message about an error that is not a refusal of input.
+FAILURE = "hfs-failure"
+
+_RUN_AGAIN = "choose Run ▸ Run All Cells"
+#: An output of its own, because it must show when the widget cannot be drawn at all.
+NOTICE = (
+    '<div class="hfs-notice" style="border-left:4px solid #E69F00;padding:2px 10px">'
+    f"A widget works only while its notebook is running. If this one is missing or does not "
+    f"answer, {_RUN_AGAIN}.</div>"
+)
+# With no kernel, only a style sheet can still act. JupyterLab marks a widget as disconnected.
+STYLE = f"""<style>
+.jp-OutputArea-child:has(> * > .hfs-live) + .jp-OutputArea-child:has(> * > .hfs-notice)
+  {{display:none}}
+.hfs-live.jupyter-widgets-disconnected > * {{opacity:.25;pointer-events:none}}
+.hfs-live.jupyter-widgets-disconnected::before {{
+  content:"The kernel has stopped or restarted, so these figures are out of date. \
+To bring them back, {_RUN_AGAIN}.";
+  font:bold 14px/1.5 var(--jp-ui-font-family,sans-serif);position:static;padding:6px 10px;
+  border-left:4px solid #D55E00;background:#D55E001f;color:inherit;text-align:left}}
+.hfs-live .jupyter-widgets-disconnected::before {{display:none}}
+@keyframes hfs-reveal {{from {{opacity:0}}}}
+</style>"""
+# The browser reveals this after a moment, so a quick update never makes it blink.
+_WORKING = '<b role="status" style="animation:hfs-reveal .3s step-end">⏳ Working…</b>'
+_INTERRUPTED = "Interrupted, so there is nothing to show. Move a control to try again."
+
+
+class Status(widgets.HTML):
+    """A line that says when a slow update is under way."""
+
+    def __init__(self) -> None:
+        super().__init__(layout={"height": "28px"})
+        self.add_class(KERNEL_ONLY)
+
+    @contextmanager
+    def clearing(self, *outputs: widgets.HTML) -> Iterator[None]:
+        """Show the line while the outputs are redone. If that is interrupted, empty them."""
+        self.value = _WORKING
+        try:
+            yield
+        except KeyboardInterrupt:
+            for output in outputs:
+                output.value = callout(_INTERRUPTED) if output is outputs[0] else ""
+            raise
+        finally:
+            self.value = ""
+
+    @contextmanager
+    def working(self) -> Iterator[list[str]]:
+        """Show the line, and report as `reporting` does."""
+        with self.clearing(), reporting() as messages:
+            yield messages
+
+
+@contextmanager
+def reporting() -> Iterator[list[str]]:
+    """Yield a list that receives the warnings, and the error, which ends here."""
+    messages: list[str] = []
+    # A progress bar printed from a handler would land in JupyterLab's log console.
+    with warnings.catch_warnings(record=True) as caught, redirect_stdout(StringIO()):
+        warnings.simplefilter("always", UserWarning)
+        try:
+            yield messages
+        except Exception as error:
+            messages.append(explain(error))
+    latest = {warning.category: str(warning.message) for warning in caught}
+    messages += [text for text in latest.values() if text not in messages]
+
+
+def explain(error: Exception) -> Html:
+    """Why there are no figures, and what to do about it."""
+    heading = Html("<b>Nothing to show.</b> ")
+    if isinstance(error, NotImplementedError) and not str(error):
+        return (
+            heading + "This needs an exercise that is still blank. Answer it, then run this cell."
+        )
+    if isinstance(error, OSError) or isinstance(error, ValueError) and _on_purpose(error):
+        return heading + str(error)
+    return heading + Html(
+        '<span class="{}">The code behind this widget failed with <code>{}: {}</code>. Try other '
+        "settings. If you have changed that code or reused one of its names, mend it, then run "
+        "the cells down to this one again.</span>"
+    ).format(FAILURE, type(error).__name__, str(error).strip())
+
+
+def _on_purpose(error: Exception) -> bool:
+    """Whether a ``raise`` statement made it, and not a slip inside NumPy or Python."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    code = last.tb_frame.f_code.co_code[last.tb_lasti] if last else None
+    return code == dis.opmap["RAISE_VARARGS"]

@@ -1,0 +1,131 @@
+import re
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from ipywidgets import fixed
+
+from hfslab.views import bars, live, table, tiles
+from hfslab.views.controls import Slider
+from hfslab.views.owning import own
+from hfslab.views.status import FAILURE
+
+CELL = """
+from functools import cache
+import numpy as np, pandas as pd, threading
+from scipy import sparse
+
+sizes, frame, lock = np.array([8, 16]), pd.DataFrame({"n": [1], "list": [["a"]]}), threading.Lock()
+view, matrix = frame.n.to_numpy(), sparse.csr_matrix([[2]])
+ways = {"double": lambda n: 2 * n * sizes[0]}
+
+@cache
+def helper(n):
+    return sum([n * size for size in sizes]) + (helper(0) if n else 0)
+
+def figure(n=1):
+    with lock:
+        found = helper(n), ways["double"](n), np.sum(frame.n), view[0], matrix[0, 0]
+    return " ".join(map(str, found)) + " " + frame["list"][0][0]
+"""
+
+
+def shown(widget):
+    return widget.children[1].value
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "sizes = frame = helper = ways = np = lock = sum = map = view = matrix = None",
+        "del sizes, helper",
+        "sizes[:] = 0; frame.loc[0, 'n'] = 9; frame['list'][0].clear(); matrix.data[:] = 0",
+        "ways.clear()",
+    ],
+)
+def test_no_later_cell_can_change_a_widget(later):
+    exec(CELL, notebook := {"__name__": "__main__"})
+    widget = live(notebook["figure"], n=(0, 5))
+    exec(later, notebook)
+    widget.controls["n"].value = 2
+    assert "48 32 1 1 2 a" in shown(widget)
+
+
+def test_a_widget_changes_nothing_in_the_notebook():
+    seen = []
+    live(lambda n=1: seen.append(n), n=(0, 5))
+    assert seen == []
+
+
+def test_what_is_fixed_constant_or_cannot_be_copied_is_shared():
+    seen, constant, lock = [], np.zeros(3), threading.Lock()
+    constant.flags.writeable = False
+    assert list(live(lambda n, log: log.append(n), n=[7], log=fixed(seen)).controls) == ["n"]
+    assert seen == [7] and own([constant])[0] is constant and own({1: lock})[1] is lock
+
+
+@pytest.mark.parametrize(
+    "fault", [lambda: {}["<b>"], lambda: 1 / 0, lambda: np.ones(2) + np.ones(3), lambda: None + 1]
+)
+def test_any_error_clears_the_figures_and_says_so(fault):
+    widget = live(lambda broken: fault() if broken else "a figure", broken=False)
+    widget.controls["broken"].value = True
+    assert "a figure" not in shown(widget) and FAILURE in shown(widget)
+    assert "'<b>'" not in shown(widget)
+    widget.controls["broken"].value = False
+    assert "a figure" in shown(widget) and FAILURE not in shown(widget)
+
+
+def raiser(error):
+    def figure(broken=False):
+        if broken:
+            raise error
+        return "a figure"
+
+    return live(figure, broken=False)
+
+
+@pytest.mark.parametrize(
+    ("error", "said"), [(ValueError("too few"), "too few"), (NotImplementedError(), "still blank")]
+)
+def test_a_refusal_is_not_a_failure(error, said):
+    (widget := raiser(error)).controls["broken"].value = True
+    assert said in shown(widget) and FAILURE not in shown(widget)
+
+
+def test_an_interrupt_leaves_no_old_figure():
+    widget = raiser(KeyboardInterrupt())
+    with pytest.raises(KeyboardInterrupt):
+        widget.controls["broken"].value = True
+    assert "Interrupted" in shown(widget) and "a figure" not in shown(widget)
+
+
+def test_any_state_can_be_had_without_moving_a_control():
+    widget = live(lambda a, b: f"sum {a + b}", a=[1, 2], b=[10, 20])
+    assert "sum 21" in widget.html(b=20) and widget.html() == shown(widget)
+
+
+def test_a_slider_ignores_the_browsers_rounding_but_not_a_drag():
+    slider = Slider(value=0.125, min=0, max=1, step=0.01)
+    slider.set_state({"value": 0.13})
+    assert (slider.value, slider.readout_format) == (0.125, ".3f")
+    for dragged in (0.12, 0.13):
+        slider.set_state({"value": dragged})
+        assert (slider.value, slider.readout_format) == (dragged, ".2f")
+
+
+def test_no_bar_is_cut_short():
+    def widths(html):
+        return [float(width) for width in re.findall(r";width:([\d.]+)%", html)]
+
+    assert widths(bars({"a": 0.6}, top=1.2)) == [50] and "stretched" not in bars({"a": 1}, top=1)
+    beyond = bars({"a": 2, "b": 1}, top=1.2)
+    assert widths(beyond) == [100, 50] and "stretched from 1.2 to 2" in beyond
+    assert widths(bars({"a": -1, "b": 3, "c": np.nan})) == [25, 75, 0]
+
+
+def test_no_figure_reads_nan_or_minus_zero():
+    odd = {"a": np.nan, "b": -0.0, "c": -1e-9}
+    for html in (bars(odd, form="{:.2f}"), tiles(odd), table(pd.DataFrame([odd]))):
+        assert not re.search(r"nan|-0", html.striptags(), re.I)

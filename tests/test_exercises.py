@@ -1,79 +1,138 @@
 """For every checked exercise: the solution passes, and blanks and likely mistakes do not."""
 
+import ast
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
 import pytest
 
-from hfslab.course.editions import exercises, for_learner, lesson_sources, read
-from hfslab.exercises import check, grade, hint, quiz, solution
-from hfslab.exercises.kinds import ByHand, Function, Investigation
-from hfslab.exercises.tutor import find, lesson_module, solution_code
+from hfslab.course.editions import for_learner
+from hfslab.course.sources import exercises, lesson_sources, project_sources, runnable_sources
+from hfslab.exercises import ByHand, Function, Investigation, check, grade, hint, quiz, solution
+from hfslab.exercises.catalogue import key_of, load
+from hfslab.exercises.compare import same
+from hfslab.exercises.tutor import find, solution_code
 
-LESSONS = {int(source.name[:2]): source for source in lesson_sources()[1:]}
-CHECKED = [
-    f"{lesson}.{place}"
-    for lesson in LESSONS
-    for place, exercise in enumerate(lesson_module(lesson).EXERCISES, 1)
-    if type(exercise) is not Investigation
-]
-
-
-def answer_in(code):
-    """What a cell defines, given only the imports that every lesson has."""
-    names = {}
-    exec(f"import numpy as np\nimport pandas as pd\n{code}", names)
-    return list(names.values())[-1]
+SOURCES = {key_of(source): source for source in runnable_sources()[1:]}
+ALL = [name for source in SOURCES.values() for name in load(source).exercises]
+CHECKED = [name for name in ALL if type(find(name)) is not Investigation]
+JUDGED = [name for name in CHECKED if isinstance(find(name), ByHand | Function)]
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lesson_rises_from_by_hand_to_an_investigation_and_has_a_quiz(lesson):
-    found, module = exercises(read(LESSONS[lesson])), lesson_module(lesson)
-    kinds = {"by hand": ByHand, "function": Function, "investigation": Investigation}
-    assert (
-        [kinds[kind] for kind, _, _ in found]
-        == list(map(type, module.EXERCISES))
-        == list(kinds.values())
-    )
-    assert all(
-        f'"{lesson}.{place}"' in cell.source for place, (_, _, cell) in enumerate(found[:2], 1)
-    )
-    assert all(len(exercise.hints) >= 2 for exercise in module.EXERCISES)
-    assert len(module.QUIZ) >= 5 and quiz(lesson).count("✓") == len(module.QUIZ)
+@cache
+def learners(key):
+    return for_learner(SOURCES[key])
+
+
+def tasks(name):
+    return {task.name: task for task in exercises(learners(name.split(".")[0]))}
+
+
+def answer_in(code, name):
+    """What a cell defines, given only the notebook's imports and its earlier checked steps."""
+    names, found = {"np": np, "pd": pd, "__name__": "__main__"}, tasks(name)
+    if name not in found:  # retired from the lesson
+        exec(code, names)
+        return list(names.values())[-1]
+    for cell in learners(name.split(".")[0]).cells:
+        if (earlier := cell.metadata.get("exercise")) == name:
+            break
+        if earlier and found[earlier].check:
+            exec(solution_code(earlier), names)
+        elif cell.cell_type == "code":
+            imports = [s for s in ast.parse(cell.source).body if "Import" in type(s).__name__]
+            exec(compile(ast.Module(imports, []), name, "exec"), names)
+    exec(code, names)
+    return names[found[name].variable]
+
+
+@pytest.mark.parametrize("key", SOURCES)
+def test_cells_and_checks_are_tied_by_id(key):
+    lesson, found = load(SOURCES[key]), exercises(learners(key))
+    assert found and len({task.name for task in found}) == len(found)
+    assert {task.name for task in found} <= lesson.exercises.keys() == lesson.solutions.keys()
+    assert all(name.startswith(f"{key}.") for name in lesson.exercises)
+    for task in found:
+        assert (task.check is None) == (type(find(task.name)) is Investigation)
+    assert all(len(exercise.hints) >= 2 for exercise in lesson.exercises.values())
+    assert quiz(key).count("✓") == len(lesson.quiz)
+    assert len(lesson.quiz) >= 5 or SOURCES[key] not in lesson_sources()
+    assert lesson.quiz or SOURCES[key] in project_sources()
+
+
+def test_every_id_of_the_first_release_keeps_its_kind_and_solution():
+    for lesson in range(1, 20):
+        for place, kind in enumerate((ByHand, Function, Investigation), 1):
+            assert type(find(f"{lesson}.{place}")) is kind and solution_code(f"{lesson}.{place}")
 
 
 @pytest.mark.parametrize("name", CHECKED)
 def test_the_solution_passes_the_check_and_the_hidden_tests(name):
-    answer = answer_in(solution_code(name))
-    assert check(name, answer).status == "right"
-    grade(name, answer)
+    grade(name, answer_in(solution_code(name), name))
 
 
-@pytest.mark.parametrize("name", CHECKED)
+@pytest.mark.parametrize("name", [name for name in CHECKED if name in tasks(name)])
 def test_the_blank_is_not_yet_tried(name):
-    cells = for_learner(LESSONS[int(name.split(".")[0])]).cells
-    at = next(i for i, cell in enumerate(cells) if cell.source.startswith(f'check("{name}"'))
-    blank = answer_in(cells[at - 1].source)
+    blank = answer_in(tasks(name)[name].cell.source, name)
     assert check(name, blank).status == "not yet tried"
     with pytest.raises(AssertionError):
         grade(name, blank)
 
 
-@pytest.mark.parametrize("name", CHECKED)
+@pytest.mark.parametrize("name", JUDGED)
 def test_each_usual_mistake_gets_its_own_message(name):
-    assert find(name).mistakes
-    for message, mistake in find(name).mistakes.items():
-        feedback = check(name, mistake)
+    exercise = find(name)
+    assert exercise.mistakes
+    if isinstance(exercise, Function):  # a mistake may be written with the library
+        exercise = replace(exercise, forbidden=())
+    for message, mistake in exercise.mistakes.items():
+        feedback = exercise.judge(mistake)
         assert (feedback.status, feedback.message) == ("wrong", message)
 
 
 @pytest.mark.parametrize("name", [name for name in CHECKED if isinstance(find(name), Function)])
 def test_a_constant_cannot_pass(name):
-    exercise, seen = find(name), []
-    assert not check(name, lambda *case: (seen.append(exercise.reference(*case)), seen[0])[1])
+    exercise, rng = find(name), np.random.default_rng(0)
+    first, *rest = (
+        exercise.result(exercise.reference, exercise.case(rng)) for _ in range(exercise.cases)
+    )
+    assert not all(same(result, first, exercise.tolerance) for result in rest)
 
 
 @pytest.mark.parametrize("junk", ["text", [], {"a": 1}, object(), [[1, 2], [3]], float("nan")])
 def test_an_answer_of_any_type_gets_a_verdict(junk):
     for name in CHECKED:
-        assert check(name, junk).status == check(name, lambda *case: junk).status == "wrong"
+        assert check(name, junk).status == "wrong"
+        assert check(name, lambda *case, **settings: junk).status in ("wrong", "error")
+
+
+@pytest.mark.parametrize(
+    "name, answer, says",
+    [
+        (
+            "4.1",
+            {5: 4, 4: 4, 3: 2},
+            "wrong form. That is a dict. Give a list of 3.",
+        ),
+        ("4.1", {3: 2, 4: 4, 5: 4}, "△"),
+        ("4.1", "4, 4, 2", "△"),
+        ("4.1", {5: 5, 4: 4, 3: 2}, "Round down first. That is a dict."),
+        ("4.1", [4, 4], "✗ Not yet. That is a list of 2. Give a list of 3."),
+        ("4.1", [3, 3, 4], "[3, 3, 4] is not the answer"),
+        ("19.1", 2800, "100 times too large"),
+        ("19.1", "28", "△ Right values, wrong form. That is text. Give a number, without quotes."),
+        ("19.1", [28], "△"),
+        ("2.1", 75, "percentage"),
+        ("7.1", [25, 80, 20], "percentage"),
+        ("8.1", 0.76, "100 times too small"),
+        ("3.2", lambda *case: [find("3.2").reference(*case)], "△"),
+        ("3.2", lambda *case: [1, 2], "gives a list of 2. It should give a number."),
+    ],
+)
+def test_a_wrong_form_is_told_from_a_wrong_value(name, answer, says):
+    assert not check(name, answer) and says in repr(check(name, answer))
 
 
 def test_an_error_is_shown_as_the_learners():

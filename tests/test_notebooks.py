@@ -6,11 +6,13 @@ import pytest
 
 from hfslab._files import NOTEBOOKS
 from hfslab.course.build import all_sources, build, execute
-from hfslab.course.editions import exercises, for_learner, lesson_sources, read
+from hfslab.course.editions import for_learner, solved, with_guards
+from hfslab.course.sources import exercises, lesson_sources, runnable_sources
+from hfslab.exercises.catalogue import CHECK_CALL
 
 SAVED = all_sources()
 each_source = pytest.mark.parametrize("source", SAVED, ids=lambda path: path.stem)
-each_lesson = pytest.mark.parametrize("source", lesson_sources(), ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("source", runnable_sources(), ids=lambda path: path.stem)
 
 
 def outputs(cells):
@@ -18,16 +20,15 @@ def outputs(cells):
 
 
 def verdicts(cells):
-    return [
-        cell.outputs[0].data["text/plain"][0] for cell in cells if cell.source.startswith("check(")
-    ]
+    checks = [c for c in cells if c.cell_type == "code" and CHECK_CALL.search(c.source)]
+    return [cell.outputs[0].data["text/plain"][0] for cell in checks]
 
 
 @each_lesson
 def test_it_runs_untouched_from_a_fresh_kernel_and_then_with_its_solutions(source):
-    notebook = for_learner(source)
+    notebook = with_guards(source)
     untouched = len(notebook.cells)
-    for _, *cells in exercises(read(source)):
+    for _, *cells in exercises(solved(source)):
         notebook.cells += [nbformat.v4.new_code_cell(cell.source) for cell in cells if cell]
     cells = execute(notebook).cells
     assert not [output.text for output in outputs(cells) if output.get("name") == "stderr"]
@@ -78,3 +79,9 @@ def test_building_refuses_to_overwrite_a_learners_work(tmp_path):
     with pytest.raises(FileExistsError, match="edited"):
         build(lesson_sources()[6], tmp_path / "06.ipynb")
     assert "my note" in (tmp_path / "06.ipynb").read_text(encoding="utf-8")
+
+
+def test_learners_see_few_asserts():
+    cells = [cell for source in runnable_sources() for cell in for_learner(source).cells]
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    assert len(re.findall(r"^ *assert ", code, re.M)) <= 25

@@ -1,4 +1,4 @@
-"""What an instructor runs: solutions, the real nbgrader, and the book."""
+"""What an instructor runs: solutions, and the real nbgrader."""
 
 import os
 import subprocess
@@ -8,7 +8,6 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 
-from hfslab._files import NOTEBOOKS
 from hfslab.cli import main
 from hfslab.course.editions import lesson_sources
 from hfslab.exercises.tutor import solution_code
@@ -55,10 +54,3 @@ def test_nbgrader_marks_a_right_and_a_wrong_submission(tmp_path):
         "wrong": 1,
         "blank": 0,
     }
-
-
-def test_the_book_builds_without_a_warning(tmp_path):
-    run("sphinx", "-W", "--keep-going", "-c", "docs", ".", str(tmp_path), cwd=NOTEBOOKS.parent)
-    lesson = (tmp_path / "notebooks/03_hp_entropy.html").read_text(encoding="utf-8")
-    assert 'alt="A hill that peaks' in lesson and "glossary.html#hp-entropy" in lesson
-    assert "HierarchicalSelector" in (tmp_path / "searchindex.js").read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
 """Run the learner's edition of each source, and save it with its outputs.
 
-Usage: python -m hfslab.course.build [PREFIX ...], as in ``03 04`` or ``reference``
+Usage: python -m hfslab.course.build [PREFIX ...], as in ``03 04``, ``projects/2`` or ``reference``
 """
 
 import hashlib
@@ -14,15 +14,16 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from hfslab._files import NOTEBOOKS, SOURCES
-from hfslab.course.editions import for_learner
+from hfslab.course.editions import with_guards, without_guards
+from hfslab.course.sources import runnable_sources
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_PLACEHOLDER = "▶ *A live widget appears here when you run this notebook.*"
+PLACEHOLDER = "▶ *A live widget appears here when you run this notebook.*"
 
 
 def all_sources() -> dict[Path, Path]:
     """From each source to its saved notebook."""
-    sources = sorted([*SOURCES.glob("*.py"), *SOURCES.glob("reference/*.md")])
+    sources = [*runnable_sources(), *sorted(SOURCES.glob("reference/*.md"))]
     return {s: NOTEBOOKS / s.relative_to(SOURCES).with_suffix(".ipynb") for s in sources}
 
 
@@ -45,12 +46,20 @@ def tidy(notebook: NotebookNode) -> None:
             elif output.metadata.get("hfslab") == "notice":
                 output.text = ""
             elif _WIDGET in output.data:
-                output.data = {"text/markdown": _PLACEHOLDER}
+                output.data = {"text/markdown": PLACEHOLDER}
             elif "image/png" in output.data:
                 del output.data["text/html"]
                 cell.metadata.mystnb = {"image": {"alt": output.data["text/plain"]}}
         if cell.cell_type == "code":
             cell.outputs = [o for o in cell.outputs if o.get("text", "kept").strip()]
+
+
+def renumber(notebook: NotebookNode) -> None:
+    """Close the gaps that the guards leave in the execution counts."""
+    for count, cell in enumerate((c for c in notebook.cells if c.cell_type == "code"), 1):
+        for item in (cell, *cell.outputs):
+            if "execution_count" in item:
+                item.execution_count = count
 
 
 def fingerprint(notebook: NotebookNode) -> str:
@@ -64,11 +73,12 @@ def build(source: Path, target: Path) -> None:
         old = nbformat.read(target, 4)
         if old.metadata.get("hfslab", {}).get("fingerprint") != fingerprint(old):
             raise FileExistsError(f"{target.name} has been edited: move it away, then build again")
-    notebook = for_learner(source)
+    notebook = with_guards(source)
     if any(cell.cell_type == "code" for cell in notebook.cells):
         tidy(execute(notebook))
+    renumber(without_guards(notebook))
     notebook.metadata.hfslab = {"fingerprint": fingerprint(notebook)}
-    target.parent.mkdir(exist_ok=True)
+    target.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, target)
 
 

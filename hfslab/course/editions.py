@@ -3,17 +3,18 @@
 import re
 from pathlib import Path
 
-import jupytext
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 from nbgrader.preprocessors import ClearSolutions
 
 from hfslab._files import SOURCES
 from hfslab.course.copies import saved_notebooks, write_new
-from hfslab.exercises.tutor import without_markers
+from hfslab.course.guards import split_guards
+from hfslab.course.sources import exercises, lesson_sources, read, runnable_sources, tagged
+from hfslab.exercises.catalogue import without_hidden_tests, without_markers
 
-_CHECK = re.compile(r'check\("(\d+\.\d+)", (\w+)\)')
-_LOCAL_LINK = re.compile(r"\[([^\]]+)\]\([\w/]+\.ipynb[^)]*\)")
+_LOCAL_LINK = re.compile(r"\[([^\]]+)\]\([\w./]+\.ipynb[^)]*\)")
 _CONFIG = b"""c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "hfslab"
 c.Execute.timeout = 300
@@ -23,70 +24,66 @@ c.ClearSolutions.code_stub = {"python": "...  # YOUR CODE HERE"}
 POINTS = {"by hand": 1, "function": 2, "investigation": 2}
 
 
-def lesson_sources() -> list[Path]:
-    """The source file of each lesson, in order."""
-    return sorted(SOURCES.glob("[0-9][0-9]_*.py"))
+def for_learner(source: Path) -> NotebookNode:
+    """The lesson with blanks that let "Run all" finish, and no guards or hidden tests."""
+    return without_guards(with_guards(source))
 
 
-def read(source: Path) -> NotebookNode:
-    """A source as a notebook, with its solutions still between nbgrader's markers."""
-    notebook = jupytext.read(source)
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook.metadata = nbformat.from_dict({"kernelspec": kernel})
-    for number, cell in enumerate(notebook.cells):
-        folded = "hide-input" in cell.metadata.get("tags", ())
-        cell.id, cell.metadata = f"cell-{number}", NotebookNode()
-        if folded:  # the tag is for the book, and JupyterLab shows just the first line
-            cell.metadata.update(tags=["hide-input"], jupyter={"source_hidden": True})
-            cell.source = f"# Drawing code. Click to unfold it.\n{cell.source}"
+def with_guards(source: Path) -> NotebookNode:
+    """What the build and the tests run: the learner's edition, with the guards still in it."""
+    notebook = read(source)
+    for task in exercises(notebook):
+        stub = "# Your code here. Say what you found in a comment."
+        if re.search(r"^ +### BEGIN SOLUTION", task.cell.source, re.M):
+            stub = "raise NotImplementedError  # your code here"
+        elif task.check:
+            stub = f"{task.variable} = ...  # your answer here"
+        clear = ClearSolutions(code_stub={"python": stub}, enforce_metadata=False)
+        clear.preprocess_cell(task.cell, {"language": "python"}, 0)
+    cells = []
+    for cell in notebook.cells:
+        cell.source = without_hidden_tests(cell.source)
+        cells.append(cell)
+        if _may_have_guards(cell):
+            _, cell.source, closing = split_guards(cell.source)
+            if closing:
+                guard = new_code_cell(closing, id=f"{cell.id}-guard", metadata={"tags": ["guard"]})
+                cells.append(guard)
+    notebook.cells = cells
     return notebook
 
 
-def exercises(notebook: NotebookNode) -> list[tuple[str, NotebookNode, NotebookNode | None]]:
-    """Each exercise's kind, its cell, and the cell that checks it."""
-    found: list[tuple[str, NotebookNode, NotebookNode | None]] = []
-    for cell, following in zip(notebook.cells, notebook.cells[1:], strict=False):
-        if "### BEGIN SOLUTION" not in cell.source:
-            continue
-        if not _CHECK.fullmatch(following.source):
-            found.append(("investigation", cell, None))
-        else:
-            kind = "function" if cell.source.startswith("def ") else "by hand"
-            found.append((kind, cell, following))
-    return found
-
-
-def for_learner(source: Path) -> NotebookNode:
-    """The lesson with blanks that let "Run all" finish."""
-    notebook = read(source)
-    for kind, cell, check in exercises(notebook):
-        stub = "# Your code here. Say what you found in a comment."
-        if kind == "function":
-            stub = "raise NotImplementedError  # your code here"
-        elif check is not None:
-            stub = f"{_checked(check)[1]} = ...  # your answer here"
-        clear = ClearSolutions(code_stub={"python": stub}, enforce_metadata=False)
-        clear.preprocess_cell(cell, {"language": "python"}, 0)
+def without_guards(notebook: NotebookNode) -> NotebookNode:
+    """Take the guards out of a notebook, whether or not it has been run."""
+    for cell in filter(_may_have_guards, notebook.cells):
+        cell.source = split_guards(cell.source)[0]
+    notebook.cells = [c for c in notebook.cells if c.source.strip() and not tagged(c, "guard")]
     return notebook
 
 
 def solved(source: Path) -> NotebookNode:
     """The lesson with its answers in place."""
-    notebook = read(source)
-    for _, cell, _ in exercises(notebook):
-        cell.source = without_markers(cell.source)
+    notebook = without_guards(read(source))
+    for cell in notebook.cells:
+        cell.source = without_markers(without_hidden_tests(cell.source))
     return notebook
+
+
+def _may_have_guards(cell: NotebookNode) -> bool:
+    """An assert in an answer or in a test cell is no guard."""
+    exempt = {"exercise", "points"} & cell.metadata.keys() or "HIDDEN TESTS" in cell.source
+    return cell.cell_type == "code" and not exempt and not tagged(cell, "guard")
 
 
 def for_nbgrader(source: Path) -> NotebookNode:
     """The lesson as the source of an assignment. The instructor marks the investigations."""
-    notebook = read(source)
-    for number, (kind, cell, check) in enumerate(exercises(notebook), 1):
-        name = f"exercise-{int(source.name[:2])}-{number}"
+    notebook = without_guards(read(source))
+    for task in exercises(notebook):
+        (kind, cell, check), name = task, f"exercise-{task.name.replace('.', '-')}"
         if check is None:
             _mark(cell, name, solution=True, points=POINTS[kind])
             continue
-        exercise, variable = _checked(check)
+        exercise, variable = task.name, task.variable
         if kind == "by hand":
             cell.source = f"{variable} = ...  # your answer here\n{cell.source}"
         check.source += (
@@ -103,7 +100,10 @@ def for_nbgrader(source: Path) -> NotebookNode:
 
 def export_solutions(folder: Path) -> str:
     """Write every lesson with its answers in place."""
-    files = {f"{source.stem}.ipynb": _bytes(solved(source)) for source in lesson_sources()}
+    files = {
+        source.relative_to(SOURCES).with_suffix(".ipynb").as_posix(): _bytes(solved(source))
+        for source in runnable_sources()
+    }
     return write_new(folder, files | saved_notebooks("reference/*.ipynb"))
 
 
@@ -114,11 +114,6 @@ def export_course(folder: Path) -> str:
         if exercises(notebook := for_nbgrader(source)):
             files[f"source/lesson{source.name[:2]}/{source.stem}.ipynb"] = _bytes(notebook)
     return write_new(folder, files)
-
-
-def _checked(check: NotebookNode) -> tuple[str, str]:
-    """The exercise and the variable in a check cell."""
-    return _CHECK.findall(check.source)[0]
 
 
 def _mark(cell: NotebookNode, name: str, *, solution: bool, points: int | None = None) -> None:

@@ -1,5 +1,31 @@
-"""Answer checks, hints, solutions and quizzes. An exercise is named by lesson and place: "3.2"."""
+"""Answer checks, hints, solutions and quizzes, and the kinds of exercise that an author can set.
 
-from hfslab.exercises.tutor import check, grade, hint, quiz, solution
+An exercise's id starts with its lesson: "3.2", "entropy.1", or "P2.1" in a project.
+"""
 
-__all__ = ["check", "grade", "hint", "quiz", "solution"]
+from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises.tutor import (
+    borrow,
+    check,
+    check_or_borrow,
+    grade,
+    hint,
+    progress,
+    quiz,
+    solution,
+)
+
+__all__ = [
+    "ByHand",
+    "Function",
+    "Investigation",
+    "Question",
+    "borrow",
+    "check",
+    "check_or_borrow",
+    "grade",
+    "hint",
+    "progress",
+    "quiz",
+    "solution",
+]

@@ -1,7 +1,7 @@
 """Comparing a learner's answer with the expected one, without fuss over its type."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, MappingView
 from numbers import Real
 from typing import Any
 
@@ -13,10 +13,12 @@ def plain(value: Any) -> Any:
     """Arrays, frames and NumPy numbers as lists and Python numbers."""
     if sparse.issparse(value):
         value = value.toarray()
-    if hasattr(value, "__array__"):
+    if hasattr(value, "__array__") and not isinstance(value, type):
         value = np.asarray(value).tolist()
     if isinstance(value, Mapping):
         return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, MappingView | range):
+        value = list(value)
     if isinstance(value, list | tuple | set):
         kind = next(kind for kind in (list, tuple, set) if isinstance(value, kind))
         return kind(map(plain, value))
@@ -28,11 +30,13 @@ def same(answer: Any, expected: Any, tolerance: float) -> bool:
     if isinstance(expected, Mapping) and hasattr(answer, "to_dict"):
         answer = answer.to_dict()
     answer, expected = plain(answer), plain(expected)
+    if isinstance(expected, set) and isinstance(answer, dict):
+        answer = list(answer)
     if isinstance(expected, dict):
         keys_fit = isinstance(answer, dict) and answer.keys() == expected.keys()
         return keys_fit and all(same(answer[key], expected[key], tolerance) for key in expected)
     if isinstance(expected, list | tuple | set):
-        if not isinstance(answer, Iterable) or isinstance(answer, str):
+        if not isinstance(answer, Iterable) or isinstance(answer, str | Mapping):
             return False
         answer = list(answer)
         if isinstance(expected, set):
@@ -50,3 +54,25 @@ def shown(value: Any) -> str:
     text = repr(value.round(6) if isinstance(value, np.ndarray) and value.dtype == float else value)
     text = text if isinstance(value, np.ndarray) else repr(plain(value))
     return text if len(text) <= 600 else text[:600] + " …"
+
+
+def typed(value: Any) -> str:
+    """A small value as one line of Python, with its numbers rounded for reading.
+
+    >>> typed({"a": np.array([1 / 3, 2]), "b": (sparse.csr_array([[0, 1]]),)})
+    "{'a': np.array([0.3333, 2.0]), 'b': (sparse.csr_array([[0, 1]]),)}"
+    """
+    if sparse.issparse(value):
+        return f"sparse.{type(value).__name__}({typed(plain(value))})"
+    if isinstance(value, np.ndarray):
+        return f"np.array({typed(value.tolist())})"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{typed(k)}: {typed(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(typed, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(typed, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, set) and value:
+        return "{" + ", ".join(sorted(map(typed, value))) + "}"
+    value = plain(value)
+    return repr(round(value, 4) if isinstance(value, float) else value)

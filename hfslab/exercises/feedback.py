@@ -28,17 +28,27 @@ class Feedback:
     message: str
     details: str = ""
     exercise: str = ""
+    only_the_form: bool = False  # the values are right
+    note: str = ""
 
     def __bool__(self) -> bool:
         return self.status == "right"
 
     def __repr__(self) -> str:
-        return f"{_LOOKS[self.status][0]} {self.message}\n{self.details}".strip()
+        lines = f"{self._looks[0]} {self.message}", self.details, self.note
+        return "\n".join(filter(None, lines))
+
+    @property
+    def _looks(self) -> tuple[str, str]:
+        return (
+            ("△ Right values, wrong form.", "orange") if self.only_the_form else _LOOKS[self.status]
+        )
 
     def _repr_html_(self) -> str:
-        heading, colour = _LOOKS[self.status]
+        heading, colour = self._looks
         stuck = "" if self else f' Stuck? Run `hint("{self.exercise}")`.'
         first = element("b", heading), " ", prose(self.message + stuck)
         parts = [element("div", *first, style="margin:6px 0")]
         parts += [code(self.details)] if self.details else []
+        parts += [element("div", prose(self.note), style="margin:6px 0")] if self.note else []
         return callout(parts, COLOURS[colour])._repr_html_()

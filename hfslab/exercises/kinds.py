@@ -1,16 +1,41 @@
-"""The three kinds of exercise, and how each judges an answer."""
+"""The kinds of exercise, and how each judges an answer.
+
+A lesson may have `VARIANTS`: settings that differ from student to student. Any function of an
+exercise receives the settings that it names as keyword-only parameters.
+"""
 
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from inspect import signature
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from hfslab.exercises.compare import same, shown
 from hfslab.exercises.feedback import Feedback
+from hfslab.exercises.forms import form_of, right_values, scale_slip, wrong_shape
+from hfslab.exercises.watch import calls_into
+
+Settings = Mapping[str, Any]
+NOT_WRITTEN = Feedback("not yet tried", "Write your code in place of the `raise` line.")
+
+
+def settings_named(function: Any) -> list[str]:
+    """The keyword-only parameters of a function. A plain value has none."""
+    try:
+        parameters = signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+
+
+def _bind(function: Any, settings: Settings) -> Any:
+    named = {name: settings[name] for name in settings_named(function) if name in settings}
+    return partial(function, **named) if named else function
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +43,11 @@ class Investigation:
     """An open question. It has hints and a worked example, but no one right answer."""
 
     hints: Sequence[str]
+    points: float = 2
+
+    def under(self, settings: Settings) -> Self:
+        """The exercise as it is set for a student with these settings."""
+        return self
 
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         return Feedback("open", "There is no one right answer. Compare yours with the solution.")
@@ -25,11 +55,22 @@ class Investigation:
 
 @dataclass(frozen=True, kw_only=True)
 class ByHand(Investigation):
-    """A value to work out. `mistakes` maps a message to the wrong value that earns it."""
+    """A value to work out. `mistakes` maps a message to the wrong value that earns it.
+
+    Where the value depends on settings, give a function of them in its place.
+    """
 
     expected: Any
-    mistakes: Mapping[str, Any]
+    mistakes: Mapping[str, Any] = field(default_factory=dict)
     tolerance: float = 0.0051
+    points: float = 1
+
+    def under(self, settings: Settings) -> Self:
+        def value(given: Any) -> Any:
+            return _bind(given, settings)() if callable(given) else given
+
+        mistakes = {message: value(wrong) for message, wrong in self.mistakes.items()}
+        return replace(self, expected=value(self.expected), mistakes=mistakes)
 
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         if answer is ... or answer is None:
@@ -39,70 +80,120 @@ class ByHand(Investigation):
         for message, wrong in self.mistakes.items():
             if same(answer, wrong, self.tolerance):
                 return Feedback("wrong", message)
-        if isinstance(self.expected, float) and same(answer, 100 * self.expected, 0.51):
-            return Feedback("wrong", "That looks like a percentage. Give a fraction, from 0 to 1.")
-        if isinstance(answer, str) and isinstance(self.expected, float | int):
-            return Feedback("wrong", "That is text. Give a number, without quotes.")
+        forms = f"That is {form_of(answer)}. Give {form_of(self.expected)}"
+        forms += ", without quotes." if isinstance(answer, str) else "."
+        if right_values(answer, self.expected, self.tolerance):
+            return Feedback("wrong", forms, only_the_form=True)
+        for message, wrong in self.mistakes.items():
+            if right_values(answer, wrong, self.tolerance):
+                return Feedback("wrong", f"{message} {forms}")
+        if slip := scale_slip(answer, self.expected, self.tolerance):
+            return Feedback("wrong", slip)
+        if form_of(answer) != form_of(self.expected) and not isinstance(self.expected, set):
+            return Feedback("wrong", forms)
         return Feedback("wrong", f"{shown(answer)} is not the answer.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Function(Investigation):
-    """A function to write. It must agree with `reference` on arguments that `case` draws.
+    """A function or class to write. It must agree with `reference` on what `case` draws.
 
-    `mistakes` maps a message to a function that makes that mistake.
+    Parameters
+    ----------
+    reference : callable
+        A right answer.
+    case : callable
+        From a NumPy random generator to a tuple of arguments. It is called `cases` times.
+    mistakes : dict
+        From a message to a function that makes that mistake.
+    observe : callable, optional
+        ``observe(answer, *case)`` gives what is compared, if that is not ``answer(*case)``.
+    forbidden : list of str
+        Modules that the answer may not call, because they would do the work for it.
+    example : tuple, optional
+        Arguments for the worked case that stands in place of ``{{id}}`` in the task's text.
     """
 
     reference: Callable[..., Any]
-    case: Callable[[np.random.Generator], tuple[Any, ...]]
+    case: Callable[..., tuple[Any, ...]]
     mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     tolerance: float = 1e-6
+    cases: int = 20
+    observe: Callable[..., Any] | None = None
+    forbidden: Sequence[str] = ()
+    example: tuple[Any, ...] | None = None
+
+    def under(self, settings: Settings) -> Self:
+        return replace(
+            self,
+            reference=_bind(self.reference, settings),
+            case=_bind(self.case, settings),
+            observe=_bind(self.observe, settings),
+            mistakes={text: _bind(wrong, settings) for text, wrong in self.mistakes.items()},
+        )
+
+    def result(self, function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
+        """What is compared. Warnings do not count, and no function can change the case."""
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            case = deepcopy(case)
+            result = self.observe(function, *case) if self.observe else function(*case)
+            return list(result) if isinstance(result, Iterator) else result
 
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         if not callable(answer):
             return Feedback("wrong", "Pass the function itself, with no brackets after its name.")
         rng = np.random.default_rng(seed)
-        cases = [self.case(rng) for _ in range(20)]
+        cases = [self.case(rng) for _ in range(self.cases)]
         results = []
         for case in cases:
             try:
-                results.append(answer(*deepcopy(case)))
+                with calls_into(self.forbidden) as called:
+                    results.append(self.result(answer, case))
             except NotImplementedError:
-                return Feedback("not yet tried", "Write your code in place of the `raise` line.")
-            except Exception as error:
-                assert error.__traceback__
-                # The first frame is this one. The rest are the learner's.
-                lines = traceback.format_exception(type(error), error, error.__traceback__.tb_next)
-                details = f"{self._arguments(case)}\n\n{''.join(lines)}"
+                return NOT_WRITTEN
+            except (Exception, SystemExit) as error:
+                details = f"{self._arguments(case)}\n\n{learners_traceback(error)}"
                 return Feedback("error", "Your function raised an error on these inputs.", details)
+            if called:
+                return Feedback("wrong", f"Write this step yourself, without `{called[0]}`.")
+        return self._compare(cases, results)
 
-        if not (failures := self._disagreements(self.reference, cases, results)):
+    def _compare(self, cases: list[Any], results: list[Any]) -> Feedback:
+        trials = zip(cases, results, (self.result(self.reference, c) for c in cases), strict=True)
+        if not (failures := [(c, r, e) for c, r, e in trials if not same(r, e, self.tolerance)]):
             return Feedback("right", f"Your function is right on all {len(cases)} inputs.")
-        case, result = failures[0]
+        case, result, expected = failures[0]
         details = (
-            f"{self._arguments(case)}\n\nexpected  {shown(self.reference(*deepcopy(case)))}\n"
-            f"yours     {shown(result)}"
+            f"{self._arguments(case)}\n\nexpected  {shown(expected)}\nyours     {shown(result)}"
         )
+        forms = wrong_shape(result, expected)
         if all(result is None for result in results):
             return Feedback("wrong", "Your function gives None. Is `return` missing?", details)
-        if all(same(r, self.reference(*deepcopy(c)), 0.0051) for c, r in failures):
-            return Feedback("wrong", "Very close. If you round the result, do not.", details)
         for message, mistake in self.mistakes.items():
-            if not self._disagreements(mistake, cases, results):
+            pairs = zip(cases, results, strict=True)
+            if all(same(r, self.result(mistake, c), self.tolerance) for c, r in pairs):
                 return Feedback("wrong", message, details)
+        if all(same(r, e, 0.0051) for _, r, e in failures):
+            return Feedback("wrong", "Very close. If you round the result, do not.", details)
+        if all(right_values(r, e, self.tolerance) for _, r, e in failures):
+            forms = forms or "Your rows and columns are the wrong way round."
+            return Feedback("wrong", forms, details, only_the_form=True)
+        if len(failures) == len(cases) and all(wrong_shape(r, e) for _, r, e in failures):
+            return Feedback("wrong", forms, details)
         message = f"Your function is wrong on {len(failures)} of {len(cases)} inputs. Here is one."
         return Feedback("wrong", message, details)
 
-    def _disagreements(
-        self, function: Callable[..., Any], cases: list[Any], results: list[Any]
-    ) -> list[tuple[Any, Any]]:
-        with np.errstate(all="ignore"):
-            pairs = zip(cases, results, strict=True)
-            return [(c, r) for c, r in pairs if not same(r, function(*deepcopy(c)), self.tolerance)]
-
     def _arguments(self, case: tuple[Any, ...]) -> str:
-        names = signature(self.reference).parameters
+        names = list(signature(self.observe or self.reference).parameters)[bool(self.observe) :]
         return "\n".join(f"{name} = {shown(v)}" for name, v in zip(names, case, strict=False))
+
+
+def learners_traceback(error: BaseException) -> str:
+    """The error as Python prints it, without the frames of the checker."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__package__") == __package__:
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames))
 
 
 @dataclass(frozen=True)

@@ -166,7 +166,7 @@ live(near_miss, truth="H01M 10/60", guess="H01M 10/42")
 # ### 1.1 By hand
 # The truth is `G11C 7/22` and the prediction is `G11B 7/24`. What credit does it earn, from 0 to 1?
 
-# %%
+# %% exercise="1.1"
 ### BEGIN SOLUTION
 credit = 0.4
 ### END SOLUTION
@@ -180,7 +180,7 @@ check("1.1", credit)
 # under a different parent, so stop at the first difference. The paths may differ in length.
 
 
-# %%
+# %% exercise="1.2"
 def shared_levels(a, b):
     """shared_levels(("x", "y", "z"), ("x", "w", "z")) is 1."""
     ### BEGIN SOLUTION
@@ -201,7 +201,7 @@ check("1.2", shared_levels)
 # Which two subgroups share the most patents? Read their titles. Would you blame a classifier for
 # mixing them up?
 
-# %%
+# %% exercise="1.3"
 ### BEGIN SOLUTION
 from collections import Counter
 from itertools import combinations

@@ -172,7 +172,7 @@ side_by_side(*keep("commonest", 10))
 # | patent 3 | 1 | 0 | 1 |
 # | patent 4 | 0 | 4 | 2 |
 
-# %%
+# %% exercise="2.1"
 ### BEGIN SOLUTION
 small_coverage = 3 / 4
 ### END SOLUTION
@@ -185,7 +185,7 @@ check("2.1", small_coverage)
 # `counts` is a NumPy array of patents by terms. Return the document frequency of each term.
 
 
-# %%
+# %% exercise="2.2"
 def document_frequency(counts):
     """document_frequency(np.array([[3, 0], [1, 2]])) is [2, 1]."""
     ### BEGIN SOLUTION
@@ -201,7 +201,7 @@ check("2.2", document_frequency)
 # A *stemmer* chops endings off instead of looking words up. Pass NLTK's `PorterStemmer` as the
 # lemmatiser. How much smaller does the vocabulary get, and what does it wrongly merge?
 
-# %%
+# %% exercise="2.3"
 ### BEGIN SOLUTION
 from nltk.stem import PorterStemmer
 

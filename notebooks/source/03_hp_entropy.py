@@ -165,7 +165,7 @@ live(look_up, term="battery")
 # Two classes have 3 and 7 documents. A term is in 1 document of the first, and in none of the second.
 # What is its hp-entropy? The logarithms come out whole.
 
-# %%
+# %% exercise="3.1"
 ### BEGIN SOLUTION
 score = 1 / 2 * 1 + 1 / 8 * 3
 ### END SOLUTION
@@ -178,7 +178,7 @@ check("3.1", score)
 # Both arguments are NumPy arrays with a number for each class. Return the term's hp-entropy.
 
 
-# %%
+# %% exercise="3.2"
 def hp_entropy_by_hand(with_term, class_sizes):
     """hp_entropy_by_hand(np.array([4, 0, 0, 0]), np.array([8, 8, 16, 16])) is 1.304201."""
     ### BEGIN SOLUTION
@@ -195,7 +195,7 @@ check("3.2", hp_entropy_by_hand)
 # A term is confined to one class. How many of that class's documents must contain it before it beats
 # a term seen there only once? Try classes of 8, 30 and 300. Does more data help?
 
-# %%
+# %% exercise="3.3"
 ### BEGIN SOLUTION
 for size in (8, 30, 300):
     confined = hp_entropy(np.arange(1, size + 1)[:, None], [size])

@@ -159,7 +159,7 @@ Explorer(patents, controls=["weights", "k"])
 # Share k = 10 among levels 5, 4 and 3 with weights 0.46, 0.37 and 0.17. Give the three quotas as a
 # list, level 5 first.
 
-# %%
+# %% exercise="4.1"
 ### BEGIN SOLUTION
 my_quotas = [4, 4, 2]  # 4.6, 3.7 and 1.7 round down to 4, 3, 1; the two remainders of .7 win
 ### END SOLUTION
@@ -173,7 +173,7 @@ check("4.1", my_quotas)
 # terms, in any order. There are no ties.
 
 
-# %%
+# %% exercise="4.2"
 def proportional(scores, quota):
     """With {5: {"a": 1, "b": 2}, 4: {"a": 1, "b": 3}} and {5: 1, 4: 1}, the terms are a and b."""
     ### BEGIN SOLUTION
@@ -193,7 +193,7 @@ check("4.2", proportional)
 # How many of the 200 favourites of each level had already been taken when its turn came, under P-3?
 # Which levels think most alike?
 
-# %%
+# %% exercise="4.3"
 ### BEGIN SOLUTION
 selector.reselect(k=1000, weights=None)
 picked_by = dict(zip(selector.selected_, selector.choice_.levels))

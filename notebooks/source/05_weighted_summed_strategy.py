@@ -151,7 +151,7 @@ Explorer(patents, controls=["weights", "preset", "strategy", "k"], **table_2()["
 # A term scores 8, 4, 2, 1 and 0.5 at levels 5, 4, 3, 2 and 1. The weights are 1 for level 5, 0.5 for
 # level 4, 0.25 for level 3, and 0 for the others. What is its aggregate score?
 
-# %%
+# %% exercise="5.1"
 ### BEGIN SOLUTION
 aggregate = 1 * 8 + 0.5 * 4 + 0.25 * 2
 ### END SOLUTION
@@ -165,7 +165,7 @@ check("5.1", aggregate)
 # Return the row numbers of the k best terms, in any order.
 
 
-# %%
+# %% exercise="5.2"
 def weighted_summed(scores, weights, k):
     """With scores [[1, 3], [1.4, 1.6], [3, 1]], weights [1, 1] and k = 1, the answer is [1]."""
     ### BEGIN SOLUTION
@@ -181,7 +181,7 @@ check("5.2", weighted_summed)
 # Give the levels a more equal say, with weights of `1 / spread`. How many terms does that selection
 # share with the traditional one, compared with W-1? What about the *ranks* of the scores, summed?
 
-# %%
+# %% exercise="5.3"
 ### BEGIN SOLUTION
 by_spread = best_first((1 / spread).to_dict())[:1000]
 by_rank = ranking(scores.round(10).rank().sum(axis=1))[:1000]

@@ -138,7 +138,7 @@ print(f"{unseen.sum()} terms occur only in the last 400 patents, and weigh nothi
 # A term occurs 3 times in a patent. It is used by 10 of the 80 subgroups, and by 24 of the 2,400
 # patents. What is its TFICF weight in that patent, to two decimals? You may use `np.log`.
 
-# %%
+# %% exercise="6.1"
 ### BEGIN SOLUTION
 weight = 3 * np.log(80 / 10)
 ### END SOLUTION
@@ -152,7 +152,7 @@ check("6.1", weight)
 # document. Return the ICF of each term. Every term occurs somewhere.
 
 
-# %%
+# %% exercise="6.2"
 def inverse_class_frequency(counts, labels):
     """For the six documents above, the answer is [1.0986, 0.4055, 0]."""
     ### BEGIN SOLUTION
@@ -170,7 +170,7 @@ check("6.2", inverse_class_frequency)
 # in `exp2`, which has four times the patents in the same 80 classes? What does that say about TFICF
 # on a very large corpus?
 
-# %%
+# %% exercise="6.3"
 ### BEGIN SOLUTION
 larger = load_patents("exp2")
 more_counts = TermVectorizer().fit_transform(larger.title + ". " + larger.abstract)

@@ -179,7 +179,7 @@ Explorer(patents, controls=["weights", "preset", "strategy", "k", "protocol"])
 # Of 200 vectors, 150 are zero. The classifier gets 40 of the others exactly right. Give the list
 # `[coverage, accuracy, recall]`, as fractions.
 
-# %%
+# %% exercise="7.1"
 ### BEGIN SOLUTION
 three_metrics = [50 / 200, 40 / 50, 40 / 200]
 ### END SOLUTION
@@ -193,7 +193,7 @@ check("7.1", three_metrics)
 # paper's accuracy. If every vector is zero, there is no accuracy: return `np.nan`.
 
 
-# %%
+# %% exercise="7.2"
 def paper_accuracy(truth, predicted):
     """paper_accuracy(["a", "b", "c"], ["a", "c", None]) is 0.5."""
     ### BEGIN SOLUTION
@@ -210,7 +210,7 @@ check("7.2", paper_accuracy)
 # Whose vectors are the errors? `errors.patent` holds row numbers of `patents`. How many labels do
 # those patents have? What is the best accuracy that *any* classifier could reach on P-1's vectors?
 
-# %%
+# %% exercise="7.3"
 ### BEGIN SOLUTION
 print(patents.labels.str.len()[errors.patent].value_counts().to_dict())
 visible = outcome.vectors.query("covered")

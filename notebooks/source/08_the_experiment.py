@@ -184,7 +184,7 @@ Explorer(load_patents("exp1"))
 # The paper's Table 3 gives W-1 an accuracy of 96.48% and a coverage of 7.89%. Out of every 1,000
 # vectors, how many does it label correctly? Round to a whole number.
 
-# %%
+# %% exercise="8.1"
 ### BEGIN SOLUTION
 correct_per_thousand = round(1000 * 0.9648 * 0.0789)
 ### END SOLUTION
@@ -198,7 +198,7 @@ check("8.1", correct_per_thousand)
 # better** than the traditional one, at P < 0.05.
 
 
-# %%
+# %% exercise="8.2"
 def significantly_better(results):
     """For published_table("exp1"), the answer is W-1, W-2, W-3, W-4 and W-5."""
     ### BEGIN SOLUTION
@@ -215,7 +215,7 @@ check("8.2", significantly_better)
 # Take the baseline off its ceiling: run `exp1` with `min_df=2`, so that no term belongs to a single
 # patent. Which of the seven claims hold now?
 
-# %%
+# %% exercise="8.3"
 ### BEGIN SOLUTION
 results = run_experiment(load_patents("exp1"), k=1000, min_df=2)
 print(f"baseline accuracy {results.accuracy['Traditional']:.1%}")

@@ -214,7 +214,7 @@ leak.round(1)
 # A paper reports accuracies of 37.5%, 62.5% and 68.75%, exactly, all on one test set. What is the
 # smallest size that this test set could have?
 
-# %%
+# %% exercise="9.1"
 ### BEGIN SOLUTION
 smallest_size = 16  # 6/16, 10/16 and 11/16
 ### END SOLUTION
@@ -228,7 +228,7 @@ check("9.1", smallest_size)
 # tie rule: they have the same score as a term that is left out. k is less than `len(scores)`.
 
 
-# %%
+# %% exercise="9.2"
 def picked_by_tie(scores, k):
     """picked_by_tie([1, 2, 2, 2, 3], 3) is 2, and picked_by_tie([1, 2, 2, 3], 3) is 0."""
     ### BEGIN SOLUTION
@@ -245,7 +245,7 @@ check("9.2", picked_by_tie)
 # The strongest test for memorising: shuffle the labels among the patents, so that there is nothing to
 # learn. What accuracy does each protocol report now?
 
-# %%
+# %% exercise="9.3"
 ### BEGIN SOLUTION
 shuffled = patents.assign(label=np.random.default_rng(0).permutation(patents.label)).drop(columns="labels")
 for protocol in ("paper", "held-out"):

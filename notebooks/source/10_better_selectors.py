@@ -284,7 +284,7 @@ parts.round(1).rename_axis(columns="points")
 # A selector covers 60% of the patents, and is exactly right on 60% of those. What is its `exact` in
 # our race, from 0 to 1?
 
-# %%
+# %% exercise="10.1"
 ### BEGIN SOLUTION
 exact = 0.6 * 0.6
 ### END SOLUTION
@@ -298,7 +298,7 @@ check("10.1", exact)
 # entropy, with five pseudo-documents in all, scaled to run from 0 to 1.
 
 
-# %%
+# %% exercise="10.2"
 def my_posterior_entropy(with_term):
     """my_posterior_entropy(np.array([8, 0])) is 0.706."""
     ### BEGIN SOLUTION
@@ -315,7 +315,7 @@ check("10.2", my_posterior_entropy)
 # Our intervals cover the luck of the test patents, not that of the folds. Repeat greedy against
 # chi-square at k = 100 with other folds. How much does the lead move?
 
-# %%
+# %% exercise="10.3"
 ### BEGIN SOLUTION
 for seed in (1, 2, 3):
     again = Study(patents, **RACE, random_state=seed)

@@ -262,7 +262,7 @@ trials.round(1).rename_axis("accuracy (%)")
 # The truth is `H01L 27/14` and the prediction is just `H01M`. Give hierarchical
 # `[precision, recall, F1]`, to two decimals.
 
-# %%
+# %% exercise="11.1"
 ### BEGIN SOLUTION
 my_prf = [2 / 3, 2 / 5, 2 * 2 / (3 + 5)]
 ### END SOLUTION
@@ -276,7 +276,7 @@ check("11.1", my_prf)
 # frontier, in any order.
 
 
-# %%
+# %% exercise="11.2"
 def my_frontier(points):
     """my_frontier([(1, 9), (2, 5), (3, 6)]) is [(1, 9), (3, 6)]."""
     ### BEGIN SOLUTION
@@ -292,7 +292,7 @@ check("11.2", my_frontier)
 # Here is a question that the paper did not list. An SVM's `C` sets how hard it tries to fit its training
 # set. Does it matter more, or less, than the choice among the five classifiers?
 
-# %%
+# %% exercise="11.3"
 ### BEGIN SOLUTION
 for C in (0.01, 0.1, 1, 10):
     print(f"C = {C}: {exact(classifier=LinearSVC(C=C, dual=False)):.1f}")

@@ -166,7 +166,7 @@ reach.rename_axis(columns="level")
 # ### 12.1 By hand
 # The truth is `sport/tennis`. The prediction is `sport/golf/putting`. What credit does it earn?
 
-# %%
+# %% exercise="12.1"
 ### BEGIN SOLUTION
 credit = 1 / 2
 ### END SOLUTION
@@ -181,7 +181,7 @@ check("12.1", credit)
 # `hierarchy=lambda label: path_from_parents(label, parents)` plugs your own tree in.
 
 
-# %%
+# %% exercise="12.2"
 def path_from_parents(label, parents):
     """path_from_parents("cat", {"cat": "mammal", "mammal": "animal"}) is ["animal", "mammal", "cat"]."""
     ### BEGIN SOLUTION
@@ -200,7 +200,7 @@ check("12.2", path_from_parents)
 # With whole categories held out, which blocks can still be recognised, and which cannot at all? Look
 # at how many categories each has.
 
-# %%
+# %% exercise="12.3"
 ### BEGIN SOLUTION
 vectors = splits["whole categories held out"].evaluate().vectors
 by_block = pd.DataFrame(

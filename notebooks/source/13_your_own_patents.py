@@ -236,7 +236,7 @@ live(suggest, abstract=Textarea(example, rows=4))
 # `H02J 7/00`. You cut them at level 4, then drop the classes with fewer than two patents. How many
 # patents are left?
 
-# %%
+# %% exercise="13.1"
 ### BEGIN SOLUTION
 patents_left = 5  # three in H01M 8, and two in H01M 10
 ### END SOLUTION
@@ -250,7 +250,7 @@ check("13.1", patents_left)
 # have. Keep the rest in order, and a list for each patent, even if it ends up empty.
 
 
-# %%
+# %% exercise="13.2"
 def drop_rare(labels, minimum):
     """drop_rare([["a", "b"], ["a"], ["c"]], 2) is [["a"], ["a"], []]."""
     ### BEGIN SOLUTION
@@ -267,7 +267,7 @@ check("13.2", drop_rare)
 # How far can you trust `suggest`? Split `tidy` in two, and fit a copy of `model` (`sklearn.base.clone`)
 # on one part. On the other, how often is the true label its first suggestion, and how often among its three?
 
-# %%
+# %% exercise="13.3"
 ### BEGIN SOLUTION
 from sklearn.base import clone
 from sklearn.model_selection import train_test_split

@@ -264,7 +264,7 @@ show(
 # A classifier raises 40 alarms. 20 of them are right, and there were 25 true cases. What is its F2, to
 # two decimals?
 
-# %%
+# %% exercise="14.1"
 ### BEGIN SOLUTION
 f2 = 5 * 0.5 * 0.8 / (4 * 0.5 + 0.8)
 ### END SOLUTION
@@ -278,7 +278,7 @@ check("14.1", f2)
 # length, as NumPy arrays. Return the *within* part. It is 0 if the term is absent.
 
 
-# %%
+# %% exercise="14.2"
 def within_part(counts, lengths):
     """within_part(np.array([2, 0]), np.array([4, 4])) is 1."""
     ### BEGIN SOLUTION
@@ -295,7 +295,7 @@ check("14.2", within_part)
 # If one-patent bursts are the trouble, barring rare terms should help. Try `CLASS_SPREAD` at k = 200
 # with a few values of `min_df`. How much of the gap to chi-square closes?
 
-# %%
+# %% exercise="14.3"
 ### BEGIN SOLUTION
 for min_df in (1, 5, 10, 20):
     floored = HierarchicalSelector(k=200, weights={5: 1}, criterion=CLASS_SPREAD, min_df=min_df)

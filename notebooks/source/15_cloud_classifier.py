@@ -225,7 +225,7 @@ show(
 #
 # Merge a cloud with Ex = 6 and En = 3 and one with Ex = 2 and En = 1. Give `[Ex, En]`.
 
-# %%
+# %% exercise="15.1"
 ### BEGIN SOLUTION
 merged = [4 + 2 / 4, 4 / 4 + 2]
 ### END SOLUTION
@@ -238,7 +238,7 @@ check("15.1", merged)
 # Return Ex, En and He of a NumPy array.
 
 
-# %%
+# %% exercise="15.2"
 def cloud_of(values):
     """cloud_of(np.array([1, 2, 3, 4, 5])) is (3, 1.503977, 0.487907)."""
     ### BEGIN SOLUTION
@@ -256,7 +256,7 @@ check("15.2", cloud_of)
 # How much does one odd document move a concept? Make 200 clouds with Ex near 0, add one with Ex = 5, and
 # compare jumping up with averaging. Does it help to have 2,000 ordinary clouds?
 
-# %%
+# %% exercise="15.3"
 ### BEGIN SOLUTION
 for n in (200, 2000):
     crowd = [Cloud(ex, 1) for ex in np.random.default_rng(0).normal(0, 0.1, n)] + [Cloud(5, 1)]

@@ -197,7 +197,7 @@ show(
 # ### 16.1 By hand
 # The dictionary is `a`, `b`, `ab`, `abc`. What is the compression ratio of `abcab bad`, to two decimals?
 
-# %%
+# %% exercise="16.1"
 ### BEGIN SOLUTION
 ratio = 5 / 8  # abc, ab; b, a, d
 ### END SOLUTION
@@ -210,7 +210,7 @@ check("16.1", ratio)
 # `clusters` and `classes` are lists with an entry for each document. Return the purity.
 
 
-# %%
+# %% exercise="16.2"
 def purity(clusters, classes):
     """purity([0, 0, 0, 1], ["a", "a", "b", "b"]) is 0.75."""
     ### BEGIN SOLUTION
@@ -227,7 +227,7 @@ check("16.2", purity)
 # Can you improve the vectors? Try more dictionaries, dropping stop words, or centring (an option of
 # ours). Use `selection="random"`, which is quicker. Is any gain larger than the gap between seeds?
 
-# %%
+# %% exercise="16.3"
 ### BEGIN SOLUTION
 for options in ({}, {"n_dictionaries": 100}, {"stop_threshold": 0.45}, {"center": True}):
     made = CompressionVectorizer(selection="random", **options).fit_transform(texts)

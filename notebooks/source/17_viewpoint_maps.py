@@ -210,7 +210,7 @@ print(f"Mean F of the two viewpoints, less F of the global map: {lead:+.3f}")
 # A node of the abstract map holds three patents, whose closeness to their title nodes is 0.9, 0.6 and
 # 0.5. Only the first is in the zone that is switched on. What is the node's activity?
 
-# %%
+# %% exercise="17.1"
 ### BEGIN SOLUTION
 node_activity = 0.9 / (0.9 + 0.6 + 0.5)
 ### END SOLUTION
@@ -224,7 +224,7 @@ check("17.1", node_activity)
 # recall and precision on one node, in that order.
 
 
-# %%
+# %% exercise="17.2"
 def term_quality(has_term, on_node):
     """If the term is in 4 patents, the node has 5, and they share 2, the answer is (0.5, 0.4)."""
     ### BEGIN SOLUTION
@@ -241,7 +241,7 @@ check("17.2", term_quality)
 # Can the measure be repaired? Compute F for the abstract map and its shuffled control again, on only
 # those terms that occur in at least ten patents. Does the map pull clear?
 
-# %%
+# %% exercise="17.3"
 ### BEGIN SOLUTION
 weights = abstract.tfidf_.transform(counts["abstract"])[:, counts["abstract"].getnnz(axis=0) >= 10]
 print(f"map {map_quality(weights, abstract.nodes_)[2]:.2f}, shuffled {map_quality(weights, strangers)[2]:.2f}")

@@ -242,7 +242,7 @@ print("Terms that differ, in each fold:", differing)
 # Method A covers 20% of the patents, at 90% accuracy. Method B covers 95%, at 60%. What is the winner's
 # `exact` in our race, from 0 to 1?
 
-# %%
+# %% exercise="18.1"
 ### BEGIN SOLUTION
 winning_score = max(0.2 * 0.9, 0.95 * 0.6)
 ### END SOLUTION
@@ -256,7 +256,7 @@ check("18.1", winning_score)
 # score is at most `margin` below the best.
 
 
-# %%
+# %% exercise="18.2"
 def good_enough(results, margin):
     """good_enough({"a": (7000, 77), "b": (500, 76), "c": (100, 71)}, 1) is "b"."""
     ### BEGIN SOLUTION
@@ -274,7 +274,7 @@ check("18.2", good_enough)
 # Some exports have no abstracts. Race a few selectors on titles alone. How much is lost, and does the
 # order change?
 
-# %%
+# %% exercise="18.3"
 ### BEGIN SOLUTION
 titles = Study(patents.assign(abstract=""), **RACE)
 on_titles = compare(

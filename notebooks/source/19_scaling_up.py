@@ -214,7 +214,7 @@ live(estimate, millions=(1, 50), workers=(1, 64))
 # A full table has 70,000 classes by 50,000 terms, at 8 bytes a cell. How many gigabytes is that? A
 # gigabyte is a billion bytes.
 
-# %%
+# %% exercise="19.1"
 ### BEGIN SOLUTION
 gigabytes = 70_000 * 50_000 * 8 / 1e9
 ### END SOLUTION
@@ -228,7 +228,7 @@ check("19.1", gigabytes)
 # array. Return the term's hp-entropy, as a constant plus corrections.
 
 
-# %%
+# %% exercise="19.2"
 def sparse_hp_entropy(nonzero, class_sizes):
     """sparse_hp_entropy({0: 4}, np.array([8, 8, 16, 16])) is 1.304201."""
 
@@ -251,7 +251,7 @@ check("19.2", sparse_hp_entropy)
 # explain the trend.
 
 
-# %%
+# %% exercise="19.3"
 ### BEGIN SOLUTION
 def in_batches(n):
     model = HierarchicalSelector()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -20,20 +20,17 @@ def _purity(clusters: Any, classes: Any) -> float:
     return float(_table(clusters, classes).max(axis=1).sum() / len(classes))
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "16.1": ByHand(
         expected=5 / 8,
         mistakes={
             "The unknown letter `d` costs a code too.": 4 / 8,
             "The space is not a letter. There are eight letters.": 5 / 9,
             "That is letters over codes. Turn it over.": 8 / 5,
         },
-        hints=[
-            "`abcab` starts with the longest phrase, `abc`.",
-            "`bad` has no phrase longer than one letter.",
-        ],
+        hints=["`abcab` starts with the longest phrase, `abc`.", "`bad` has no phrase longer than one letter."],
     ),
-    Function(
+    "16.2": Function(
         reference=_purity,
         case=_case,
         mistakes={
@@ -41,21 +38,21 @@ EXERCISES = [
                 _purity(classes, clusters)
             ),
             "You average over clusters. Add up the hits, and divide by all the documents.": lambda c, y: (
-                (_table(c, y).max(axis=1) / _table(c, y).sum(axis=1)).mean()
-            ),
+                _table(c, y).max(axis=1) / _table(c, y).sum(axis=1)
+            ).mean(),
         },
         hints=[
             "`pd.crosstab(np.array(clusters), np.array(classes))` counts each pair.",
             "Add up the largest count of each row.",
         ],
     ),
-    Investigation(
+    "16.3": Investigation(
         hints=[
             "The options are `n_dictionaries`, `stop_threshold` and `center`.",
             "`judge(vectors, subclass, 0)` scores each.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -97,9 +94,7 @@ QUIZ = [
         {
             "Try more seeds": "The spread between seeds tells you whether a gap means anything.",
             "Report it": "Another seed may show the reverse.",
-            "Look for the seed with the largest gap": (
-                "That would be tuning the experiment to fit the claim."
-            ),
+            "Look for the seed with the largest gap": ("That would be tuning the experiment to fit the claim."),
         },
     ),
 ]

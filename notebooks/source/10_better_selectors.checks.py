@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 from hfslab.selection import posterior_entropy
 
 
@@ -17,8 +17,8 @@ def _entropy(mass: np.ndarray) -> float:
     return float(-(q * np.log2(q)).sum())
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "10.1": ByHand(
         expected=0.36,
         mistakes={
             "That is the accuracy on covered patents. The zero vectors score 0, and count.": 0.6,
@@ -26,12 +26,12 @@ EXERCISES = [
         },
         hints=["Think of 100 patents. How many get a prediction?", "How many of those are right?"],
     ),
-    Function(
+    "10.2": Function(
         reference=lambda with_term: posterior_entropy([with_term], [30] * len(with_term))[0],
         case=_case,
         mistakes={
-            "Divide by log₂ of the number of classes, so that the score runs from 0 to 1.": lambda n: (
-                _entropy(n + 5 / len(n))
+            "Divide by log₂ of the number of classes, so that the score runs from 0 to 1.": lambda n: _entropy(
+                n + 5 / len(n)
             ),
             "The pseudo-documents are missing. Without them a one-patent term looks certain.": lambda n: (
                 _entropy(n) / np.log2(len(n))
@@ -48,13 +48,13 @@ EXERCISES = [
             "Take the entropy of those shares, and divide by `np.log2(len(with_term))`.",
         ],
     ),
-    Investigation(
+    "10.3": Investigation(
         hints=[
             "`Study(patents, **RACE, random_state=seed)` deals new folds.",
             "`compare(outcomes, baseline=...)` has the column `lead`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -70,9 +70,7 @@ QUIZ = [
     Question(
         "Two terms nearly always occur together. What does a one-at-a-time ranking do?",
         {
-            "It keeps both, if they are good": (
-                "It never asks what a term adds to those already chosen."
-            ),
+            "It keeps both, if they are good": ("It never asks what a term adds to those already chosen."),
             "It keeps only the better": "That is what greedy selection does.",
             "It merges them": "Selection keeps or drops columns, and never combines them.",
         },
@@ -91,8 +89,7 @@ QUIZ = [
         "What does the shuffled tree control for?",
         {
             "Extra targets that mean nothing": (
-                "It has the real tree's shape, so a gain over it comes from the real kinship of"
-                " classes."
+                "It has the real tree's shape, so a gain over it comes from the real kinship of classes."
             ),
             "The luck of the folds": "Intervals and repeated splits deal with that.",
             "Leaks": "Selection is inside the folds in every row.",
@@ -104,9 +101,7 @@ QUIZ = [
             "Try all the terms": (
                 "No selector here clearly beat that. Selection buys a small, readable model."
             ),
-            "Use greedy with k = 100": (
-                "It is the best of the small models, but well below all terms."
-            ),
+            "Use greedy with k = 100": ("It is the best of the small models, but well below all terms."),
             "Use hp-entropy with a large k": "It spends its k on fingerprints first.",
         },
     ),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -13,8 +13,8 @@ def _case(rng: np.random.Generator) -> tuple[Any, ...]:
     return scores, rng.permutation([0.25, 1, 3]), int(rng.integers(1, 4))
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "5.1": ByHand(
         expected=10.5,
         mistakes={
             "That is the plain sum. Multiply each score by its weight first.": 15.5,
@@ -26,16 +26,14 @@ EXERCISES = [
             "Only three of the five products are not zero.",
         ],
     ),
-    Function(
+    "5.2": Function(
         reference=lambda scores, weights, k: set(np.argsort(scores @ weights)[:k]),
         case=_case,
         mistakes={
             "You keep the highest sums. For hp-entropy, lower is better.": lambda s, w, k: set(
                 np.argsort(s @ w)[-k:]
             ),
-            "The weights play no part in your sum.": lambda s, w, k: set(
-                np.argsort(s.sum(axis=1))[:k]
-            ),
+            "The weights play no part in your sum.": lambda s, w, k: set(np.argsort(s.sum(axis=1))[:k]),
             "Those are the sums. Return their row numbers: `np.argsort`, not `np.sort`.": lambda s, w, k: (
                 np.sort(s @ w)[:k]
             ),
@@ -45,13 +43,13 @@ EXERCISES = [
             "`np.argsort` lists row numbers from the lowest value up.",
         ],
     ),
-    Investigation(
+    "5.3": Investigation(
         hints=[
             "`best_first` takes a dict, such as `(1 / spread).to_dict()`.",
             "`scores.rank()` ranks each column, and `np.intersect1d` finds the common terms.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -96,9 +94,7 @@ QUIZ = [
         {
             "That level is ignored": "Its scores add nothing to any sum.",
             "That level's favourites are barred": "They can still get in on their other scores.",
-            "That level's scores are perfect": (
-                "It adds 0 for every term alike, and so favours none."
-            ),
+            "That level's scores are perfect": ("It adds 0 for every term alike, and so favours none."),
         },
     ),
 ]

@@ -4,25 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
-    return (
-        list(zip(rng.permutation(9)[:5].tolist(), rng.permutation(9)[:5].tolist(), strict=True)),
-    )
+    return (list(zip(rng.permutation(9)[:5].tolist(), rng.permutation(9)[:5].tolist(), strict=True)),)
 
 
 def _frontier(points: list[tuple[int, int]], sign: int = 1) -> set[tuple[int, int]]:
     return {
-        (x, y)
-        for x, y in points
-        if not any(sign * a > sign * x and sign * b > sign * y for a, b in points)
+        (x, y) for x, y in points if not any(sign * a > sign * x and sign * b > sign * y for a, b in points)
     }
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "11.1": ByHand(
         expected=[2 / 3, 0.4, 0.5],
         mistakes={
             "Precision divides by the predicted path, and recall by the true one. You have them swapped.": [
@@ -37,12 +33,12 @@ EXERCISES = [
             "The predicted path has three classes, and the true one five.",
         ],
     ),
-    Function(
+    "11.2": Function(
         reference=lambda points: _frontier(points),
         case=_case,
         mistakes={
-            "You keep the lowest points. Here higher is better on both axes.": lambda points: (
-                _frontier(points, -1)
+            "You keep the lowest points. Here higher is better on both axes.": lambda points: _frontier(
+                points, -1
             ),
             "The frontier is more than its two ends. Keep every point that no other beats on both.": lambda points: {
                 max(points),
@@ -54,13 +50,13 @@ EXERCISES = [
             "Keep those that are not beaten.",
         ],
     ),
-    Investigation(
+    "11.3": Investigation(
         hints=[
             "`Study` takes any scikit-learn classifier, such as `LinearSVC(C=0.1)`.",
             "Keep the selector fixed, and loop over C.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -85,8 +81,7 @@ QUIZ = [
         "When both the truth and the prediction have five levels, how do hierarchical precision and recall compare?",
         {
             "They are equal": (
-                "Both divide the matching levels by five, which is the paper's hierarchical "
-                "accuracy."
+                "Both divide the matching levels by five, which is the paper's hierarchical accuracy."
             ),
             "Precision is higher": "That needs predictions that stop early.",
             "Recall is higher": "That needs predictions that are deeper than the truth.",
@@ -96,9 +91,7 @@ QUIZ = [
         "Does another classifier rescue hp-entropy on unseen patents?",
         {
             "No": "None can use what the chosen terms do not carry.",
-            "Yes, the top-down one": (
-                "Knowing the tree does not help with a vector of fingerprints."
-            ),
+            "Yes, the top-down one": ("Knowing the tree does not help with a vector of fingerprints."),
             "Yes, k-NN": "Its neighbours are found through the same terms.",
         },
     ),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _results(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -24,8 +24,8 @@ def _significant(results: pd.DataFrame) -> set[str]:
     return set(results.index[results.accuracy_p < 0.05])
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "8.1": ByHand(
         expected=76,
         tolerance=0.5,
         mistakes={
@@ -34,7 +34,7 @@ EXERCISES = [
         },
         hints=["How many of the 1,000 are covered?", "96.48% of those are right."],
     ),
-    Function(
+    "8.2": Function(
         reference=lambda results: _better(results) & _significant(results),
         case=_results,
         mistakes={
@@ -46,21 +46,19 @@ EXERCISES = [
             "Join two conditions with `&`, each in brackets, and use them to pick from `results.index`.",
         ],
     ),
-    Investigation(
+    "8.3": Investigation(
         hints=[
             "`run_experiment` takes `min_df=2`.",
             "Each value of `claims` is a function of the table that it returns.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
         "Our figures differ from the published digits. Does that refute the paper?",
         {
-            "No": (
-                "Other patents must give other digits. A replication looks for the same pattern."
-            ),
+            "No": ("Other patents must give other digits. A replication looks for the same pattern."),
             "Yes": "Only the authors' own patents and software could give the same digits.",
         },
     ),
@@ -71,29 +69,21 @@ QUIZ = [
             "Sums are more accurate than the traditional strategy": (
                 "Our traditional baseline left no room above it."
             ),
-            "More levels give more accuracy": (
-                "W-4 and W-5, with fewer levels, did about as well."
-            ),
+            "More levels give more accuracy": ("W-4 and W-5, with fewer levels, did about as well."),
         },
     ),
     Question(
         "Why run our tests on the published tables too?",
         {
             "To check that they are a fair reading": (
-                "If the authors' own numbers fail a test, either the test or the claim needs a "
-                "second look."
+                "If the authors' own numbers fail a test, either the test or the claim needs a second look."
             ),
             "To have more data": "The tables are judged one by one, never pooled.",
-            "To tune our settings until they match": (
-                "That would turn a test into a foregone conclusion."
-            ),
+            "To tune our settings until they match": ("That would turn a test into a foregone conclusion."),
         },
     ),
     Question(
-        (
-            "Ten settings are each tested at P < 0.05, and none truly differs. How many stars might"
-            " you see?"
-        ),
+        ("Ten settings are each tested at P < 0.05, and none truly differs. How many stars might you see?"),
         {
             "One now and then": (
                 "Each has about one chance in ten of a false alarm (lesson 07), and there are ten."
@@ -106,9 +96,7 @@ QUIZ = [
         "What does this lesson show about accuracy on new patents?",
         {
             "Nothing": "Every figure in its tables was scored on the training vectors.",
-            "It is near 100% for the weighted settings": (
-                "Only on patents that they had already seen."
-            ),
+            "It is near 100% for the weighted settings": ("Only on patents that they had already seen."),
             "It is about equal to recall": (
                 "Recall counts the zero vectors, but it is still a training figure."
             ),

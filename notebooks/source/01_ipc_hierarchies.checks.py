@@ -5,37 +5,32 @@ from typing import Any
 import numpy as np
 
 from hfslab.evaluation.metrics import matching_levels
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _two_paths(rng: np.random.Generator) -> tuple[Any, ...]:
-    return tuple(
-        tuple(rng.choice(["x", "y"], rng.integers(3, 6), p=[0.8, 0.2]).tolist()) for _ in "ab"
-    )
+    return tuple(tuple(rng.choice(["x", "y"], rng.integers(3, 6), p=[0.8, 0.2]).tolist()) for _ in "ab")
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "1.1": ByHand(
         expected=0.4,
         mistakes={
             "Both have a 7, but `G11C 7` and `G11B 7` are different groups. Stop at the first difference.": 0.6,
             "That is the number of matching levels. Each is worth a fifth of a point.": 2,
             "They share more than the section: `G11` is level 2.": 0.2,
         },
-        hints=[
-            "Write out both paths, from `G` down.",
-            "They part at the subclass, which is level 3.",
-        ],
+        hints=["Write out both paths, from `G` down.", "They part at the subclass, which is level 3."],
     ),
-    Function(
+    "1.2": Function(
         reference=lambda a, b: matching_levels(a, b),
         case=_two_paths,
         mistakes={
             "You count matches below a difference too. Stop at the first one.": lambda a, b: sum(
                 x == y for x, y in zip(a, b, strict=False)
             ),
-            "A set forgets which level a name is on. Compare the paths step by step.": lambda a, b: (
-                len(set(a) & set(b))
+            "A set forgets which level a name is on. Compare the paths step by step.": lambda a, b: len(
+                set(a) & set(b)
             ),
         },
         hints=[
@@ -43,13 +38,13 @@ EXERCISES = [
             "Count in a loop, and `break` when two steps differ.",
         ],
     ),
-    Investigation(
+    "1.3": Investigation(
         hints=[
             "`itertools.combinations(sorted(labels), 2)` gives a patent's pairs.",
             "Count them with `collections.Counter`, and look up `IPC.parse(label).title`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -61,10 +56,7 @@ QUIZ = [
         },
     ),
     Question(
-        (
-            "A patent has the labels `G06F 16/10` and `G06F 21/30`. How often does it count in "
-            "`G06F`?"
-        ),
+        ("A patent has the labels `G06F 16/10` and `G06F 21/30`. How often does it count in `G06F`?"),
         {
             "Once": "It is one document, however many of its labels lie below that class.",
             "Twice": "That counts labels. Class sizes count documents.",
@@ -92,8 +84,7 @@ QUIZ = [
         "Why is `H01L2718` refused?",
         {
             "It could be 27/18 or 2/718": (
-                "Without the slash, a parser could only guess, and a wrong guess would go "
-                "unnoticed."
+                "Without the slash, a parser could only guess, and a wrong guess would go unnoticed."
             ),
             "It has no space": "Spaces are optional: `H01L27/18` is fine.",
             "It is too short": "A symbol may stop early, as `H01L` does.",

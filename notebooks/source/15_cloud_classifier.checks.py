@@ -2,30 +2,25 @@
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 from hfslab.related import Cloud
 
 
-def _cloud(
-    values: np.ndarray, scale: float = np.sqrt(np.pi / 2), ddof: int = 1
-) -> tuple[float, ...]:
+def _cloud(values: np.ndarray, scale: float = np.sqrt(np.pi / 2), ddof: int = 1) -> tuple[float, ...]:
     en = scale * np.abs(values - values.mean()).mean()
     return values.mean(), en, np.sqrt(abs(values.var(ddof=ddof) - en**2))
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "15.1": ByHand(
         expected=[4.5, 3],
         mistakes={
             "Cloud 1 is the one with the smaller Ex. Put them in order first.": [3.5, 1],
             "That is their average. Each formula has a second part.": [4, 2],
         },
-        hints=[
-            "Ex₁ = 2 and En₁ = 1. Ex₂ = 6 and En₂ = 3.",
-            "The two means are 4 and 2. Now add the quarters.",
-        ],
+        hints=["Ex₁ = 2 and En₁ = 1. Ex₂ = 6 and En₂ = 3.", "The two means are 4 and 2. Now add the quarters."],
     ),
-    Function(
+    "15.2": Function(
         reference=lambda values: Cloud.of(values),
         case=lambda rng: (rng.integers(0, 10, 6),),
         mistakes={
@@ -37,13 +32,13 @@ EXERCISES = [
             "He is the square root of the absolute difference between `var(ddof=1)` and En².",
         ],
     ),
-    Investigation(
+    "15.3": Investigation(
         hints=[
             "`Cloud(ex, 1)` makes a cloud, and `Cloud.jump_up` merges a list of them.",
             "`np.mean(clouds, axis=0)` averages them.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -82,9 +77,7 @@ QUIZ = [
     Question(
         "Why did the race leave out the first fold?",
         {
-            "We had chosen the damping by its score": (
-                "Scoring on it again would flatter our choice."
-            ),
+            "We had chosen the damping by its score": ("Scoring on it again would flatter our choice."),
             "It is smaller than the others": "The folds are equal.",
             "The clouds failed on it": "Dropping a fold for its result would be cheating.",
         },

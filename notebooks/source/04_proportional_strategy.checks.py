@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -12,9 +12,7 @@ def _case(rng: np.random.Generator) -> tuple[Any, ...]:
     return scores, {level: int(rng.integers(1, 3)) for level in scores}
 
 
-def _fill(
-    scores: Any, quota: Any, sign: int = 1, skip: bool = True, deepest_first: bool = True
-) -> list[str]:
+def _fill(scores: Any, quota: Any, sign: int = 1, skip: bool = True, deepest_first: bool = True) -> list[str]:
     taken: list[str] = []
     for level in sorted(quota, reverse=deepest_first):
         ranked = sorted(scores[level], key=scores[level].get)[::sign]
@@ -22,8 +20,8 @@ def _fill(
     return taken
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "4.1": ByHand(
         expected=[4, 4, 2],
         mistakes={
             "Rounding each share to the nearest gives 11 terms. Round down first.": [5, 4, 2],
@@ -32,7 +30,7 @@ EXERCISES = [
         },
         hints=["The exact shares are 4.6, 3.7 and 1.7.", "Round down. Which two lost the most?"],
     ),
-    Function(
+    "4.2": Function(
         reference=lambda scores, quota: set(_fill(scores, quota)),
         case=_case,
         mistakes={
@@ -42,8 +40,8 @@ EXERCISES = [
             "A term is taken twice. Each level must skip the terms that are already chosen.": lambda s, q: (
                 _fill(s, q, skip=False)
             ),
-            "A term is taken twice: your list has repeats. Skip the terms already chosen.": lambda s, q: (
-                _fill(s, q, skip=False, deepest_first=False)
+            "A term is taken twice: your list has repeats. Skip the terms already chosen.": lambda s, q: _fill(
+                s, q, skip=False, deepest_first=False
             ),
             "Where a term is taken twice you end up short. Skip it, and take the next best instead.": lambda s, q: (
                 set(_fill(s, q, skip=False))
@@ -57,21 +55,19 @@ EXERCISES = [
             "Leave those out, sort the rest with `key=scores[level].get`, and slice off the quota.",
         ],
     ),
-    Investigation(
+    "4.3": Investigation(
         hints=[
             "`selector.reselect(k=200, weights={level: 1}).selected_` gives a level's favourites.",
             "With k=1000 and weights=None, `selector.choice_.levels` says who took each term.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
         "Which level picks first?",
         {
-            "Level 5, the subgroups": (
-                "The deepest level picks first, and the upper ones add what is left."
-            ),
+            "Level 5, the subgroups": ("The deepest level picks first, and the upper ones add what is left."),
             "Level 1, the sections": "It picks last, from the terms that the other four left.",
             "The one with the largest weight": "Weights set the quotas, not the order.",
         },
@@ -109,8 +105,7 @@ QUIZ = [
                 "Level 5 penalises their terms, and each such patent is several vectors."
             ),
             "Its terms are in many more patents": (
-                "That is the paper's explanation. We measured about one patent a term at both "
-                "levels."
+                "That is the paper's explanation. We measured about one patent a term at both levels."
             ),
             "It keeps more terms": "Both kept 1,000.",
         },

@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
-    labels = [
-        rng.choice(list("abcde"), rng.integers(1, 3), replace=False).tolist() for _ in range(6)
-    ]
+    labels = [rng.choice(list("abcde"), rng.integers(1, 3), replace=False).tolist() for _ in range(6)]
     return labels, int(rng.integers(2, 4))
 
 
@@ -20,8 +18,8 @@ def _drop(labels: list[list[str]], minimum: int) -> list[list[str]]:
     return [[label for label in row if sizes[label] >= minimum] for row in labels]
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "13.1": ByHand(
         expected=5,
         mistakes={
             "Cut first, and count the classes afterwards. At level 4 the subgroups merge.": 2,
@@ -33,12 +31,12 @@ EXERCISES = [
             "Count the patents in each of the three groups.",
         ],
     ),
-    Function(
+    "13.2": Function(
         reference=_drop,
         case=_case,
         mistakes={
-            "A label with exactly `minimum` patents stays. Use `>=`.": lambda labels, minimum: (
-                _drop(labels, minimum + 1)
+            "A label with exactly `minimum` patents stays. Use `>=`.": lambda labels, minimum: _drop(
+                labels, minimum + 1
             ),
             "Keep the empty lists, or the labels no longer line up with the patents.": lambda labels, minimum: (
                 list(filter(None, _drop(labels, minimum)))
@@ -49,13 +47,13 @@ EXERCISES = [
             "Then filter each patent's list by those counts.",
         ],
     ),
-    Investigation(
+    "13.3": Investigation(
         hints=[
             "Split with `train_test_split`. The copy's `predict_proba` has a row for each test text.",
             "Its columns are in the order of the copy's `classes_`. Sort each row with `np.argsort`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -65,9 +63,7 @@ QUIZ = [
                 "Rare subgroups pool into groups or subclasses, and no patent is lost."
             ),
             "A larger k": "More terms cannot make up for classes with nothing to learn from.",
-            "The paper protocol": (
-                "It would give a high figure that says nothing about new patents."
-            ),
+            "The paper protocol": ("It would give a high figure that says nothing about new patents."),
         },
     ),
     Question(
@@ -83,13 +79,9 @@ QUIZ = [
     Question(
         "You drop the rare classes and accuracy rises. What should your report say?",
         {
-            "The new figure, and what was left out": (
-                "The task got easier. The method did not get better."
-            ),
+            "The new figure, and what was left out": ("The task got easier. The method did not get better."),
             "Only the new figure": "A reader would take it for the accuracy on the whole search.",
-            "That rare classes were noise": (
-                "They were real patents, which the model now cannot file."
-            ),
+            "That rare classes were noise": ("They were real patents, which the model now cannot file."),
         },
     ),
     Question(
@@ -99,20 +91,14 @@ QUIZ = [
                 "It can only share its probability among the labels that it knows."
             ),
             "It suggests a label for food": "It has never seen one.",
-            "It always says that it does not know": (
-                "Only when the text has none of the chosen terms."
-            ),
+            "It always says that it does not know": ("Only when the text has none of the chosen terms."),
         },
     ),
     Question(
         "A file has both an IPC and a CPC column. Which is read?",
         {
-            "The IPC one": (
-                "The CPC column is used only when there are no IPC codes, and then you are told."
-            ),
-            "Both, merged": (
-                "The two schemes differ in their finer subgroups, so they are not mixed."
-            ),
+            "The IPC one": ("The CPC column is used only when there are no IPC codes, and then you are told."),
+            "Both, merged": ("The two schemes differ in their finer subgroups, so they are not mixed."),
             "Whichever comes first": "The order of the columns never matters.",
         },
     ),

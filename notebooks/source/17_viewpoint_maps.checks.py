@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -15,8 +15,8 @@ def _quality(has_term: np.ndarray, on_node: np.ndarray) -> tuple[float, float]:
     return on_node[has_term].mean(), has_term[on_node].mean()
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "17.1": ByHand(
         expected=0.45,
         mistakes={
             "That counts the patents alike. Weigh each by its closeness.": 1 / 3,
@@ -25,7 +25,7 @@ EXERCISES = [
         },
         hints=["Activity is a weighted share.", "The weights add up to 2."],
     ),
-    Function(
+    "17.2": Function(
         reference=_quality,
         case=_case,
         mistakes={
@@ -42,21 +42,19 @@ EXERCISES = [
             "The denominators are the two arrays' own sums.",
         ],
     ),
-    Investigation(
+    "17.3": Investigation(
         hints=[
             '`counts["abstract"].getnnz(axis=0) >= 10` picks the columns.',
             "`strangers` is a shuffled copy of the abstract map's nodes.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
         "What does a self-organising map have that k-means lacks?",
         {
-            "Neighbouring clusters are alike": (
-                "Each prototype is also pulled by its neighbours' points."
-            ),
+            "Neighbouring clusters are alike": ("Each prototype is also pulled by its neighbours' points."),
             "It uses the labels": "Neither does.",
             "It picks its own number of clusters": "You choose the size of the grid.",
         },
@@ -97,9 +95,7 @@ QUIZ = [
             "F says little about these maps": (
                 "Most of it is earned by rare terms, wherever their patents land."
             ),
-            "The real map is random": (
-                "Its response to the other map is far from that of the control."
-            ),
+            "The real map is random": ("Its response to the other map is far from that of the control."),
             "The shuffle was too weak": "It dealt every patent out at random.",
         },
     ),

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "2.1": ByHand(
         expected=0.75,
         mistakes={
             "That is the share of zero vectors. Coverage is the share of the others.": 0.25,
@@ -13,12 +13,9 @@ EXERCISES = [
             "Patent 2 has only `device`, which was not kept.": 1.0,
             "That is the number of covered patents. Divide by the number of patents.": 3,
         },
-        hints=[
-            "Cross out the column `device`.",
-            "Which rows still hold a number that is not zero?",
-        ],
+        hints=["Cross out the column `device`.", "Which rows still hold a number that is not zero?"],
     ),
-    Function(
+    "2.2": Function(
         reference=lambda counts: np.count_nonzero(counts, axis=0),
         case=lambda rng: (rng.poisson(0.9, (4, 3)),),
         mistakes={
@@ -26,21 +23,21 @@ EXERCISES = [
                 counts.sum(axis=0)
             ),
             "You count along the rows, which gives the terms of each patent. Use `axis=0`.": lambda counts: (
-                (counts > 0).sum(axis=1)
-            ),
+                counts > 0
+            ).sum(axis=1),
         },
         hints=[
             "`counts > 0` is True where a patent has a term.",
             "True counts as 1 in a sum. Sum down each column.",
         ],
     ),
-    Investigation(
+    "2.3": Investigation(
         hints=[
             "A lemmatiser here takes a word and its tag: `lambda word, part: stem(word)`.",
             "List the terms of `vocabulary` whose stem is `organ`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -49,19 +46,12 @@ QUIZ = [
             "So that both forms share a column": (
                 "Split over two columns, the evidence for one idea looks rarer than it is."
             ),
-            "To remove a stop word": (
-                "Stop words are dropped in a step of their own, and this is not one."
-            ),
-            "To find its part of speech": (
-                "It is the other way round: the tag helps to find the lemma."
-            ),
+            "To remove a stop word": ("Stop words are dropped in a step of their own, and this is not one."),
+            "To find its part of speech": ("It is the other way round: the tag helps to find the lemma."),
         },
     ),
     Question(
-        (
-            "A term occurs 9 times in one patent and once in another. What is its document "
-            "frequency?"
-        ),
+        ("A term occurs 9 times in one patent and once in another. What is its document frequency?"),
         {
             "2": "Two patents contain it.",
             "10": "That is its total count. Document frequency ignores repeats.",
@@ -71,9 +61,7 @@ QUIZ = [
     Question(
         "What does a sparse matrix save?",
         {
-            "The space of the zeros": (
-                "It stores each non-zero value with its position, and loses nothing."
-            ),
+            "The space of the zeros": ("It stores each non-zero value with its position, and loses nothing."),
             "The rare terms' columns": (
                 "Dropping columns is feature selection. A sparse matrix keeps them all."
             ),
@@ -94,8 +82,7 @@ QUIZ = [
         "Why not just keep the commonest terms?",
         {
             "Many of them occur in every class": (
-                "They cover nearly all the patents, but `include` and `method` cannot tell "
-                "classes apart."
+                "They cover nearly all the patents, but `include` and `method` cannot tell classes apart."
             ),
             "Their coverage is poor": "Their coverage is the best there is.",
             "They are all stop words": (

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -22,29 +22,20 @@ def _recall(truth: Any, predicted: Any) -> float:
     return float(np.mean(np.array(truth) == np.array(predicted)))
 
 
-_OVER_ALL = (
-    "That is accuracy over all the vectors, which the paper calls recall. Leave out the zero ones."
-)
+_OVER_ALL = "That is accuracy over all the vectors, which the paper calls recall. Leave out the zero ones."
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "7.1": ByHand(
         expected=[0.25, 0.8, 0.2],
         mistakes={
             _OVER_ALL: [0.25, 0.2, 0.05],
-            "Your accuracy is over all the vectors. Divide by the 50 that are not zero.": [
-                0.25,
-                0.2,
-                0.2,
-            ],
+            "Your accuracy is over all the vectors. Divide by the 50 that are not zero.": [0.25, 0.2, 0.2],
             "Coverage is the share of vectors that are not zero.": [0.75, 0.8, 0.6],
             "Those are percentages. Give fractions, from 0 to 1.": [25, 80, 20],
         },
-        hints=[
-            "How many vectors does the classifier see?",
-            "The denominators are 200, 50 and 200.",
-        ],
+        hints=["How many vectors does the classifier see?", "The denominators are 200, 50 and 200."],
     ),
-    Function(
+    "7.2": Function(
         reference=lambda truth, predicted: _accuracy(truth, predicted),
         case=_case,
         mistakes={
@@ -61,20 +52,17 @@ EXERCISES = [
             "Return its mean, unless it is empty.",
         ],
     ),
-    Investigation(
+    "7.3": Investigation(
         hints=[
             "`patents.labels.str.len()` is each patent's number of labels.",
             "Identical vectors get one answer. How many distinct patents are among the covered vectors?",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
-        (
-            "A method has 100% accuracy at 5% coverage. What share of all vectors does it label "
-            "correctly?"
-        ),
+        ("A method has 100% accuracy at 5% coverage. What share of all vectors does it label correctly?"),
         {
             "5%": "That is its recall: accuracy times coverage.",
             "100%": "Accuracy ignores the 95% that are zero vectors.",
@@ -85,9 +73,7 @@ QUIZ = [
         "Can hierarchical accuracy be lower than accuracy?",
         {
             "No": "An exact hit earns 1 in both, and a miss earns at least 0.",
-            "Yes, if the misses are far": (
-                "The farthest miss earns 0, just as it does in accuracy."
-            ),
+            "Yes, if the misses are far": ("The farthest miss earns 0, just as it does in accuracy."),
         },
     ),
     Question(

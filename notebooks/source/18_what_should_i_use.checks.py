@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -18,8 +18,8 @@ def _smallest(results: dict[str, tuple[int, int]], margin: float) -> str:
     return min((size, name) for name, (size, score) in results.items() if best - score <= margin)[1]
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "18.1": ByHand(
         expected=0.57,
         mistakes={
             "That is A's score over all the patents. B's is higher.": 0.18,
@@ -28,18 +28,18 @@ EXERCISES = [
         },
         hints=["Multiply each accuracy by its coverage.", "Give the larger product."],
     ),
-    Function(
+    "18.2": Function(
         reference=_smallest,
         case=_case,
         mistakes={
             "That is the highest score. We want the smallest model that comes close to it.": lambda results, margin: (
                 _smallest(results, 0)
             ),
-            "A model exactly `margin` below the best still counts.": lambda results, margin: (
-                _smallest(results, margin - 0.5)
+            "A model exactly `margin` below the best still counts.": lambda results, margin: _smallest(
+                results, margin - 0.5
             ),
-            "That is the smallest of all, however badly it scores.": lambda results, margin: (
-                _smallest(results, 100)
+            "That is the smallest of all, however badly it scores.": lambda results, margin: _smallest(
+                results, 100
             ),
         },
         hints=[
@@ -47,13 +47,13 @@ EXERCISES = [
             "Take their `min`, with the size as the key.",
         ],
     ),
-    Investigation(
+    "18.3": Investigation(
         hints=[
             '`patents.assign(abstract="")` leaves only the titles.',
             "Make a new `Study` of them with `**RACE`, and `compare` a few selectors.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -69,12 +69,8 @@ QUIZ = [
     Question(
         "Which figure may be compared across methods with different coverage?",
         {
-            "The score over all patents": (
-                "It counts a zero vector as a miss, so nobody gains by abstaining."
-            ),
-            "Accuracy on the covered patents": (
-                "Each method would be judged on its own, easier, subset."
-            ),
+            "The score over all patents": ("It counts a zero vector as a miss, so nobody gains by abstaining."),
+            "Accuracy on the covered patents": ("Each method would be judged on its own, easier, subset."),
             "Training accuracy": "That rewards memory.",
         },
     ),

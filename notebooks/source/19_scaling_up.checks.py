@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 from hfslab.selection import hp_entropy
 
 
@@ -21,8 +21,8 @@ def _present(nonzero: dict[int, int], class_sizes: np.ndarray) -> float:
     return float(hp_entropy([list(nonzero.values())], class_sizes[list(nonzero)])[0])
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "19.1": ByHand(
         expected=28.0,
         tolerance=0.05,
         mistakes={
@@ -31,7 +31,7 @@ EXERCISES = [
         },
         hints=["Multiply the classes by the terms.", "Multiply by 8, and divide by a billion."],
     ),
-    Function(
+    "19.2": Function(
         reference=_score,
         case=_case,
         mistakes={
@@ -39,22 +39,20 @@ EXERCISES = [
             "A class with the term is counted twice. Take its part for a count of 0 away.": lambda n, sizes: (
                 _score({}, sizes) + _present(n, sizes)
             ),
-            "That is the natural logarithm. Use `np.log2`.": lambda n, sizes: (
-                _score(n, sizes) * np.log(2)
-            ),
+            "That is the natural logarithm. Use `np.log2`.": lambda n, sizes: _score(n, sizes) * np.log(2),
         },
         hints=[
             "Write a helper for one class's part, from its count and its size.",
             "Sum it over all classes with a count of 0. Then, for each entry, add its part and take away that of 0.",
         ],
     ),
-    Investigation(
+    "19.3": Investigation(
         hints=[
             "`np.array_split(np.arange(X.shape[0]), n)` makes n batches of rows.",
             "Time a loop of `partial_fit` with `seconds`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -68,12 +66,8 @@ QUIZ = [
     Question(
         "What makes `partial_fit` equal `fit`?",
         {
-            "Class counts add up across batches": (
-                "The scores are computed afresh from the totals."
-            ),
-            "The batches' scores are averaged": (
-                "hp-entropy is not linear, so that would be wrong."
-            ),
+            "Class counts add up across batches": ("The scores are computed afresh from the totals."),
+            "The batches' scores are averaged": ("hp-entropy is not linear, so that would be wrong."),
             "The batches are shuffled": "Their order does not matter at all.",
         },
     ),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 from hfslab.selection.strategies import choose
 
 
@@ -13,13 +13,11 @@ def _case(rng: np.random.Generator) -> tuple[Any, ...]:
 
 
 def _by_tie(scores: list[int], k: int) -> int:
-    return choose(
-        {1: np.array(scores, dtype=float)}, np.arange(len(scores)), k, "weighted", None
-    ).by_tie
+    return choose({1: np.array(scores, dtype=float)}, np.arange(len(scores)), k, "weighted", None).by_tie
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "9.1": ByHand(
         expected=16,
         mistakes={
             "That fits the first two, but 68.75% of 8 is not a whole number.": 8,
@@ -31,13 +29,11 @@ EXERCISES = [
             "The size must be a multiple of every denominator.",
         ],
     ),
-    Function(
+    "9.2": Function(
         reference=_by_tie,
         case=_case,
         mistakes={
-            "You keep the highest scores. Lower is better.": lambda s, k: _by_tie(
-                [-x for x in s], k
-            ),
+            "You keep the highest scores. Lower is better.": lambda s, k: _by_tie([-x for x in s], k),
             "A tie that fits wholly inside the k decides nothing. Compare with the first term left out.": lambda s, k: (
                 sorted(s)[:k].count(sorted(s)[k - 1])
             ),
@@ -50,27 +46,21 @@ EXERCISES = [
             "Count how often it occurs among the first k.",
         ],
     ),
-    Investigation(
+    "9.3": Investigation(
         hints=[
             "Shuffle the column `label`, and drop `labels` so that both protocols use it.",
             "Evaluate the same selector with `Study(shuffled, protocol)`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
         "Why is accuracy so high under the paper protocol?",
         {
-            "Each term points to one training patent": (
-                "Scoring that patent again only looks up its label."
-            ),
-            "The SVM is very powerful": (
-                "Any classifier can look up a fingerprint. Lesson 11 tries others."
-            ),
-            "The classes are easy to tell apart": (
-                "Then accuracy would stay high on unseen patents."
-            ),
+            "Each term points to one training patent": ("Scoring that patent again only looks up its label."),
+            "The SVM is very powerful": ("Any classifier can look up a fingerprint. Lesson 11 tries others."),
+            "The classes are easy to tell apart": ("Then accuracy would stay high on unseen patents."),
         },
     ),
     Question(
@@ -87,9 +77,7 @@ QUIZ = [
         "Held out on `exp1`, why do the weights do nothing?",
         {
             "Thousands of terms tie at every level": "Any weighted sum of equal scores is equal.",
-            "The upper levels hold no information": (
-                "They do, but hp-entropy's favourites cannot show it."
-            ),
+            "The upper levels hold no information": ("They do, but hp-entropy's favourites cannot show it."),
             "Five folds are too few": "More folds would have the same ties.",
         },
     ),
@@ -112,9 +100,7 @@ QUIZ = [
                 "The figures are real. They answer a narrower question than a reader may think."
             ),
             "Its figures are made up": "We reproduced Table 1, the P-values and the headline.",
-            "Hierarchies cannot help in selecting terms": (
-                "We have tested one score, not the idea."
-            ),
+            "Hierarchies cannot help in selecting terms": ("We have tested one score, not the idea."),
         },
     ),
 ]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 from hfslab.selection import hp_entropy
 
 
@@ -21,8 +21,8 @@ _NATURAL = "That is the natural logarithm. The formula uses base 2: `np.log2`."
 _PLUS_ONE = "The +1 is missing. Add 1 to each count, and 1 to each class size."
 _SIGN = "The sign is wrong. The logarithms are negative, so the formula starts with a minus."
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "3.1": ByHand(
         expected=0.875,
         mistakes={
             _NATURAL: 0.875 * np.log(2),
@@ -35,7 +35,7 @@ EXERCISES = [
             "log₂(1/2) is −1, and log₂(1/8) is −3.",
         ],
     ),
-    Function(
+    "3.2": Function(
         reference=lambda with_term, class_sizes: hp_entropy([with_term], class_sizes)[0],
         case=_counts,
         mistakes={
@@ -56,21 +56,19 @@ EXERCISES = [
             "Then sum `p * np.log2(p)`, and change the sign.",
         ],
     ),
-    Investigation(
+    "3.3": Investigation(
         hints=[
             "The other classes add the same to both terms, so one class is enough.",
             "`hp_entropy([[n]], [size])` scores a term in n of its documents. Loop over n.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
         "Which terms does the method keep?",
         {
-            "Those with the lowest hp-entropy": (
-                "Low means that each class's p is near 0 or near 1."
-            ),
+            "Those with the lowest hp-entropy": ("Low means that each class's p is near 0 or near 1."),
             "Those with the highest hp-entropy": (
                 "The highest belong to terms like `device`, which are spread over every class."
             ),
@@ -79,9 +77,7 @@ QUIZ = [
     Question(
         "What is the +1 for?",
         {
-            "It keeps p above zero": (
-                "A class without the term would otherwise need the logarithm of 0."
-            ),
+            "It keeps p above zero": ("A class without the term would otherwise need the logarithm of 0."),
             "It makes the p add up to 1": "They do not add up to 1, with it or without it.",
             "It punishes rare terms": "Rare terms get the best scores of all.",
         },
@@ -90,9 +86,7 @@ QUIZ = [
         "In a class of 30, a term goes from 1 document to 5. What happens to its score?",
         {
             "It gets worse": "p moves from 2/31 to 6/31, which is further up the hill.",
-            "It gets better": (
-                "That is what one would want, but the curve only falls once p is past 1/e."
-            ),
+            "It gets better": ("That is what one would want, but the curve only falls once p is past 1/e."),
             "Nothing": "The class's part depends on how many of its documents have the term.",
         },
     ),
@@ -100,8 +94,7 @@ QUIZ = [
         "A term scores 0.4 at level 1 and 11.5 at level 5. What follows?",
         {
             "Nothing yet": (
-                "One sum has 2 parts and the other 80. Compare it with other terms at the same "
-                "level."
+                "One sum has 2 parts and the other 80. Compare it with other terms at the same level."
             ),
             "It is better at level 1": (
                 "Every term scores lower at level 1, because there are fewer classes to add up."
@@ -112,10 +105,7 @@ QUIZ = [
         },
     ),
     Question(
-        (
-            "A term occurs 20 times in one document and nowhere else. What is its count in that "
-            "class?"
-        ),
+        ("A term occurs 20 times in one document and nowhere else. What is its count in that class?"),
         {
             "1": "Class counts count documents.",
             "20": "Repeats matter for the weights of lesson 06, not for selection.",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -22,8 +22,8 @@ def _rarity(counts: np.ndarray, labels: np.ndarray) -> np.ndarray:
 _IDF = "That is TF-IDF's factor, which counts documents. Count classes."
 _BASE = "That is base 2. hp-entropy uses it, but TFICF takes the natural logarithm, `np.log`."
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "6.1": ByHand(
         expected=3 * np.log(8),
         mistakes={
             _IDF: 3 * np.log(100),
@@ -33,7 +33,7 @@ EXERCISES = [
         },
         hints=["Two of the five numbers are not needed.", "The fraction is 80 / 10."],
     ),
-    Function(
+    "6.2": Function(
         reference=lambda counts, labels: np.log(_rarity(counts, labels)),
         case=_case,
         mistakes={
@@ -48,13 +48,13 @@ EXERCISES = [
             "`.any(axis=0)` on them says which terms it uses. Add that up over `set(labels)`.",
         ],
     ),
-    Investigation(
+    "6.3": Investigation(
         hints=[
             "`terms[terms.ICF == 0]` answers the first part.",
             "Fit a new `TermVectorizer` and `TficfTransformer` on `exp2`, and look at `icf_`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -66,10 +66,7 @@ QUIZ = [
         },
     ),
     Question(
-        (
-            "Term A is in 30 patents of one subgroup. Term B is in one patent. Which has the higher"
-            " ICF?"
-        ),
+        ("Term A is in 30 patents of one subgroup. Term B is in one patent. Which has the higher ICF?"),
         {
             "Neither": "Each is used by one class, and ICF sees nothing else.",
             "A": "It has more evidence, but ICF does not count patents.",

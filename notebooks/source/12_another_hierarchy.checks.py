@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -17,8 +17,8 @@ def _path(label: str, parents: dict[str, str]) -> list[str]:
     return [*_path(parents[label], parents), label] if label in parents else [label]
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "12.1": ByHand(
         expected=0.5,
         mistakes={
             "You divide by the prediction's levels. Divide by those of the true label.": 1 / 3,
@@ -26,32 +26,25 @@ EXERCISES = [
         },
         hints=["How many levels match, from the top?", "How many levels does the true label have?"],
     ),
-    Function(
+    "12.2": Function(
         reference=_path,
         case=_case,
         mistakes={
-            "Your path runs upwards. The top comes first.": lambda label, parents: _path(
+            "Your path runs upwards. The top comes first.": lambda label, parents: _path(label, parents)[::-1],
+            "The path must end with the label itself.": lambda label, parents: _path(label, parents)[:-1],
+            "You go up only one step. Keep going while there is a parent.": lambda label, parents: _path(
                 label, parents
-            )[::-1],
-            "The path must end with the label itself.": lambda label, parents: _path(
-                label, parents
-            )[:-1],
-            "You go up only one step. Keep going while there is a parent.": lambda label, parents: (
-                _path(label, parents)[-2:]
-            ),
+            )[-2:],
         },
-        hints=[
-            "Start with `[label]`.",
-            "While the first item is in `parents`, put its parent in front.",
-        ],
+        hints=["Start with `[label]`.", "While the first item is in `parents`, put its parent in front."],
     ),
-    Investigation(
+    "12.3": Investigation(
         hints=[
             "`evaluate().vectors` has the columns `truth` and `correct`.",
             "Group by `truth`, and look up each block with `icd_title`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
@@ -60,9 +53,7 @@ QUIZ = [
             "A label's classes, from the top down": (
                 "The library works out levels, classes and counts from those paths."
             ),
-            "A label's parent": (
-                "A table of parents is a fine source, but the function gives the whole path."
-            ),
+            "A label's parent": ("A table of parents is a fine source, but the function gives the whole path."),
             "A label's depth": "The depth is the length of the path.",
         },
     ),
@@ -97,9 +88,7 @@ QUIZ = [
     Question(
         "Your model will file new variants of known diseases. Which split fits?",
         {
-            "The random one": (
-                "The split should resemble the use, and there the siblings really are known."
-            ),
+            "The random one": ("The split should resemble the use, and there the siblings really are known."),
             "By category, always": "That is the harder test, but it answers another question.",
             "None: score the training set": "That measures memory, whatever the use.",
         },

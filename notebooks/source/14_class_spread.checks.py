@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -15,26 +15,21 @@ def _unevenness(values: np.ndarray, ddof: int = 0) -> float:
     return float(values.std(ddof=ddof) / values.mean()) if values.any() else 0.0
 
 
-EXERCISES = [
-    ByHand(
+EXERCISES = {
+    "14.1": ByHand(
         expected=2 / 2.8,
         mistakes={
             "That is F1. For F2, β² is 4.": 0.8 / 1.3,
             "Precision and recall are swapped. Precision is the share of the 40 alarms.": 2 / 3.7,
             "The formula has β squared, which is 4.": 1.2 / 1.8,
         },
-        hints=[
-            "Precision is 20 / 40, and recall is 20 / 25.",
-            "With β = 2, the formula is 5PR / (4P + R).",
-        ],
+        hints=["Precision is 20 / 40, and recall is 20 / 25.", "With β = 2, the formula is 5PR / (4P + R)."],
     ),
-    Function(
+    "14.2": Function(
         reference=lambda counts, lengths: _unevenness(counts / lengths),
         case=_case,
         mistakes={
-            "Divide each count by its document's length first.": lambda counts, lengths: (
-                _unevenness(counts)
-            ),
+            "Divide each count by its document's length first.": lambda counts, lengths: _unevenness(counts),
             "That is the sample deviation. Use the population's, which is NumPy's default.": lambda counts, lengths: (
                 _unevenness(counts / lengths, 1)
             ),
@@ -48,24 +43,20 @@ EXERCISES = [
             "Return their `std()` over their `mean()`, unless they are all zero.",
         ],
     ),
-    Investigation(
+    "14.3": Investigation(
         hints=[
             "`HierarchicalSelector` takes `criterion=CLASS_SPREAD` and `min_df=`.",
             "Score each with `macro_f1(study.evaluate(...))`.",
         ]
     ),
-]
+}
 
 QUIZ = [
     Question(
         "Two terms have the same mean share in a class. Which does FS(t) prefer?",
         {
-            "The one that comes in bursts": (
-                "Its within part is larger, and that multiplies the score."
-            ),
-            "The evenly spread one": (
-                "Scores that count documents do. FS(t) deliberately does not."
-            ),
+            "The one that comes in bursts": ("Its within part is larger, and that multiplies the score."),
+            "The evenly spread one": ("Scores that count documents do. FS(t) deliberately does not."),
             "Neither": "That is true only of the score without the within part.",
         },
     ),
@@ -83,9 +74,7 @@ QUIZ = [
             "Always saying no would look excellent": (
                 "It finds nothing, and is right fifteen times in sixteen."
             ),
-            "Accuracy needs more than two classes": (
-                "It works for two. It just hides the rare one."
-            ),
+            "Accuracy needs more than two classes": ("It works for two. It just hides the rare one."),
             "Accuracy is always lower than F1": "Here it is far higher.",
         },
     ),

@@ -68,8 +68,10 @@ def read(source: Path, settings: Settings | None = None) -> NotebookNode:
         cell.id, cell.metadata = f"cell-{number}", nbformat.from_dict(kept)
     other = "graded" if settings is None else "practice"
     notebook.cells = [cell for cell in notebook.cells if not tagged(cell, other)]
-    lesson = load(source)
-    for cell in notebook.cells:
+    lesson, exercise = load(source), ""
+    for cell in reversed(notebook.cells):  # a task's text comes before its answer
+        exercise = cell.metadata.get("exercise", exercise)
+        cell.source = cell.source.replace("{{example}}", "{{" + exercise + "}}")
         cell.source = lesson.filled(cell.source, lesson.practice | dict(settings or {}))
         _fold(cell)
     return notebook

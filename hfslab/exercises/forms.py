@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from hfslab.exercises.compare import plain, same
 
@@ -47,6 +48,32 @@ def wrong_shape(result: Any, expected: Any, where: str = "") -> str:
         start = f"At `{where}` your" if where else "Your"
         return f"{start} function gives {form_of(result)}. It should give {form_of(expected)}."
     return next(filter(None, (wrong_shape(r, e, f"{where}[{k!r}]") for r, e, k in parts)), "")
+
+
+def wrong_container(result: Any, expected: Any) -> str:
+    """What to say if right values come in a container that later code cannot use, or else "".
+
+    >>> wrong_container(([1], [2]), ([1], np.array([2])))
+    'The cells below need a NumPy array where your function gives a list.'
+    """
+    given, wanted = _container(result), _container(expected)
+    if wanted and given != wanted and {given, wanted} != {"a list", "a tuple"}:
+        given = given or f"a `{type(result).__name__}`"
+        return f"The cells below need {wanted} where your function gives {given}."
+    if isinstance(expected, dict):
+        result, expected = [result[key] for key in expected], list(expected.values())
+    if isinstance(expected, list | tuple):
+        return next(filter(None, map(wrong_container, result, expected)), "")
+    return ""
+
+
+def _container(value: Any) -> str:
+    if sparse.issparse(value):
+        return "a sparse matrix"
+    if type(value) is np.ndarray:  # np.matrix is a subclass, and multiplies in another way
+        return "a NumPy array"
+    kinds = list, tuple, dict
+    return next((f"a {kind.__name__}" for kind in kinds if isinstance(value, kind)), "")
 
 
 def right_values(answer: Any, expected: Any, tolerance: float) -> bool:

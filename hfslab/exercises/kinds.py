@@ -17,7 +17,7 @@ import numpy as np
 
 from hfslab.exercises.compare import same, shown
 from hfslab.exercises.feedback import Feedback
-from hfslab.exercises.forms import form_of, right_values, scale_slip, wrong_shape
+from hfslab.exercises.forms import form_of, right_values, scale_slip, wrong_container, wrong_shape
 from hfslab.exercises.watch import calls_into
 
 Settings = Mapping[str, Any]
@@ -111,7 +111,7 @@ class Function(Investigation):
     forbidden : list of str
         Modules that the answer may not call, because they would do the work for it.
     example : tuple, optional
-        Arguments for the worked case that stands in place of ``{{id}}`` in the task's text.
+        Arguments for the worked case that stands in place of ``{{example}}`` in the task's text.
     """
 
     reference: Callable[..., Any]
@@ -157,6 +157,15 @@ class Function(Investigation):
             if called:
                 return Feedback("wrong", f"Write this step yourself, without `{called[0]}`.")
         return self._compare(cases, results)
+
+    def judge_container(self, answer: Any) -> Feedback | None:
+        """Right values may come in any container, unless later cells are to run on them."""
+        if self.observe:
+            return None
+        case = self.case(np.random.default_rng(0))
+        with warnings.catch_warnings(action="ignore"):
+            fault = wrong_container(answer(*deepcopy(case)), self.reference(*deepcopy(case)))
+        return Feedback("wrong", fault, only_the_form=True) if fault else None
 
     def _compare(self, cases: list[Any], results: list[Any]) -> Feedback:
         trials = zip(cases, results, (self.result(self.reference, c) for c in cases), strict=True)

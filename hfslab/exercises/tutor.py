@@ -15,7 +15,7 @@ from hfslab.exercises import catalogue
 from hfslab.exercises.catalogue import lesson_of
 from hfslab.exercises.catalogue import without_markers as without_markers
 from hfslab.exercises.feedback import Feedback, prose
-from hfslab.exercises.kinds import Investigation
+from hfslab.exercises.kinds import Function, Investigation
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import Html, callout, element, table
 
@@ -37,7 +37,11 @@ def check(exercise: str, answer: Any = None) -> Feedback:
 
 def check_or_borrow(exercise: str, answer: Any) -> Any:
     """Show the verdict. Return the answer if it is right, and otherwise ours, saying so."""
-    if feedback := check(exercise, answer):
+    feedback, step = check(exercise, answer), find(exercise)
+    if feedback and isinstance(step, Function):
+        fault = step.judge_container(answer)
+        feedback = feedback if fault is None else replace(fault, exercise=exercise)
+    if feedback:
         display(replace(feedback, note="The cells below run on yours."))
         _lent.pop(exercise, None)
         return answer

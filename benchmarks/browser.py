@@ -1,4 +1,4 @@
-"""A real JupyterLab in a real browser, for the browser test and the benchmarks."""
+"""A real JupyterLab in a real browser, for the browser tests and the benchmarks."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -21,8 +22,8 @@ BROWSER = os.environ.get("HFSLAB_BROWSER") or next(filter(None, map(shutil.which
 
 
 @contextmanager
-def jupyterlab(theme: str = "JupyterLab Light") -> Iterator[Page]:
-    """Run `hfslab lab` on a scratch folder, and yield the page that it opens on."""
+def jupyterlab(theme: str = "JupyterLab Light", folder: Path | None = None) -> Iterator[Page]:
+    """Run `hfslab lab` on a folder, or on a scratch one, and yield the page that it opens on."""
     settings = {
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
         "apputils-extension/themes": {"theme": theme},
@@ -36,12 +37,13 @@ def jupyterlab(theme: str = "JupyterLab Light") -> Iterator[Page]:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
         folders = {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "workspaces"}
-        env = os.environ | {name: f"{scratch}/{folder}" for name, folder in folders.items()}
-        command = [str(Path(sys.executable).with_name("hfslab")), "lab", f"{scratch}/lessons", "--"]
-        command += ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
-        command += ["--LabApp.extension_manager=readonly", "--log-level=ERROR"]
+        env = os.environ | {name: f"{scratch}/{part}" for name, part in folders.items()}
+        lessons = str(folder or f"{scratch}/lessons")
+        line = [str(Path(sys.executable).with_name("hfslab")), "lab", lessons, "--"]
+        line += ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
+        line += ["--LabApp.extension_manager=readonly", "--log-level=ERROR"]
         server = subprocess.Popen(
-            command, env=env | {"JUPYTER_TOKEN": token}, stdout=subprocess.DEVNULL
+            line, env=env | {"JUPYTER_TOKEN": token}, stdout=subprocess.DEVNULL
         )
         try:
             _wait_for(port, server)
@@ -66,6 +68,29 @@ def _wait_for(port: int, server: subprocess.Popen[bytes]) -> None:
     raise RuntimeError("JupyterLab did not start")
 
 
+def open_notebook(page: Page, name: str, *cells: str) -> None:
+    """Close all else and open a notebook of the lessons' folder. With `cells`, write it first."""
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    page.wait_for_function("() => window.jupyterapp?.shell.currentWidget")
+    page.evaluate(
+        """async ([path, content]) => {
+            const app = window.jupyterapp, {contents, sessions} = app.serviceManager;
+            await app.restored;
+            for (const open of [...app.shell.widgets('main')]) if (open.context) open.dispose();
+            await sessions.shutdownAll();
+            if (content) await contents.save(path, {type: 'notebook', format: 'json', content});
+            await app.commands.execute('docmanager:open', {path});
+        }""",
+        [name, notebook if cells else None],
+    )
+
+
+def command(page: Page, name: str) -> None:
+    """Run one of JupyterLab's commands, such as ``notebook:run-all-below``, and wait for it."""
+    page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)
+
+
 def run_all(page: Page) -> None:
     """Run every cell of the notebook in front, and wait for the last."""
     page.wait_for_function(
@@ -74,7 +99,7 @@ def run_all(page: Page) -> None:
             return kernel?.status === 'idle' && kernel.connectionStatus === 'connected';
         }"""
     )
-    page.evaluate("() => window.jupyterapp.commands.execute('notebook:run-all-cells')")
+    command(page, "notebook:run-all-cells")
 
 
 def drag(page: Page, slider: Locator, to: float, steps: int = 1) -> None:

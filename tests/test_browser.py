@@ -1,24 +1,103 @@
+"""The widgets in a real JupyterLab. One server and one browser serve the whole file."""
+
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import BROWSER, drag, jupyterlab, run_all
+from benchmarks.browser import BROWSER, command, drag, jupyterlab, open_notebook, run_all
 from hfslab import Explorer
 
 pytestmark = pytest.mark.skipif(
     not BROWSER, reason="no browser: install Chromium, or set HFSLAB_BROWSER"
 )
+expect.set_options(timeout=90_000)
 
 
-def test_dragging_a_slider_in_jupyterlab_changes_the_numbers():
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lessons")
+
+
+@pytest.fixture(scope="module")
+def page(folder):
+    with jupyterlab(folder=folder) as page:
+        yield page
+
+
+def slider(page, name):
+    return page.locator(".widget-slider", has_text=name)
+
+
+def idle(page):
+    """Wait until the kernel has dealt with all that the browser has sent it."""
+    page.evaluate(
+        """async () => {
+            const kernel = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+            for (const _ of [1, 2]) await kernel.requestExecute({code: '', silent: true}).done;
+        }"""
+    )
+
+
+def test_dragging_a_slider_in_jupyterlab_changes_the_numbers(page):
     opening, moved = Explorer().result, Explorer(weights={4: 1, 1: 1}).result
-    with jupyterlab() as page:
-        run_all(page)
+    open_notebook(page, "00_start_here.ipynb")
+    run_all(page)
+    figures = page.locator(".widget-html", has_text="Paper protocol")
+    expect(figures).to_contain_text(f"{opening['coverage']:.1%}")
+    drag(page, slider(page, "1 section"), to=1.1, steps=20)
+    drag(page, slider(page, "5 subgroup"), to=-0.1, steps=20)
+    for name in ("coverage", "accuracy"):
+        assert f"{moved[name]:.1%}" != f"{opening[name]:.1%}"
+        expect(figures).to_contain_text(f"{moved[name]:.1%}")
+    expect(figures.locator("svg")).to_have_count(1)
+    expect(page.get_by_text("Since “5 subgroup” was 1:")).to_be_visible()
+
+
+def test_every_preset_stays_with_the_papers_weights(page):
+    ours = Explorer()
+    cell = "from hfslab import Explorer, selection\nExplorer(**selection.table_2()['W-2'])"
+    open_notebook(page, "presets.ipynb", cell)
+    run_all(page)
+    menu = page.get_by_label("Table 2 preset")
+    expect(menu).to_be_visible()
+    for number, name in enumerate(["W-2", *ours.presets]):
+        if number:  # the first is how the widget opened
+            menu.select_option(name)
+        idle(page)
+        ours.preset.value = name
+        expect(menu).to_have_value(name)
+        shown = [
+            slider(page, s.description).locator(".widget-readout") for s in ours.weights.values()
+        ]
+        assert [float(readout.inner_text()) for readout in shown] == [
+            round(s.value, 4) for s in ours.weights.values()
+        ]
         figures = page.locator(".widget-html", has_text="Paper protocol")
-        expect(figures).to_contain_text(f"{opening['coverage']:.1%}", timeout=120_000)
-        drag(page, page.locator(".widget-slider", has_text="1 section"), to=1.1, steps=20)
-        drag(page, page.locator(".widget-slider", has_text="5 subgroup"), to=-0.1, steps=20)
-        for name in ("coverage", "accuracy"):
-            assert f"{moved[name]:.1%}" != f"{opening[name]:.1%}"
-            expect(figures).to_contain_text(f"{moved[name]:.1%}", timeout=60_000)
-        expect(figures.locator("svg")).to_have_count(1)
-        expect(page.locator("img[alt^='A line falls']")).to_have_count(1)
+        expect(figures).to_contain_text(f"{ours.result['coverage']:.1%}")
+    assert len(ours.presets) == 11
+
+    page.set_viewport_size({"width": 1024, "height": 768})
+    controls, plot = menu.bounding_box(), figures.locator("svg").bounding_box()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    assert controls["x"] + controls["width"] <= plot["x"] < plot["x"] + plot["width"] <= 1024
+
+
+def test_a_widget_without_its_kernel_says_so(page):
+    cell = "from hfslab.views import live\nlive(lambda n: f'twice is {2 * n}', n=(0, 10))"
+    open_notebook(page, "restart.ipynb", cell)
+    run_all(page)
+    widget, notice = page.locator(".hfs-live"), page.locator(".hfs-notice")
+    banner = "widget => getComputedStyle(widget, '::before').content"
+    expect(widget).to_contain_text("twice is 10")
+    expect(notice).to_be_hidden()
+    assert "Run All Cells" not in widget.evaluate(banner)
+
+    page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(widget.locator("> *").first).to_have_css("opacity", "0.25")
+    assert "Run All Cells" in widget.evaluate(banner)
+
+    command(page, "docmanager:save")
+    open_notebook(page, "restart.ipynb")
+    expect(notice).to_be_visible()
+    run_all(page)
+    expect(widget).to_contain_text("twice is 10")
+    expect(notice).to_be_hidden()

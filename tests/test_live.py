@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from ipywidgets import fixed
 
-from hfslab.views import bars, live, table, tiles
+from hfslab.views import bars, icd_browser, live, table, tiles
 from hfslab.views.controls import Slider
 from hfslab.views.owning import own
 from hfslab.views.status import FAILURE
@@ -129,3 +129,20 @@ def test_no_figure_reads_nan_or_minus_zero():
     odd = {"a": np.nan, "b": -0.0, "c": -1e-9}
     for html in (bars(odd, form="{:.2f}"), tiles(odd), table(pd.DataFrame([odd]))):
         assert not re.search(r"nan|-0", html.striptags(), re.I)
+
+
+@pytest.mark.parametrize("typed", ["j45.20", "J4520", " j45 20 "])
+def test_the_icd_browser_takes_a_code_as_people_type_it(typed):
+    browser = icd_browser("A00")
+    browser.controls["code"].value = typed
+    assert "Mild intermittent asthma, uncomplicated" in shown(browser)
+    assert browser.controls["go_to"].value == "J45.20"
+
+
+def test_the_icd_browser_walks_the_tree_and_names_the_nearest_code():
+    browser = icd_browser()
+    for step in ("J45", "J45.5", "chapter 1", "block A00-A09"):
+        browser.controls["go_to"].value = step
+        assert browser.controls["code"].value == step and f"below {step}:" in shown(browser)
+    browser.controls["code"].value = "S72.001A"
+    assert "nearest code is S72.001" in shown(browser) and "<table" not in shown(browser)

@@ -55,6 +55,35 @@ def icd_title(code: str) -> str:
     return _entry(code)[1]
 
 
+def icd_children(code: str) -> list[str]:
+    """What lies directly below a code, a block or a chapter.
+
+    >>> icd_children("J45.2")
+    ['J45.20', 'J45.21', 'J45.22']
+    """
+    above = icd_path(code)
+    return [name for name, (path, _, _) in _tree().items() if path[:-1] == above]
+
+
+def icd_name(text: str) -> str:
+    """The official spelling of a code, a block or a chapter, typed in any case, dot or no dot.
+
+    >>> icd_name("j45.20"), icd_name(" J4520"), icd_name("j40-j4a"), icd_name("Chapter 10")
+    ('J45.20', 'J45.20', 'block J40-J4A', 'chapter 10')
+    """
+    bare = "".join(text.upper().replace(".", "").split())
+    word = next((word for word in ("chapter", "block") if bare.startswith(word.upper())), "")
+    if word or "-" in bare:
+        name = f"{word or 'block'} {bare[len(word) :]}"
+    else:
+        name = f"{bare[:3]}.{bare[3:]}".rstrip(".")
+    if name in _tree():
+        return name
+    above = [name[:n] for n in range(3, min(len(name), 8)) if not word and name[:n] in _tree()]
+    advice = f"the nearest code is {above[-1]}" if above else "expected a code such as 'J45.20'"
+    raise ValueError(f"{text!r} is not in ICD-10-CM: {advice}")
+
+
 def icd_codes() -> pd.DataFrame:
     """Every ``code`` that has none below it, with its ``description``.
 

@@ -11,6 +11,7 @@ from hfslab.views.colours import (
 )
 from hfslab.views.explorer import Explorer
 from hfslab.views.figures import figure, panels, show
+from hfslab.views.icd import icd_browser
 from hfslab.views.live import Live, live
 from hfslab.views.maps import draw_map, node_grid
 from hfslab.views.markup import bars, chips, count, side_by_side, table, tiles
@@ -29,6 +30,7 @@ __all__ = [
     "dots",
     "draw_map",
     "figure",
+    "icd_browser",
     "line",
     "live",
     "node_grid",

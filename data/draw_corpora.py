@@ -15,6 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from hfslab import IPC, load_patents
 from hfslab._files import installed_file
+from hfslab.corpus import find_families
 from hfslab.corpus.builtin import SOURCE
 from hfslab.text import texts_of
 
@@ -76,7 +77,8 @@ def draw(patents: pd.DataFrame, per_section: int) -> pd.DataFrame:
         room[label[0]] -= len(rows)
     drawn = patents.iloc[sorted(label_of)]
     labels = [label_of[row] for row in sorted(label_of)]
-    return pd.DataFrame({"id": drawn.id, "label": labels, "labels": drawn.labels.str.join(";")})
+    columns = {"id": drawn.id, "label": labels, "labels": drawn.labels.str.join(";")}
+    return pd.DataFrame(columns).assign(family=find_families(drawn))
 
 
 def main(folder: Path) -> None:

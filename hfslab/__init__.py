@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from hfslab.corpus import load_patents
-from hfslab.evaluation import hierarchical_accuracy, run_experiment
+from hfslab.evaluation import evaluate, hierarchical_accuracy, run_experiment
 from hfslab.exports import read_patents, tidy_patents
 from hfslab.hierarchy import IPC
 from hfslab.selection import GreedySelector, HierarchicalSelector, TermGroups, hp_entropy
@@ -23,6 +23,7 @@ __all__ = [
     "TermGroups",
     "TermVectorizer",
     "TficfTransformer",
+    "evaluate",
     "hierarchical_accuracy",
     "hp_entropy",
     "load_patents",
@@ -36,7 +37,6 @@ __all__ = [
 _LAZY = {
     "Explorer": "views",
     "TreeClassifier": "classification",
-    "evaluate": "evaluation",
     "read_documents": "exports",
 }
 

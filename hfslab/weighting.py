@@ -1,5 +1,6 @@
 """TFICF: term frequency times inverse class frequency."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -25,8 +26,8 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
     ----------
     tf : {"count", "max"}
         "max" divides each count by the largest one in its row.
-    hierarchy : callable, optional
-        From a label to its path, top first. The default is the IPC.
+    hierarchy : callable or str, optional
+        From a label to its path, top first, or a separator. The default is the IPC.
 
     Attributes
     ----------
@@ -55,6 +56,13 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
         self.icf_ = np.log(len(leaves.classes) / np.maximum(with_term, 1)) * (with_term > 0)
         return self
 
+    def fit_transform(self, X: Any, y: Any = None, **params: Any) -> sparse.csr_matrix:
+        """Fit and transform. A warning says if that leaves many documents with no weight."""
+        weights = self.fit(X, y).transform(X)
+        if note := blanking_note(check_counts(self, X, reset=False), weights):
+            warnings.warn(f"{note} Use scikit-learn's TfidfTransformer instead.", stacklevel=2)
+        return weights
+
     def transform(self, X: Any) -> sparse.csr_matrix:
         """The weights, as a sparse matrix that stores no zeros."""
         check_is_fitted(self)
@@ -64,3 +72,14 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
         weights.data *= self.icf_[weights.indices]
         weights.eliminate_zeros()
         return weights
+
+
+def blanking_note(counts: Any, weights: Any) -> str | None:
+    """The cause, if TFICF has turned over one in twenty training documents into zero vectors."""
+    blank = np.count_nonzero(counts.sum(axis=1)) - np.count_nonzero(weights.sum(axis=1))
+    if counts.shape[0] < 20 or blank <= counts.shape[0] / 20:
+        return None
+    return (
+        f"TFICF leaves {blank / counts.shape[0]:.0%} of the training documents with no weight at "
+        "all: it gives 0 to a term that occurs in every class, and with few classes most terms do."
+    )

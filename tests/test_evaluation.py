@@ -79,7 +79,7 @@ def test_held_out_equals_a_plain_pipeline(few):
 
 
 def test_no_test_fold_reaches_selection_or_tficf(few, monkeypatch):
-    study, seen = Study(few, "held-out"), {HierarchicalSelector: [], TficfTransformer: []}
+    seen = {HierarchicalSelector: [], TficfTransformer: []}
     for kind, calls in seen.items():
 
         def spy(self, X, y, fit=kind.fit, calls=calls):
@@ -87,6 +87,7 @@ def test_no_test_fold_reaches_selection_or_tficf(few, monkeypatch):
             return fit(self, X, y)
 
         monkeypatch.setattr(kind, "fit", spy)
+    study = Study(few, "held-out")
     study.evaluate(HierarchicalSelector(50))
     for calls in seen.values():
         for rows, (train, test) in zip(calls, study.splits, strict=True):

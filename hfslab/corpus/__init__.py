@@ -1,11 +1,13 @@
-"""The built-in patents. The other names, and modules, are re-exports for older programs."""
+"""The built-in patents, and families. The rest is re-exported for older programs."""
 
 from hfslab.corpus.builtin import load_patents
+from hfslab.corpus.families import find_families
 from hfslab.exports import read_patents, save_table, tidy_patents
 from hfslab.text import TermVectorizer, lemmatize, split_sentences, tag, texts_of
 
 __all__ = [
     "TermVectorizer",
+    "find_families",
     "lemmatize",
     "load_patents",
     "read_patents",

@@ -30,7 +30,8 @@ def load_patents(name: str = "exp1", *, limit: int | None = None) -> pd.DataFram
     -------
     DataFrame
         ``id``, ``title``, ``abstract``, ``labels`` (a list of symbols) and ``label``, the one of
-        them that held-out experiments use.
+        them that held-out experiments use. "exp1" and "exp2" also have ``family``, a number that
+        near-copies share: see `find_families`.
     """
     if name not in ("exp1", "exp2", "all"):
         raise ValueError(f"there is no corpus {name!r}: choose 'exp1', 'exp2' or 'all'")
@@ -51,11 +52,11 @@ def _batches(columns: list[str]) -> Iterator[pa.RecordBatch]:
 
 @cache
 def _drawn(name: str) -> pd.DataFrame:
-    manifest = pd.read_csv(DATA / f"{name}.csv", dtype=str)
+    manifest = pd.read_csv(DATA / f"{name}.csv", dtype=str).astype({"family": int})
     wanted = pa.array(manifest.id.tolist())
     rows = [batch.filter(pc.is_in(batch["patent_id"], wanted)) for batch in _batches(list(_TEXT))]
     texts = pa.Table.from_batches(rows).to_pandas().rename(columns=_TEXT).drop_duplicates("id")
-    return manifest.merge(texts, on="id")[["id", "title", "abstract", "label", "labels"]]
+    return manifest.merge(texts, on="id")[["id", "title", "abstract", "label", "labels", "family"]]
 
 
 def _distinct_patents() -> Iterator[tuple[str, str, str, list[str]]]:

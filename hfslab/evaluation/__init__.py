@@ -3,9 +3,11 @@
 from hfslab.evaluation.classifiers import CLASSIFIERS
 from hfslab.evaluation.experiment import compare, format_table, run_experiment
 from hfslab.evaluation.metrics import hierarchical_accuracy, hierarchical_precision_recall_f1
+from hfslab.evaluation.models import evaluate
 from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.published import published_table
 from hfslab.evaluation.significance import p_value, stars
+from hfslab.evaluation.splits import make_folds
 from hfslab.evaluation.study import Study
 
 __all__ = [
@@ -13,9 +15,11 @@ __all__ = [
     "Outcome",
     "Study",
     "compare",
+    "evaluate",
     "format_table",
     "hierarchical_accuracy",
     "hierarchical_precision_recall_f1",
+    "make_folds",
     "p_value",
     "published_table",
     "run_experiment",

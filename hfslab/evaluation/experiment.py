@@ -1,5 +1,6 @@
 """Tables of results: the paper's experiment, and a fair race between any selectors."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hfslab._validation import check_choice
 from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.significance import stars
 from hfslab.evaluation.study import Study
@@ -47,7 +49,7 @@ def run_experiment(
         warnings.simplefilter("always")
         baseline, *others = study.evaluate_all(selectors, f"11 settings, {protocol} protocol")
     # Every setting in every fold would repeat the same warning, with slightly different counts.
-    for warning in {w.category: w for w in caught}.values():
+    for warning in {re.sub(r"\d", "", str(w.message)): w for w in caught}.values():
         warnings.warn(warning.message, stacklevel=2)
     rows = [baseline.metrics(), *(outcome.metrics(baseline) for outcome in others)]
     return pd.DataFrame(rows, index=pd.Index(settings, name="setting"))
@@ -74,7 +76,9 @@ def format_table(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def compare(outcomes: Mapping[Any, Outcome], baseline: Any = None) -> pd.DataFrame:
-    """Score outcomes of one study over *all* vectors, with a zero vector scored 0.
+    """Score outcomes on the same documents over *all* of them, with no answer scored 0.
+
+    They may come from `evaluate`, from a `Study`, or from both.
 
     Returns
     -------
@@ -83,9 +87,16 @@ def compare(outcomes: Mapping[Any, Outcome], baseline: Any = None) -> pd.DataFra
         also the ``lead`` over it in ``hierarchical``, paired vector by vector. Each ``_ci`` is half
         the width of a 95% interval over vectors. It leaves out the luck of the training set.
     """
+    if baseline is not None:
+        check_choice("baseline", baseline, outcomes)
     rows = {}
     for name, outcome in outcomes.items():
         vectors = outcome.vectors
+        if baseline is not None and not _same_rows(vectors, outcomes[baseline].vectors):
+            raise ValueError(
+                f"{name!r} and {baseline!r} were scored on different rows, so they cannot be "
+                "paired: evaluate both on the same table, or leave out baseline="
+            )
         scores = {"exact": vectors.correct, "hierarchical": vectors.credit}
         if baseline is not None:
             scores["lead"] = vectors.credit - outcomes[baseline].vectors.credit
@@ -94,3 +105,8 @@ def compare(outcomes: Mapping[Any, Outcome], baseline: Any = None) -> pd.DataFra
             row |= {column: values.mean(), f"{column}_ci": 1.96 * values.astype(float).sem()}
         rows[name] = row
     return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _same_rows(these: pd.DataFrame, those: pd.DataFrame) -> bool:
+    # Not by label: a control may shuffle the labels of the very same documents.
+    return these.patent.equals(those.patent)

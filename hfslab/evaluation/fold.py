@@ -1,125 +1,157 @@
-"""One split into training and test patents, with the steps that a new setting need not redo."""
+"""The paper's steps on one split: choose terms, weigh them, and classify."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import normalize
 
 from hfslab.evaluation.classifiers import classify
-from hfslab.hierarchy.labels import Path
+from hfslab.evaluation.outcome import NO_ANSWER
+from hfslab.evaluation.vectors import Vectors
 from hfslab.selection import HierarchicalSelector
 from hfslab.selection.base import TermSelector
-from hfslab.selection.strategies import Choice, check_weights
-
-ZERO_VECTOR = -1
-_REMEMBERED = 64
+from hfslab.selection.scores import TermScores
+from hfslab.selection.strategies import Choice, check_weights, within_reach
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Fold:
-    """Selection, weighting and the classifier see the `train` vectors and nothing else.
-
-    A vector is a (patent, class) pair, and a class is a position in `paths`. `train` and `test`
-    are positions in `patents` and `classes`.
-    """
+    """Every step sees the `train` vectors and nothing else, and none changes any state."""
 
     counts: sparse.csr_matrix
-    patents: np.ndarray
-    classes: np.ndarray
-    paths: list[Path]
-    names: np.ndarray
+    vectors: Vectors
     train: np.ndarray
     test: np.ndarray
     weighting: Any
     classifier: Any
     normalize: bool
-    _scored: dict[Any, HierarchicalSelector] = field(default_factory=dict)
-    _predictions: dict[bytes, np.ndarray] = field(default_factory=dict)
 
-    def run(self, selector: Any) -> tuple[Choice, np.ndarray]:
-        """Choose terms, and predict a class for each test vector."""
-        choice = self.choose(selector)
-        columns = np.sort(choice.terms[self._seen[choice.terms]])
-        if (key := columns.tobytes()) not in self._predictions:
-            if len(self._predictions) == _REMEMBERED:
-                del self._predictions[next(iter(self._predictions))]
-            self._predictions[key] = self._predict(columns)
-        return choice, self._predictions[key]
+    def fit(self, estimator: Any) -> Any:
+        """Fit a copy on the training documents, or on their vectors if it takes one label each."""
+        documents, labels = self.vectors.documents[self.train], self.vectors.labels(self.train)
+        if _takes_label_lists(estimator):
+            lists: dict[int, list[Any]] = {}
+            for document, label in zip(documents.tolist(), labels.tolist(), strict=True):
+                lists.setdefault(document, []).append(label)
+            return clone(estimator).fit(self.counts[list(lists)], list(lists.values()))
+        if labels.dtype == object:  # such as tuples, which scikit-learn refuses as labels
+            labels = self.vectors.classes[self.train]
+        return clone(estimator).fit(self.counts[documents], labels)
 
-    @cached_property
-    def _labels(self) -> dict[int, list[Any]]:
-        """The labels of each training patent."""
-        labels: dict[int, list[Any]] = {}
-        for patent, k in zip(self.patents[self.train], self.classes[self.train], strict=True):
-            labels.setdefault(patent, []).append(self.names[k])
-        return labels
+    def seen(self) -> np.ndarray:
+        """Whether each term occurs in a training document."""
+        return _frozen(self.counts[self.vectors.documents[self.train]].getnnz(axis=0) > 0)
 
-    def _fit(self, estimator: Any) -> Any:
-        """Fit on the training patents, or on their vectors if it knows nothing of label lists."""
-        if "hierarchy" in estimator.get_params():
-            return estimator.fit(self.counts[list(self._labels)], list(self._labels.values()))
-        return estimator.fit(self.counts[self.patents[self.train]], self.classes[self.train])
+    def weigh(self) -> sparse.csc_matrix:
+        """Every term's weights, so that a new setting need only pick its columns."""
+        weights = sparse.csc_matrix(self.fit(self.weighting).transform(self.counts))
+        _frozen(weights.data)
+        return weights
 
-    @cached_property
-    def _seen(self) -> np.ndarray:
-        """Whether each term occurs in a training patent."""
-        return self.counts[list(self._labels)].getnnz(axis=0) > 0
+    def score(self, criterion: Any, hierarchy: Any) -> TermScores:
+        """Every term's score at every level."""
+        selector = HierarchicalSelector(1, criterion=criterion, hierarchy=hierarchy)
+        return self.fit(selector)._term_scores()
 
-    @cached_property
-    def _weights(self) -> sparse.csc_matrix:
-        # Weighing every term once lets a new setting just pick its columns.
-        return sparse.csc_matrix(self._fit(clone(self.weighting)).transform(self.counts))
+    def reachable(self, weights: Any) -> Any:
+        """The weights, less those of levels that only the test documents reach."""
+        if not isinstance(weights, Mapping):
+            return weights
+        paths, depth = self.vectors.paths, self.vectors.depth
+        trained = max(len(paths[k]) for k in np.unique(self.vectors.classes[self.train]))
+        return weights if trained == depth else within_reach(check_weights(weights, depth), trained)
 
-    @cached_property
-    def _depths(self) -> tuple[int, int]:
-        """The number of levels in training, and in all the patents."""
-        depths = np.array(list(map(len, self.paths)))
-        return int(depths[self.classes[self.train]].max()), int(depths.max())
-
-    def _without_unseen_levels(self, selector: Any) -> Any:
-        """Pass over the weights of levels that only the test patents reach."""
-        (seen, every), weights = self._depths, getattr(selector, "weights", None)
-        if seen == every or not isinstance(weights, Mapping):
-            return selector
-        usable = {a: w for a, w in check_weights(weights, every).items() if a <= seen}
-        return clone(selector).set_params(weights=usable or {seen: 1})
-
-    def choose(self, selector: Any) -> Choice:
-        """The terms that a selector picks from the training patents. None picks them all."""
-        selector = self._without_unseen_levels(selector)
-        if type(selector) is HierarchicalSelector:
-            params = selector.get_params()
-            key = params.pop("criterion"), params.pop("hierarchy")
-            if key in self._scored:
-                return self._scored[key].reselect(**params).choice_
-            self._scored[key] = self._fit(clone(selector))
-            return self._scored[key].choice_
-        if selector is None:
-            terms = np.flatnonzero(self._seen)
-        elif isinstance(fitted := self._fit(clone(selector)), TermSelector):
-            terms = fitted.selected_
-        else:
-            terms = fitted.get_support(indices=True)
-        return Choice(terms, np.zeros(len(terms), dtype=int))
-
-    def _predict(self, columns: np.ndarray) -> np.ndarray:
-        vectors = self._weights[:, columns].tocsr()
-        vectors.eliminate_zeros()
-        covered = np.diff(vectors.indptr)[self.patents] > 0
+    def predict(self, weights: sparse.spmatrix) -> np.ndarray:
+        """A class for each test vector that is not all zeros in these columns."""
+        rows, documents = weights.tocsr(), self.vectors.documents
+        rows.eliminate_zeros()
+        covered = np.diff(rows.indptr)[documents] > 0
         train, test = self.train[covered[self.train]], self.test[covered[self.test]]
-        predicted = np.full(len(self.test), ZERO_VECTOR)
+        predicted = np.full(len(self.test), NO_ANSWER)
         if len(train) and len(test):
-            vectors = normalize(vectors, copy=False) if self.normalize else vectors
+            rows = normalize(rows, copy=False) if self.normalize else rows
             predicted[covered[self.test]] = classify(
                 self.classifier,
-                vectors[self.patents[train]],
-                self.classes[train],
-                vectors[self.patents[test]],
-                self.paths,
+                rows[documents[train]],
+                self.vectors.classes[train],
+                rows[documents[test]],
+                self.vectors.paths,
             )
-        return predicted
+        return _frozen(predicted)
+
+
+class Bench:
+    """A fold that remembers the steps which a new setting need not redo.
+
+    It keeps only read-only results of pure functions, so threads may share it.
+    """
+
+    def __init__(self, fold: Fold) -> None:
+        self.fold = fold
+        self.seen, self.weights = cache(fold.seen), cache(fold.weigh)
+        self._scores = lru_cache(maxsize=8)(fold.score)
+        self._predict = lru_cache(maxsize=64)(self._predict_from)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Bench, (self.fold,)
+
+    def run(self, selectors: Sequence[Any]) -> list[tuple[Choice, np.ndarray]]:
+        """For each selector, its terms and a class for each test vector."""
+        choices = list(map(self.choose, selectors))
+        usable = (np.sort(choice.terms[self.seen()[choice.terms]]) for choice in choices)
+        classes = (self._predict(columns.astype(np.intp).tobytes()) for columns in usable)
+        return list(zip(choices, classes, strict=True))
+
+    def choose(self, selector: Any) -> Choice:
+        """The terms that a selector picks from the training documents. None picks them all."""
+        weights = getattr(selector, "weights", None)
+        if (usable := self.fold.reachable(weights)) is not weights:
+            selector = clone(selector).set_params(weights=usable)
+        if type(selector) is HierarchicalSelector:
+            params = selector.get_params()
+            return self._scores(params.pop("criterion"), params.pop("hierarchy")).choose(**params)
+        if selector is None:
+            terms = np.flatnonzero(self.seen())
+        else:
+            terms = _kept_columns(self.fold.fit(selector), self.fold.counts[:1])
+        return Choice(terms, np.zeros(len(terms), dtype=int))
+
+    def _predict_from(self, columns: bytes) -> np.ndarray:
+        return self.fold.predict(self.weights()[:, np.frombuffer(columns, dtype=np.intp)])
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array
+
+
+def _takes_label_lists(estimator: Any) -> bool:
+    if isinstance(estimator, Pipeline):
+        selectors = [step for _, step in estimator.steps if hasattr(step, "get_support")]
+        return bool(selectors) and all(map(_takes_label_lists, selectors))
+    return "hierarchy" in estimator.get_params(deep=False)
+
+
+def _kept_columns(selector: Any, row: Any) -> np.ndarray:
+    """The columns of `row` that a fitted selector, or a Pipeline with selectors in it, keeps."""
+    if isinstance(selector, TermSelector):
+        return selector.selected_
+    if hasattr(selector, "get_support"):
+        return selector.get_support(indices=True)
+    columns = np.arange(row.shape[1])
+    if isinstance(selector, Pipeline):
+        for _, step in selector.steps:
+            if step not in (None, "passthrough"):
+                columns, row = columns[np.sort(_kept_columns(step, row))], step.transform(row)
+    elif not hasattr(selector, "transform") or selector.transform(row).shape != row.shape:
+        raise ValueError(
+            f"{type(selector).__name__} does not choose among the terms, as a selector with "
+            "get_support does. Put it in a Pipeline from texts to labels, and call hfslab.evaluate"
+        )
+    return columns

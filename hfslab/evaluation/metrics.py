@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import column_or_1d
 
-from hfslab.hierarchy.labels import Hierarchy, Path, path_of
+from hfslab.hierarchy.labels import Hierarchy, Path, each_row, path_of
 
 #: A score for 0, 1, 2 ... matching levels, or a function of (matching levels, true label's levels).
 Credit = Sequence[float] | Callable[[np.ndarray, np.ndarray], np.ndarray] | None
@@ -50,9 +50,10 @@ def hierarchical_accuracy(
 
     Parameters
     ----------
-    y_true, y_pred : one label for each document
-    hierarchy : callable, optional
-        From a label to its path, top first. The default is the IPC.
+    y_true, y_pred : iterable
+        One label for each document.
+    hierarchy : callable or str, optional
+        From a label to its path, top first, or a separator. The default is the IPC.
     credit : sequence or callable, optional
         Other correctness scores: one each for 0, 1, 2 ... matching levels, or a function of the
         arrays (matching levels, levels of the true label).
@@ -89,10 +90,7 @@ def _levels(
     y_true: Iterable[Any], y_pred: Iterable[Any], hierarchy: Hierarchy | None
 ) -> np.ndarray:
     """Three rows: the levels that match, those of the truth, and those of the prediction."""
-    # Iterating over a DataFrame would give the names of its columns.
-    truths, predictions = (
-        list(column_or_1d(y) if getattr(y, "ndim", 1) > 1 else y) for y in (y_true, y_pred)
-    )
+    truths, predictions = (_one_label_each(y, hierarchy) for y in (y_true, y_pred))
     if len(truths) != len(predictions):
         raise ValueError(
             f"y_true has {len(truths)} labels but y_pred has {len(predictions)}: "
@@ -100,8 +98,16 @@ def _levels(
         )
     levels = np.zeros((3, len(truths)), dtype=int)
     for row, labels in enumerate(zip(truths, predictions, strict=True)):
-        if hierarchy is None and any(isinstance(label, list) for label in labels):
+        if not callable(hierarchy) and any(isinstance(label, list) for label in labels):
             raise ValueError(f"row {row} holds a list: give one label for each document")
         truth, prediction = (path_of(label, hierarchy, row) for label in labels)
         levels[:, row] = matching_levels(truth, prediction), len(truth), len(prediction)
     return levels
+
+
+def _one_label_each(y: Any, hierarchy: Hierarchy | None) -> list[Any]:
+    if getattr(y, "ndim", 1) == 1:
+        return list(y)
+    # A table, whose rows may be paths. Iterating over a DataFrame would give its columns' names.
+    rows = each_row(np.asarray(y), hierarchy)
+    return list(column_or_1d(y)) if any(len(row) != 1 for row in rows) else [r[0] for r in rows]

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.stats import ttest_ind_from_stats
 
 
 def p_value(scores: Any, baseline: Any) -> float:
@@ -23,9 +23,8 @@ def p_value(scores: Any, baseline: Any) -> float:
         return np.nan
     if np.ptp(a) == np.ptp(b) == 0:
         return np.nan if a[0] == b[0] else 0.0
-    error_a, error_b = a.var(ddof=1) / len(a), b.var(ddof=1) / len(b)
-    freedom = (error_a + error_b) ** 2 / (error_a**2 / (len(a) - 1) + error_b**2 / (len(b) - 1))
-    return float(stdtr(freedom, -abs(a.mean() - b.mean()) / np.sqrt(error_a + error_b)))
+    summaries = [figure for x in (a, b) for figure in (x.mean(), x.std(ddof=1), len(x))]
+    return float(ttest_ind_from_stats(*summaries, equal_var=False).pvalue / 2)
 
 
 def stars(p: float) -> str:

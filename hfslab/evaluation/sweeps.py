@@ -1,6 +1,7 @@
 """Experiments too long for a lesson. `hfslab sweep NAME` computes one, and data/sweeps/ keeps it.
 
 A sweep is a table with the settings of one experiment in each row, so any row can be recomputed.
+With ``groups="family"``, as the lessons have it, held-out folds keep each family together.
 """
 
 from collections.abc import Callable, Sequence
@@ -75,10 +76,10 @@ def _sizes() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["patents", "protocol", "k", "setting"])
 
 
-def _race(rows: pd.DataFrame, n_jobs: int | None) -> pd.DataFrame:
+def _race(rows: pd.DataFrame, **options: Any) -> pd.DataFrame:
     """Rows of one corpus, each scored over all patents and paired with its baseline at equal k."""
     patents = load_patents(rows.corpus.iloc[0])
-    study = Study(patents, n_jobs=n_jobs, **RACE)
+    study = Study(patents, **RACE, **options)
     makers = SELECTORS | {
         "all levels": GreedySelector,
         "level 5 only": lambda k: GreedySelector(k, weights={5: 1}),
@@ -96,7 +97,7 @@ def _race(rows: pd.DataFrame, n_jobs: int | None) -> pd.DataFrame:
     return pd.DataFrame([compare(pair, "base").loc["row"] for pair in pairs], index=rows.index)
 
 
-def _metrics(rows: pd.DataFrame, n_jobs: int | None) -> pd.DataFrame:
+def _metrics(rows: pd.DataFrame, **options: Any) -> pd.DataFrame:
     """Rows of one corpus and protocol, each with the paper's four metrics."""
     first = rows.iloc[0]
     if "patents" in rows:  # exp2 is in random order, so its start is a random sample
@@ -113,7 +114,7 @@ def _metrics(rows: pd.DataFrame, n_jobs: int | None) -> pd.DataFrame:
             )
             for r in rows.to_dict("records")
         ]
-    outcomes = Study(patents, first.protocol, n_jobs=n_jobs).evaluate_all(selectors, "Sweeping")
+    outcomes = Study(patents, first.protocol, **options).evaluate_all(selectors, "Sweeping")
     return pd.DataFrame([outcome.metrics() for outcome in outcomes], index=rows.index)
 
 
@@ -127,24 +128,29 @@ SWEEPS = {
 
 
 def run_sweep(
-    name: str, rows: Sequence[int] | None = None, n_jobs: int | None = None
+    name: str,
+    rows: Sequence[int] | None = None,
+    n_jobs: int | None = None,
+    *,
+    groups: str | None = None,
 ) -> pd.DataFrame:
-    """Compute a sweep, or just the rows with the given numbers."""
+    """Compute a sweep, or just the rows with the given numbers. `groups` is as in `Study`."""
     check_choice("name", name, SWEEPS)
     make_settings, by, compute = SWEEPS[name]
     settings = make_settings() if rows is None else make_settings().loc[list(rows)]
-    return settings.join(pd.concat([compute(group, n_jobs) for _, group in settings.groupby(by)]))
+    parts = [compute(part, n_jobs=n_jobs, groups=groups) for _, part in settings.groupby(by)]
+    return settings.join(pd.concat(parts))
 
 
-def load_sweep(name: str) -> pd.DataFrame:
-    """The saved table of a sweep."""
+def load_sweep(name: str, *, groups: str | None = None) -> pd.DataFrame:
+    """The saved table of a sweep, on plain folds or with ``groups="family"``."""
     check_choice("name", name, SWEEPS)
-    return pd.read_csv(DATA / "sweeps" / f"{name}.csv")
+    check_choice("groups", groups, (None, "family"))
+    return pd.read_csv(DATA / "sweeps" / (groups or "") / f"{name}.csv")
 
 
-def spot_check(name: str, rows: Sequence[int]) -> float:
+def spot_check(name: str, rows: Sequence[int], *, groups: str | None = None) -> float:
     """Recompute some rows, and return the largest gap between a fresh figure and the saved one."""
-    fresh = run_sweep(name, rows).select_dtypes(float)
-    return float(
-        np.max(np.abs(fresh - load_sweep(name).loc[fresh.index, fresh.columns]).to_numpy())
-    )
+    fresh = run_sweep(name, rows, groups=groups).select_dtypes(float)
+    saved = load_sweep(name, groups=groups).loc[fresh.index, fresh.columns]
+    return float(np.max(np.abs(fresh - saved).to_numpy()))

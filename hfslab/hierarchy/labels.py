@@ -11,9 +11,11 @@ from scipy import sparse
 
 from hfslab.hierarchy.ipc import ipc_path
 
-Hierarchy = Callable[[Any], Sequence[Hashable]]
+#: A function from a label to its path, top first, or the separator between a label's levels.
+Hierarchy = Callable[[Any], Sequence[Hashable]] | str
 #: A class is known by its whole path, so two parents may each have a child called "other".
 Path = tuple[Hashable, ...]
+_COLLECTIONS = (list, set, frozenset, np.ndarray)
 
 
 def flat(label: Hashable) -> Path:
@@ -21,10 +23,28 @@ def flat(label: Hashable) -> Path:
     return (label,)
 
 
-def path_of(label: Any, hierarchy: Hierarchy | None, row: int) -> Path:
-    """A label's path. If the hierarchy refuses the label, the error says which row it is in."""
+def _function(hierarchy: Hierarchy | None) -> Callable[[Any], Sequence[Hashable]]:
+    if hierarchy is None:
+        return ipc_path
+    if callable(hierarchy):
+        return hierarchy
+    if not isinstance(hierarchy, str) or not hierarchy or hierarchy.isalnum():
+        raise ValueError(
+            f"hierarchy is {hierarchy!r}: give a separator such as '/', a function from a label "
+            "to its path, or None for the IPC"
+        )
+    return lambda label: tuple(filter(None, map(str.strip, str(label).split(hierarchy))))
+
+
+def path_of(label: Any, hierarchy: Hierarchy | None, row: int = 0) -> Path:
+    """A label's path. If the hierarchy refuses the label, the error says which row it is in.
+
+    >>> path_of("cs / cs.LG", "/")
+    ('cs', 'cs.LG')
+    """
+    function = _function(hierarchy)
     try:
-        path = (hierarchy or ipc_path)(label)
+        path = function(label)
     except (ValueError, KeyError) as error:
         cause = error if isinstance(error, ValueError) else f"{label!r} is not in the hierarchy"
         way_out = "" if hierarchy else ". For labels of another kind, pass hierarchy="
@@ -49,21 +69,24 @@ class Labels:
 
     Attributes
     ----------
-    paths : the distinct label paths, sorted
-    names : for each path, a label that has it
-    sets : the 0/1 matrix of label sets by `paths`
-    set_of : for each document, its row of `sets`
+    paths : list
+        The distinct label paths, sorted.
+    names : list
+        For each path, a label that has it.
+    sets : sparse array
+        The 0/1 matrix of label sets by `paths`.
+    set_of : array
+        For each document, its row of `sets`.
     """
 
     def __init__(self, y: Any, hierarchy: Hierarchy | None = None) -> None:
-        # With a hierarchy of the caller's own, a tuple may well be one label: its path.
-        self.set_of, found = _label_sets(y, tuples_are_lists=hierarchy is None)
+        self.set_of, found = _label_sets(y, hierarchy)
         first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(self.set_of), prepend=-1))
         path_by_label: dict[Any, Path | None] = {}
         for row, key in zip(first_rows.tolist(), found, strict=True):
             for label in key:
                 if label not in path_by_label:
-                    missing = pd.isna(label) is True
+                    missing = pd.isna(label) is True or _is_blank(label, hierarchy)
                     path_by_label[label] = None if missing else path_of(label, hierarchy, row)
 
         name_by_path = {path: label for label, path in path_by_label.items() if path}
@@ -120,7 +143,7 @@ def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> spar
     return matrix
 
 
-def _label_sets(y: Any, tuples_are_lists: bool) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
+def _label_sets(y: Any, hierarchy: Hierarchy | None) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
     """The distinct items of `y` as tuples, in order of appearance, after each row's position."""
     if isinstance(y, str) or sparse.issparse(y):
         raise ValueError(
@@ -136,8 +159,43 @@ def _label_sets(y: Any, tuples_are_lists: bool) -> tuple[np.ndarray, list[tuple[
                 "y is a 0/1 indicator matrix: give a list of labels for each document, as "
                 "MultiLabelBinarizer.inverse_transform does"
             )
-    several = (list, set, frozenset, np.ndarray) + (tuple,) * tuples_are_lists
-    items = y.tolist() if hasattr(y, "tolist") else y
-    keys = [tuple(item) if isinstance(item, several) else (item,) for item in items]
     found: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
-    return np.fromiter(map(found.__getitem__, keys), dtype=np.intp), list(found)
+    return np.fromiter(map(found.__getitem__, each_row(y, hierarchy)), dtype=np.intp), list(found)
+
+
+def each_row(y: Any, hierarchy: Hierarchy | None) -> list[tuple[Any, ...]]:
+    """The labels of each document, as a tuple.
+
+    Where a label is its own path, a row of names is one label, as in hiclass's tables.
+
+    >>> each_row([["tool", "saw"], ["fabric", ""]], tuple)
+    [(('tool', 'saw'),), (('fabric',),)]
+    """
+    items = y.tolist() if hasattr(y, "tolist") else y
+    if _labels_are_paths(hierarchy):
+        return list(map(_paths, items))
+    # With a function of the caller's own, a tuple may well be one label.
+    several = _COLLECTIONS + (tuple,) * (not callable(hierarchy))
+    return [tuple(item) if isinstance(item, several) else (item,) for item in items]
+
+
+def _labels_are_paths(hierarchy: Hierarchy | None) -> bool:
+    try:
+        return callable(hierarchy) and tuple(hierarchy(("top", "leaf"))) == ("top", "leaf")
+    except Exception:  # a caller's function may refuse a strange label in any way
+        return False
+
+
+def _paths(item: Any) -> tuple[Any, ...]:
+    if not isinstance(item, (*_COLLECTIONS, tuple)):
+        return (item,)
+    if isinstance(item, set | frozenset) or any(np.ndim(part) for part in item):
+        return tuple(chain.from_iterable(map(_paths, item)))
+    names = list(item)
+    while names and (pd.isna(names[-1]) or names[-1] == ""):  # the padding of a short path
+        names.pop()
+    return (tuple(names),) if names else ()
+
+
+def _is_blank(label: Any, hierarchy: Hierarchy | None) -> bool:
+    return isinstance(hierarchy, str) and not str(label).strip()

@@ -107,8 +107,8 @@ class CloudClassifier(LearnsFromCounts, ClassifierMixin, BaseEstimator):
         which suits patents better.
     merge : {"jump", "average"}
         Merge a class's clouds as the paper does, or average them as a control.
-    random_state : ignored
-        Nothing here is random. The other methods in this package take a seed.
+    random_state : None
+        Nothing here is random, so any other value brings a warning.
 
     Attributes
     ----------
@@ -133,6 +133,8 @@ class CloudClassifier(LearnsFromCounts, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Make one concept for each class."""
+        if self.random_state is not None:
+            warnings.warn("random_state has no effect: nothing in this is random", stacklevel=2)
         check_choice("merge", self.merge, ("jump", "average"))
         if not self.damping > 0:
             raise ValueError(f"damping is {self.damping!r}: it must be above 0")

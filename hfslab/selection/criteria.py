@@ -24,11 +24,12 @@ class Criterion:
     Parameters
     ----------
     score : callable
-        ``score(counts, class_sizes)`` gives a score for each term. `counts` is sparse.
+        ``score(counts, class_sizes)`` gives a score for each term. See `HierarchicalSelector`.
     higher_is_better : bool
     tally : callable
         Turns sparse term counts into the values that are summed over each class's documents to
-        make `counts`. The default gives 1 for each term that a document contains.
+        make `counts`. The default gives 1 for each term that a document contains. With any other,
+        `score` gets the whole table, sparse.
     """
 
     score: Callable[[Any, np.ndarray], np.ndarray]

@@ -32,8 +32,8 @@ class GreedySelector(TermSelector):
         The ridge penalty. A larger one asks more documents of a term.
     min_df : int
         Only terms in at least so many labelled documents may be chosen.
-    hierarchy : callable, optional
-        From a label to its path, top first. The default is the IPC.
+    hierarchy : callable or str, optional
+        From a label to its path, top first, or a separator. The default is the IPC.
 
     Attributes
     ----------

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from hfslab._validation import check_choice, check_counts, check_labels, check_positive_integer
+from hfslab._validation import check_choice, check_counts, check_labels
 from hfslab.hierarchy import Hierarchy
-from hfslab.selection.base import TermSelector, warn_if_short
+from hfslab.selection.base import TermSelector
 from hfslab.selection.counts import ClassCounts, Tally
-from hfslab.selection.criteria import CRITERIA, Criterion
-from hfslab.selection.strategies import STRATEGIES, Choice, choose
+from hfslab.selection.criteria import Criterion
+from hfslab.selection.custom import as_criterion, score_terms
+from hfslab.selection.scores import TermScores
+from hfslab.selection.strategies import Choice, within_reach
 
 
 class HierarchicalSelector(TermSelector):
@@ -32,12 +34,13 @@ class HierarchicalSelector(TermSelector):
         From level (1 is the top) to weight. A level that is left out weighs 0. None weighs all
         levels alike.
     criterion : str, callable or Criterion
-        "hp-entropy", "posterior-entropy", "chi2" or "information-gain". A callable is called as
-        `hp_entropy` is, with sparse counts, and its lower scores are better.
+        "hp-entropy", "posterior-entropy", "chi2" or "information-gain". Or your own function
+        of ``(counts, class_sizes)``, for a NumPy table of terms by classes, for one term's row, or
+        for a sparse table. Its lower scores are better, unless a `Criterion` says otherwise.
     min_df : int
         Only terms in at least so many labelled documents may be chosen.
-    hierarchy : callable, optional
-        From a label to its path, top first. The default is the IPC.
+    hierarchy : callable or str, optional
+        From a label to its path, top first, or a separator. The default is the IPC.
 
     Attributes
     ----------
@@ -80,8 +83,9 @@ class HierarchicalSelector(TermSelector):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose terms from counts `X`. `y` has a label, or a list of labels, for each document."""
-        self._count(X, y, reset=True, may_be_empty=False)
-        return self._score()._choose(self.weights)
+        criterion = as_criterion(self.criterion)
+        self._count(criterion, X, y, reset=True, may_be_empty=False)
+        return self._score(criterion)._choose(self.weights)
 
     def partial_fit(self, X: Any, y: Any) -> Self:
         """Add a batch of documents, with the same columns as the earlier ones, and choose again.
@@ -89,21 +93,20 @@ class HierarchicalSelector(TermSelector):
         The result is that of `fit` on all the batches. Classes, and even levels, may first appear
         in a later batch: until a level does, its weight is passed over, with a warning.
         """
-        self._count(X, y, reset=not hasattr(self, "class_counts_"), may_be_empty=True)
+        criterion = as_criterion(self.criterion)
+        self._count(criterion, X, y, reset=not hasattr(self, "class_counts_"), may_be_empty=True)
         if not self.class_counts_:
             return self
         weights, depth = self.weights, len(self.class_counts_)
         if isinstance(weights, Mapping):
-            later = [a for a in weights if isinstance(a, int) and a > depth]
-            if later:
+            if (usable := within_reach(weights, depth)) != weights:
                 warnings.warn(
-                    f"weights has level {min(later)}, but the labels so far have levels 1 to "
+                    f"weights has level {max(weights)}, but the labels so far have levels 1 to "
                     f"{depth}. It counts once a batch reaches it.",
                     stacklevel=2,
                 )
-                seen = {level: w for level, w in weights.items() if level not in later}
-                weights = seen if any(seen.values()) else None
-        return self._score()._choose(weights)
+            weights = usable
+        return self._score(criterion)._choose(weights)
 
     def reselect(self, **params: Any) -> Self:
         """Change `k`, `strategy`, `weights` or `min_df`, and choose again from the same scores."""
@@ -115,6 +118,11 @@ class HierarchicalSelector(TermSelector):
     def describe(self, terms: Any) -> pd.DataFrame:
         """The chosen terms in order, with their scores by level. `terms` names every column."""
         check_is_fitted(self, "selected_")
+        if len(terms) != self.n_features_in_:
+            raise ValueError(
+                f"terms has {len(terms):,} names, but there are {self.n_features_in_:,} columns: "
+                "give the vectoriser's get_feature_names_out()"
+            )
         columns = {
             "term": np.asarray(terms)[self.selected_],
             "documents": self.document_frequency_[self.selected_],
@@ -123,19 +131,12 @@ class HierarchicalSelector(TermSelector):
         }
         return pd.DataFrame(columns)
 
-    def _criterion(self) -> Criterion:
-        if isinstance(self.criterion, Criterion):
-            return self.criterion
-        if callable(self.criterion):
-            known = (c for c in CRITERIA.values() if c.score is self.criterion)
-            return next(known, Criterion(self.criterion))
-        check_choice("criterion", self.criterion, CRITERIA)
-        return CRITERIA[self.criterion]
-
-    def _count(self, X: Any, y: Any, *, reset: bool, may_be_empty: bool) -> None:
+    def _count(
+        self, criterion: Criterion, X: Any, y: Any, *, reset: bool, may_be_empty: bool
+    ) -> None:
         X = check_counts(self, X, reset=reset)
         labels = check_labels(y, X.shape[0], self.hierarchy, may_be_empty=may_be_empty)
-        tally = Tally(self._criterion().tally(X), labels)
+        tally = Tally(criterion.tally(X), labels)
         if reset:
             self.class_counts_: dict[int, ClassCounts] = {}
             self.document_frequency_ = np.zeros(X.shape[1], dtype=int)
@@ -146,10 +147,9 @@ class HierarchicalSelector(TermSelector):
             new, old = tally.by(*labels.classes(level)), self.class_counts_.get(level)
             self.class_counts_[level] = old + new if old else new
 
-    def _score(self) -> Self:
-        score = self._criterion().score
+    def _score(self, criterion: Criterion) -> Self:
         self.scores_ = {
-            level: np.asarray(score(table.counts, table.sizes), dtype=float)
+            level: score_terms(criterion, table.counts, table.sizes)
             for level, table in self.class_counts_.items()
         }
         for scores in self.scores_.values():
@@ -160,14 +160,14 @@ class HierarchicalSelector(TermSelector):
                 )
         return self
 
+    def _term_scores(self) -> TermScores:
+        sign = -1 if as_criterion(self.criterion, check=False).higher_is_better else 1
+        costs = sign * np.array(list(self.scores_.values()))
+        costs[np.isnan(costs)] = np.inf
+        return TermScores(costs, self.document_frequency_.copy())
+
     def _choose(self, weights: Mapping[int, float] | None) -> Self:
-        k = check_positive_integer("k", self.k)
-        min_df = check_positive_integer("min_df", self.min_df)
-        check_choice("strategy", self.strategy, STRATEGIES)
-        sign = -1 if self._criterion().higher_is_better else 1
-        costs = {a: np.where(np.isnan(s), np.inf, sign * s) for a, s in self.scores_.items()}
-        candidates = np.flatnonzero(self.document_frequency_ >= min_df)
-        self.choice_: Choice = choose(costs, candidates, k, self.strategy, weights)
+        scores = self._term_scores()
+        self.choice_: Choice = scores.choose(self.k, self.strategy, weights, self.min_df)
         self.selected_ = self.choice_.terms
-        warn_if_short(k, len(candidates), min_df)
         return self

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,19 @@ def check_weights(weights: Mapping[int, float] | None, depth: int) -> dict[int, 
     if not any(weights.values()):
         raise ValueError("the weights are all zero: give at least one level a positive weight")
     return {int(a): float(weights[a]) for a in sorted(weights, reverse=True) if weights[a]}
+
+
+def within_reach(weights: Mapping[int, float], depth: int) -> dict[int, float]:
+    """The weights that labels of this `depth` can use.
+
+    A level that no label reaches is passed over. If that leaves no weight, the deepest level that
+    they do reach gets it all, as the nearest thing to what was asked.
+
+    >>> within_reach({5: 1, 3: 0.5}, 4), within_reach({5: 1}, 4)
+    ({3: 0.5}, {4: 1.0})
+    """
+    usable = {a: w for a, w in weights.items() if not (isinstance(a, Integral) and int(a) > depth)}
+    return usable if len(usable) == len(weights) or any(usable.values()) else {depth: 1.0}
 
 
 def tie_groups(scores: np.ndarray) -> np.ndarray:

@@ -7,7 +7,9 @@ a run with a warm cache need not pay.
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 Tagger = Callable[[list[str]], Iterable[tuple[str, str]]]
 Lemmatizer = Callable[[str, str], str]
@@ -41,7 +43,9 @@ def _tokenizer() -> Any:
     return RegexpTokenizer(r"\w+(?:-\w+)*|[^\w\s]")
 
 
-def split_sentences(text: str) -> list[list[str]]:
+def split_sentences(
+    text: str, tokenize: Callable[[str], list[str]] | None = None
+) -> list[list[str]]:
     """The tokens of each sentence. Hyphenated words stay whole.
 
     A sentence in capitals, as many patent offices print titles, is put in lower case first.
@@ -49,7 +53,7 @@ def split_sentences(text: str) -> list[list[str]]:
     >>> split_sentences("SOLAR CELLS. A thin-film LED glows.")
     [['solar', 'cells', '.'], ['A', 'thin-film', 'LED', 'glows', '.']]
     """
-    tokenize = _tokenizer().tokenize
+    tokenize = tokenize or _tokenizer().tokenize
     return [tokenize(s.lower() if s.isupper() else s) for s in _SENTENCE_END.split(text)]
 
 
@@ -86,21 +90,39 @@ def lemmatize(word: str, tag: str) -> str:
     return str(lemmas[0]) if lemmas else word
 
 
+class Recipe(NamedTuple):
+    """How a text is split and tagged, what counts as a word, and which words are dropped."""
+
+    split: Callable[[str], list[list[str]]]
+    tag: Tagger
+    word: re.Pattern[str]
+    stop_words: frozenset[str]
+
+
+RECIPE = Recipe(split_sentences, tag, _WORD, ENGLISH_STOP_WORDS)
+
+
 def make_analyzer(
-    tagger: Tagger, lemmatizer: Lemmatizer, tags: Collection[str], stop_words: Collection[str]
+    tagger: Tagger,
+    lemmatizer: Lemmatizer,
+    tags: Collection[str],
+    stop_words: Collection[str],
+    recipe: Recipe = RECIPE,
 ) -> Callable[[str], list[str]]:
     """A function from a text to its terms, in order and with repeats."""
 
-    @cache
+    @lru_cache(maxsize=1 << 17)
     def term_of(token: str, part: str) -> str | None:
         word = token.lower()
-        if part not in tags or len(word) < 2 or word in stop_words or not _WORD.fullmatch(word):
+        if part not in tags or word in stop_words:
+            return None
+        if len(word) < 2 or not recipe.word.fullmatch(word):
             return None
         lemma = lemmatizer(word, part)
         return None if lemma in stop_words else lemma
 
     def analyze(text: str) -> list[str]:
-        sentences = map(tagger, split_sentences(text))
+        sentences = map(tagger, recipe.split(text))
         return [term for tagged in sentences for pair in tagged if (term := term_of(*pair))]
 
     return analyze

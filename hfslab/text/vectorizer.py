@@ -11,20 +11,22 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from hfslab._parallel import run_all
-from hfslab._validation import check_texts
-from hfslab.text import cache, terms
+from hfslab._validation import check_choice, check_texts
+from hfslab.text import cache, technical, terms
 from hfslab.text.cache import Counted
 
-_BATCH = 500
+RECIPES = {"paper": terms.RECIPE, "technical": technical.RECIPE}
+_BATCH, _SLOW = 500, 2000
 
 
 def texts_of(patents: pd.DataFrame) -> pd.Series:
-    """Each patent's title and abstract as one text."""
+    """Each patent's title and abstract as one text, or else the table's ``text`` column."""
+    if "text" in patents and not {"title", "abstract"} <= set(patents):
+        return patents["text"].fillna("").astype(str)
     return patents.title.fillna("").astype(str) + ". " + patents.abstract.fillna("").astype(str)
 
 
@@ -36,6 +38,10 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
+    recipe : {"paper", "technical"}
+        "paper" is our reading of the paper's steps, and the course's figures use it. For your own
+        texts choose "technical". It keeps *fire*, *thin*, *mill*, 5G and H.264, finds the singular
+        of *Antennas* and *LEDs*, and drops patent office codes such as ``&thgr;``.
     tagger : callable, optional
         From a sentence's tokens to (token, Penn tag) pairs, such as ``nltk.pos_tag``.
     lemmatizer : callable, optional
@@ -43,7 +49,8 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
     tags : collection of str
         The parts of speech to keep.
     stop_words : collection of str, optional
-        The words to drop. None means scikit-learn's English list, and ``()`` drops none.
+        The words to drop, in any letter case. None means the recipe's list, which is or comes from
+        scikit-learn's, and ``()`` drops none.
     vocabulary : list of str, or a fitted ``vocabulary_``, optional
         The columns, in order, in place of those that `fit` would find. Batches share one this way.
     n_jobs : int, optional
@@ -56,9 +63,12 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
     ['accessory', 'rotate']
     """
 
+    recipe = "paper"  # for a pickle that holds none
+
     def __init__(
         self,
         *,
+        recipe: str = "paper",
         tagger: terms.Tagger | None = None,
         lemmatizer: terms.Lemmatizer | None = None,
         tags: Collection[str] = terms.KEPT_TAGS,
@@ -66,6 +76,7 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         vocabulary: Collection[str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
+        self.recipe = recipe
         self.tagger = tagger
         self.lemmatizer = lemmatizer
         self.tags = tags
@@ -101,7 +112,7 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
         """Count the known terms in the texts `X`."""
         check_is_fitted(self)
-        return _align(self._count(X), self.vocabulary_)
+        return align(self._count(X), self.vocabulary_)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The term of each column."""
@@ -114,42 +125,49 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         tags.input_tags.two_d_array = False
         return tags
 
-    def _steps(self) -> tuple[terms.Tagger, terms.Lemmatizer, frozenset[str], frozenset[str]]:
+    def _steps(self) -> tuple[Any, ...]:
+        check_choice("recipe", self.recipe, RECIPES)
+        recipe = RECIPES[self.recipe]
         for name in ("tags", "stop_words", "vocabulary"):
             if isinstance(value := getattr(self, name), str):
                 raise ValueError(f"{name} is the string {value!r}: give a list, or leave it out")
+        stop_words = recipe.stop_words if self.stop_words is None else self.stop_words
         return (
-            self.tagger or terms.tag,
+            self.tagger or recipe.tag,
             self.lemmatizer or terms.lemmatize,
             frozenset(self.tags),
-            ENGLISH_STOP_WORDS if self.stop_words is None else frozenset(self.stop_words),
+            frozenset(map(str.lower, stop_words)),
+            recipe,
         )
 
     def _count(self, X: Iterable[str]) -> Counted:
         texts, steps = check_texts(X), self._steps()
         large = len(texts) >= _BATCH
         # A function of the caller's own has no fingerprint that would show when it changes.
-        cached = large and self.tagger is None and self.lemmatizer is None
-        key = _fingerprint(texts, *steps[2:]) if cached else None
+        repeatable = self.tagger is None and self.lemmatizer is None
+        key = _fingerprint(texts, self.recipe, *steps[2:4]) if large and repeatable else None
         if key and (counted := cache.load(key)):
             return counted
 
         tasks = [(texts[start : start + _BATCH], steps) for start in range(0, len(texts), _BATCH)]
         try:
-            label = "Finding terms" if large else None
+            label = "Finding terms" if len(texts) >= _SLOW else None
             batches = list(run_all(_count_batch, tasks, self.n_jobs, label))
         finally:
-            _analyzer.cache_clear()
+            if not repeatable:
+                _analyzer.cache_clear()
         found = sorted({term for _, batch_terms in batches for term in batch_terms})
         vocabulary = {term: column for column, term in enumerate(found)}
-        counted = sparse.vstack([_align(batch, vocabulary) for batch in batches], "csr"), found
+        counted = sparse.vstack([align(batch, vocabulary) for batch in batches], "csr"), found
         if key:
             cache.save(key, counted)
         return counted
 
 
-# Batches share one analyser, and with it the memory of each word's term.
-_analyzer = lru_cache(maxsize=1)(terms.make_analyzer)
+@lru_cache(maxsize=2)
+def _analyzer(*steps: Any) -> Callable[[str], list[str]]:
+    """One analyser for all batches. It remembers recent texts, which come again in every fold."""
+    return lru_cache(maxsize=10_000)(terms.make_analyzer(*steps))
 
 
 def _count_batch(texts: list[str], steps: tuple[Any, ...]) -> Counted:
@@ -160,7 +178,7 @@ def _count_batch(texts: list[str], steps: tuple[Any, ...]) -> Counted:
     return sparse.csr_matrix((ones, (rows, columns)), shape=(len(texts), len(found))), list(found)
 
 
-def _align(counted: Counted, vocabulary: dict[str, int]) -> sparse.csr_matrix:
+def align(counted: Counted, vocabulary: dict[str, int]) -> sparse.csr_matrix:
     """Move the counts into the vocabulary's columns, dropping the terms that it lacks."""
     counts, found = counted[0].tocoo(), counted[1]
     columns = np.array([vocabulary.get(term, -1) for term in found], dtype=np.int32)[counts.col]
@@ -169,11 +187,14 @@ def _align(counted: Counted, vocabulary: dict[str, int]) -> sparse.csr_matrix:
     return sparse.csr_matrix(entries, shape=(counts.shape[0], len(vocabulary)))
 
 
-def _fingerprint(texts: list[str], tags: frozenset[str], stop_words: frozenset[str]) -> str:
+def _fingerprint(
+    texts: list[str], recipe: str, tags: frozenset[str], stop_words: frozenset[str]
+) -> str:
     versions = [version(name) for name in ("nltk", "textblob", "lemminflect")]
     digest = hashlib.sha256(Path(terms.__file__).read_bytes())
+    digest.update(Path(technical.__file__).read_bytes())
     digest.update(
-        repr((versions, sorted(tags), sorted(stop_words), list(map(len, texts)))).encode()
+        repr((versions, recipe, sorted(tags), sorted(stop_words), list(map(len, texts)))).encode()
     )
     for text in texts:
         digest.update(text.encode(errors="surrogatepass"))

@@ -3,6 +3,7 @@
 An exercise's id starts with its lesson: "3.2", "entropy.1", or "P2.1" in a project.
 """
 
+from hfslab.exercises.entries import Entry, disguise
 from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
 from hfslab.exercises.tutor import (
     borrow,
@@ -17,12 +18,14 @@ from hfslab.exercises.tutor import (
 
 __all__ = [
     "ByHand",
+    "Entry",
     "Function",
     "Investigation",
     "Question",
     "borrow",
     "check",
     "check_or_borrow",
+    "disguise",
     "grade",
     "hint",
     "progress",

@@ -1,0 +1,103 @@
+"""An entry for the bake-off: the rules that it must keep, and the texts that it will see."""
+
+import hmac
+import random
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from hfslab.corpus import load_patents
+from hfslab.exercises.feedback import Feedback
+from hfslab.exercises.kinds import NOT_WRITTEN, Investigation, learners_traceback
+from hfslab.text import TermVectorizer, texts_of
+
+_SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
+_DROPPED = 0.1
+
+
+class BrokenRule(ValueError):
+    """An entry runs, but is not what the bake-off asks for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Investigation):
+    """A function that makes an unfitted Pipeline from texts to labels, for the bake-off.
+
+    At most `budget` columns may reach its last step.
+    """
+
+    budget: int = 100
+    points: float = 4
+
+    def judge(self, answer: Any, seed: int = 0) -> Feedback:
+        if not callable(answer):
+            return Feedback("wrong", "Pass the function itself, with no brackets after its name.")
+        texts, labels = _rehearsal()
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                _, width = run_entry(answer, texts[40:], labels[40:], texts[:40], self.budget)
+        except NotImplementedError:
+            return NOT_WRITTEN
+        except BrokenRule as error:
+            return Feedback("wrong", str(error))
+        except (Exception, SystemExit) as error:
+            message = f"Your entry raised an error on {len(texts)} disguised patents."
+            return Feedback("error", message, learners_traceback(error))
+        return Feedback("right", f"Your entry runs, on {width} of its {self.budget} features.")
+
+
+def run_entry(
+    make: Any, texts: Sequence[str], labels: Sequence[str], unseen: Sequence[str], budget: int
+) -> tuple[list[str], int]:
+    """Fit an entry, and give its label for each unseen text and its number of features."""
+    pipeline = make()
+    if not isinstance(pipeline, Pipeline) or len(pipeline) < 2:
+        raise BrokenRule("Return a `Pipeline` of at least two steps, with the classifier last.")
+    features = pipeline.fit(list(texts), np.array(labels))[:-1].transform(list(unseen))
+    if len(shape := np.shape(features)) != 2:
+        raise BrokenRule("The classifier must get a table of features, and not the texts.")
+    if shape[1] > budget:
+        raise BrokenRule(f"{shape[1]:,} features reach the classifier. The budget is {budget}.")
+    predicted = np.asarray(pipeline[-1].predict(features))
+    if predicted.shape != (len(unseen),) or not set(map(str, predicted)) <= set(labels):
+        raise BrokenRule("The classifier must give each text one of the labels that it learnt.")
+    return list(map(str, predicted)), shape[1]
+
+
+def disguise(texts: Iterable[str], secret: str) -> list[str]:
+    """Texts as the bake-off gives them, so that no patent can be looked up.
+
+    Each term becomes a made-up word, the same one wherever it occurs, and a random tenth of them
+    are dropped. Their order is kept. Without the secret, the words cannot be made again.
+
+    >>> disguise(["Solar cells", "The cell"], secret="any")
+    ['lanuburoni nivinavani', 'nivinavani']
+    """
+    terms_of = TermVectorizer().build_analyzer()
+
+    def digest(text: str) -> bytes:
+        return hmac.digest(secret.encode(), text.encode(), "sha256")
+
+    @cache
+    def word(term: str) -> str:
+        return "".join(_SYLLABLES[byte % len(_SYLLABLES)] for byte in digest(term)[:5])
+
+    def disguised(text: str) -> str:
+        luck = random.Random(digest(text))
+        return " ".join(word(term) for term in terms_of(text) if luck.random() >= _DROPPED)
+
+    return [disguised(text) for text in texts]
+
+
+@cache
+def _rehearsal() -> tuple[list[str], list[str]]:
+    """Ten subgroups of exp1, in a fixed random order."""
+    patents = load_patents("exp1")
+    few = patents[patents.label.isin(sorted(set(patents.label))[::8])]
+    few = few.sample(frac=1, random_state=0)
+    return disguise(texts_of(few), "rehearsal"), few.label.tolist()

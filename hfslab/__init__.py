@@ -1,18 +1,18 @@
 """Feature selection for documents with hierarchical labels."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from hfslab.corpus import load_patents
-from hfslab.evaluation import evaluate, hierarchical_accuracy, run_experiment
-from hfslab.exports import read_patents, tidy_patents
-from hfslab.hierarchy import IPC
-from hfslab.selection import GreedySelector, HierarchicalSelector, TermGroups, hp_entropy
-from hfslab.text import SentenceVectorizer, TermVectorizer
-from hfslab.weighting import TficfTransformer
-
 if TYPE_CHECKING:
+    from hfslab.corpus import load_patents
+    from hfslab.evaluation import evaluate, hierarchical_accuracy, run_experiment
+    from hfslab.exports import read_documents, read_patents, tidy_patents
+    from hfslab.hierarchy import IPC
+    from hfslab.selection import GreedySelector, HierarchicalSelector, TermGroups, hp_entropy
+    from hfslab.text import SentenceVectorizer, TermVectorizer
     from hfslab.views import Explorer
+    from hfslab.weighting import TficfTransformer
 
 __all__ = [
     "IPC",
@@ -27,21 +27,35 @@ __all__ = [
     "hierarchical_accuracy",
     "hp_entropy",
     "load_patents",
+    "read_documents",
     "read_patents",
     "run_experiment",
     "tidy_patents",
 ]
 
-
-# Loaded on first use, so that a script pays for no library that it does not need.
+# Loaded on first use, so that a script pays for no library that it does not need, and so that the
+# command is running, and can answer Ctrl-C, before the slow imports begin.
 _LAZY = {
-    "Explorer": "views",
-    "TreeClassifier": "classification",
-    "read_documents": "exports",
+    "classification": ["TreeClassifier"],
+    "corpus": ["load_patents"],
+    "evaluation": ["evaluate", "hierarchical_accuracy", "run_experiment"],
+    "exports": ["read_documents", "read_patents", "tidy_patents"],
+    "hierarchy": ["IPC"],
+    "selection": ["GreedySelector", "HierarchicalSelector", "TermGroups", "hp_entropy"],
+    "text": ["SentenceVectorizer", "TermVectorizer"],
+    "views": ["Explorer"],
+    "weighting": ["TficfTransformer"],
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name in _LAZY:
-        return getattr(import_module(f"hfslab.{_LAZY[name]}"), name)
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"hfslab.{module}"), name)
+    if name.isidentifier() and not name.startswith("_") and find_spec(f"hfslab.{name}"):
+        return import_module(f"hfslab.{name}")
     raise AttributeError(f"module 'hfslab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

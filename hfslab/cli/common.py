@@ -1,13 +1,31 @@
 """What every command shares."""
 
 import argparse
+import re
 import sys
+from pathlib import Path
 from typing import Any
+
+import pandas as pd
+
+from hfslab.exports import read_documents, read_patents
+
+_FOR_BOTH = ("id_column", "text_column", "encoding", "sheet")
+_FOR_PATENTS = ("title_column", "code_column")
+_FOR_DOCUMENTS = ("label_column", "level_columns", "label_separator")
+_READING = (*_FOR_BOTH, *_FOR_PATENTS, *_FOR_DOCUMENTS)
+_REPEATABLE = ("text_column", "code_column", "label_column")
+_ARGUMENT = re.compile(rf"\b({'|'.join(_READING)}|hierarchy|weighting)=(?=(['\"])?)")
+
+
+def _option(argument: str) -> str:
+    return f"--{argument.replace('_', '-')}"
 
 
 def tell(kind: str, message: object) -> None:
-    """Say one line on stderr."""
-    print(f"hfslab: {kind}: {' '.join(str(message).split())}", file=sys.stderr)
+    """Say one line on stderr. The library's advice names arguments, which here are options."""
+    line = _ARGUMENT.sub(lambda m: _option(m[1]) + " " * bool(m[2]), " ".join(str(message).split()))
+    print(f"hfslab: {kind}: {line}", file=sys.stderr)
 
 
 def add_command(commands: Any, name: str, run: Any, summary: str) -> argparse.ArgumentParser:
@@ -15,3 +33,43 @@ def add_command(commands: Any, name: str, run: Any, summary: str) -> argparse.Ar
     sub = commands.add_parser(name, help=summary, description=summary)
     sub.set_defaults(run=run)
     return sub
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    """Add ``--hierarchy``, and an option for each of the readers' arguments."""
+    group = parser.add_argument_group("reading a file, as read_patents or read_documents does")
+    group.add_argument(
+        "--hierarchy",
+        metavar="SEPARATOR",
+        help="read texts and labels such as cs/cs.LG, whose levels this divides (default: the IPC)",
+    )
+    for name in _READING:
+        if name == "level_columns":
+            group.add_argument(_option(name), type=lambda text: text.split(","), metavar="TOP,NEXT")
+        else:
+            action = "append" if name in _REPEATABLE else "store"
+            metavar = "TEXT" if name == "label_separator" else "NAME"
+            group.add_argument(_option(name), action=action, metavar=metavar)
+
+
+def read_file(path: Path, args: argparse.Namespace, labelled: bool = True) -> pd.DataFrame:
+    """A user's file: documents if there is a ``--hierarchy``, and otherwise patents."""
+    given = {name: value for name in _READING if (value := getattr(args, name)) is not None}
+    are_patents = args.hierarchy is None
+    for name in given.keys() & set(_FOR_DOCUMENTS if are_patents else _FOR_PATENTS):
+        raise ValueError(
+            f"{_option(name)} is for a table of texts and labels: add --hierarchy /"
+            if are_patents
+            else f"{_option(name)} is for patents: with --hierarchy, name the columns with "
+            "--text-column and --label-column"
+        )
+    if are_patents:
+        return read_patents(path, **given, need_codes=labelled)
+    if "level_columns" in given and args.hierarchy != "/":
+        raise ValueError("--level-columns joins the levels with a slash: use --hierarchy /")
+    if args.hierarchy in (";", "|", ",", " "):  # which would otherwise part one label from the next
+        given.setdefault("label_separator", "" if args.hierarchy == ";" else ";")
+    documents = read_documents(path, **given, need_labels=labelled)
+    if labelled and not any(args.hierarchy in label for row in documents.labels for label in row):
+        tell("note", f"no label has a {args.hierarchy!r} in it, so there is only one level.")
+    return documents

@@ -6,23 +6,26 @@ from typing import Any
 
 import pandas as pd
 
-from hfslab.cli.common import add_command, tell
-from hfslab.corpus import load_patents
+from hfslab.cli.common import add_command, add_reading_options, read_file, tell
+from hfslab.corpus import find_families, load_patents
 from hfslab.evaluation import format_table, run_experiment
-from hfslab.evaluation.study import PROTOCOLS
+from hfslab.evaluation.study import PROTOCOLS, WEIGHTINGS
 from hfslab.evaluation.sweeps import SWEEPS, run_sweep
-from hfslab.exports import read_patents, save_table, tidy_patents
+from hfslab.exports import save_table, tidy_patents
+from hfslab.exports.saving import check_csv_path
 from hfslab.selection import CRITERIA, HierarchicalSelector
 from hfslab.selection.strategies import STRATEGIES
 from hfslab.text import TermVectorizer, texts_of
-
-_READING = ("id_column", "title_column", "text_column", "code_column", "encoding", "sheet")
 
 
 def add_commands(commands: Any) -> None:
     experiment = add_command(commands, "experiment", _experiment, "run the paper's eleven settings")
     _add_patent_options(experiment)
     experiment.add_argument("--protocol", choices=PROTOCOLS, default="paper")
+    experiment.add_argument("--weighting", choices=WEIGHTINGS, default="tficf")
+    experiment.add_argument(
+        "--plain-folds", action="store_true", help="when held out, let families cross the folds"
+    )
 
     select = add_command(
         commands, "select", _select, "choose terms, and list their scores by level"
@@ -33,8 +36,9 @@ def add_commands(commands: Any) -> None:
 
     sweep = add_command(commands, "sweep", _sweep, "recompute a table that the lessons load")
     sweep.add_argument("name", choices=SWEEPS)
+    sweep.add_argument("--groups", choices=["family"], help="keep each family in one fold")
     for sub in (experiment, select, sweep):
-        sub.add_argument("--csv", type=Path, metavar="FILE", help="save the table")
+        sub.add_argument("--csv", type=_csv_path, metavar="FILE", help="save the table")
         sub.add_argument("--n-jobs", type=int, metavar="N", help="joblib workers")
 
 
@@ -45,14 +49,24 @@ def _add_patent_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-k", type=int, help="terms to keep (default: 1000, or 2000 for exp2)")
     parser.add_argument("--criterion", choices=CRITERIA, default="hp-entropy")
     parser.add_argument("--min-df", type=int, default=1, metavar="N", help="bar rarer terms")
-    reading = parser.add_argument_group("reading a file, as read_patents does")
-    for name in _READING:
-        action = "append" if name in ("text_column", "code_column") else "store"
-        reading.add_argument(f"--{name.replace('_', '-')}", action=action, metavar="NAME")
+    parser.add_argument(
+        "--recipe",
+        choices=("paper", "technical"),
+        help="of terms (default: technical for a file, paper for a corpus)",
+    )
+    add_reading_options(parser)
     tidying = parser.add_argument_group("tidying, as tidy_patents does")
-    tidying.add_argument("--level", type=int, choices=range(1, 6), help="cut the labels here")
+    tidying.add_argument("--level", type=int, metavar="N", help="cut the labels here")
     tidying.add_argument("--min-class-size", type=int, default=1, metavar="N")
     tidying.add_argument("--drop-duplicates", action="store_true")
+
+
+def _csv_path(text: str) -> Path:
+    try:
+        return check_csv_path(text)
+    except (ValueError, OSError) as error:
+        cause = f"{text}: {error.strerror}" if isinstance(error, OSError) else str(error)
+        raise argparse.ArgumentTypeError(cause) from None
 
 
 def _weights(text: str) -> dict[int, float]:
@@ -63,44 +77,61 @@ def _weights(text: str) -> dict[int, float]:
         raise argparse.ArgumentTypeError(f"{text!r} is not like 5=1,4=0.5") from None
 
 
-def _patents(args: argparse.Namespace) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """The patents that the options name, and the parameters of selection."""
+def _patents(args: argparse.Namespace) -> tuple[pd.DataFrame, TermVectorizer, dict[str, Any]]:
+    """The patents that the options name, their vectorizer, and the parameters of selection."""
+    if args.file is None and args.hierarchy is not None:
+        raise ValueError("--hierarchy is for a file of your own: the corpora have IPC labels")
     if args.file is None:
         patents = load_patents(args.corpus or "exp1")
     elif args.csv and args.csv.exists() and args.csv.samefile(args.file):
         raise ValueError(f"--csv would overwrite {args.file}: choose another name")
     else:
-        given = {name: value for name in _READING if (value := getattr(args, name))}
-        patents = read_patents(args.file, **given)
+        patents = read_file(args.file, args)
     tidy, report = tidy_patents(
         patents,
         level=args.level,
         min_class_size=args.min_class_size,
         drop_duplicates=args.drop_duplicates,
+        hierarchy=args.hierarchy,
     )
     if len(report) > 1:
         tell("note", " ".join(report))
+    recipe = args.recipe or ("paper" if args.file is None else "technical")
     k = (2000 if args.corpus == "exp2" else 1000) if args.k is None else args.k
-    return tidy, {"k": k, "criterion": args.criterion, "min_df": args.min_df}
+    params = {"criterion": args.criterion, "min_df": args.min_df, "hierarchy": args.hierarchy}
+    return tidy, TermVectorizer(recipe=recipe, n_jobs=args.n_jobs), {"k": k, **params}
 
 
 def _experiment(args: argparse.Namespace) -> None:
-    patents, params = _patents(args)
-    results = run_experiment(patents, protocol=args.protocol, n_jobs=args.n_jobs, **params)
+    patents, vectorizer, params = _patents(args)
+    by_family = args.protocol == "held-out" and not args.plain_folds
+    if by_family and "family" not in patents:
+        patents = patents.assign(family=find_families(patents))
+    results = run_experiment(
+        patents,
+        protocol=args.protocol,
+        groups="family" if by_family else None,
+        weighting=args.weighting,
+        vectorizer=vectorizer,
+        n_jobs=args.n_jobs,
+        **params,
+    )
+    if args.csv:  # first, in case the reader of the table stops early
+        save_table(results.reset_index(), args.csv)
+    noun = "patents" if args.hierarchy is None else "documents"
     print(
-        f"{len(patents):,} patents, k = {params['k']:,}, {args.criterion}, {args.protocol} protocol"
+        f"{len(patents):,} {noun}, k = {params['k']:,}, {args.criterion}, {args.protocol} protocol"
     )
     print(format_table(results).to_string())
     print("P: one-sided Welch t-test against Traditional (* < 0.05, ** < 0.01, *** < 0.001)")
     if args.protocol == "paper":
-        print("Scored on the training patents. For unseen ones, use --protocol held-out.")
-    if args.csv:
-        save_table(results.reset_index(), args.csv)
+        print(f"Scored on the training {noun}. For unseen ones, use --protocol held-out.")
+    if by_family:
+        print(f"The {patents.family.nunique():,} families of near-copies each stay in one fold.")
 
 
 def _select(args: argparse.Namespace) -> None:
-    patents, params = _patents(args)
-    vectorizer = TermVectorizer(n_jobs=args.n_jobs)
+    patents, vectorizer, params = _patents(args)
     selector = HierarchicalSelector(strategy=args.strategy, weights=args.weights, **params)
     selector.fit(vectorizer.fit_transform(texts_of(patents)), patents.labels)
     _deliver(selector.describe(vectorizer.get_feature_names_out()), args.csv)
@@ -113,7 +144,7 @@ def _select(args: argparse.Namespace) -> None:
 
 
 def _sweep(args: argparse.Namespace) -> None:
-    _deliver(run_sweep(args.name, n_jobs=args.n_jobs).round(5), args.csv)
+    _deliver(run_sweep(args.name, groups=args.groups, n_jobs=args.n_jobs).round(5), args.csv)
 
 
 def _deliver(table: pd.DataFrame, path: Path | None) -> None:

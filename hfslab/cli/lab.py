@@ -1,11 +1,13 @@
 """`hfslab lab`: the learner's folder."""
 
 import argparse
+import shlex
+import sys
 from pathlib import Path
 from typing import Any
 
 from hfslab.cli.common import add_command
-from hfslab.course.copies import copy_lessons, launch
+from hfslab.course.copies import copy_lessons, copy_newer, launch, newer_editions
 
 
 def add_commands(commands: Any) -> None:
@@ -16,9 +18,21 @@ def add_commands(commands: Any) -> None:
         "folder", nargs="?", type=Path, default="hfslab-lessons", help="default: %(default)s"
     )
     lab.add_argument("--no-launch", action="store_true", help="only copy")
+    lab.add_argument(
+        "--newer", action="store_true", help="put any newer edition of a lesson beside your own"
+    )
     lab.epilog = "Options after -- go to JupyterLab."
 
 
 def _lab(args: argparse.Namespace) -> int:
-    print(copy_lessons(args.folder), flush=True)
+    print(copy_lessons(args.folder))
+    if args.newer:
+        print(copy_newer(args.folder))
+    elif newer := newer_editions(args.folder):
+        print("There is a newer edition of:")
+        for name, remark in newer.items():
+            print(f"  {name}{remark}")
+        command = shlex.join(["hfslab", "lab", str(args.folder), "--newer"])
+        print(f"Yours are untouched. To get the new ones beside them, run: {command}")
+    sys.stdout.flush()
     return 0 if args.no_launch else launch(args.folder, args.jupyter)

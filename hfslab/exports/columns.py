@@ -1,90 +1,122 @@
-"""Telling which column of an export holds what."""
+"""Choosing the columns of ids and texts, by their cells as well as by their headers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-#: For each role, the headers that fill it, best first, with only their letters and digits.
-_KNOWN = {
-    "id": (
-        "displaykey applicationid publicationnumber publicationnumbers patentid id patentnumber "
-        "publicationno patentno documentid lensid applicationnumber number patent"
-    ),
-    "title": "title patenttitle inventiontitle titles titel titre",
-    "text": "abstract patentabstract abstracts abstracttext zusammenfassung abrégé",
-    "IPC": (
-        "ipc ipcr ipcrclassifications ipcclassifications ipccodes ipcs classificationsipcr "
-        "internationalpatentclassification cib"
-    ),
-    "CPC": "cpc cpcclassifications cpccodes classificationscpc cooperativepatentclassification",
-    "labels": "labels label codes classifications classification",
-}
-#: Failing those, a header with one of these words, such as "Main IPC" or "Abstract (English)".
-_WORDS = {
-    "title": {"title"},
-    "text": {"abstract"},
-    "IPC": {"ipc", "ipcr"},
-    "CPC": {"cpc"},
-}
-#: Failing those too, a header that might just as well stand over the user's own notes.
-_LAST_RESORT = {"text": "summary text"}
-_NOT_CONTENT = {"count", "version", "date", "language", "lang", "length", "sequence", "has"}
-_ARGUMENTS = {"IPC": "code", "CPC": "code", "labels": "code"}
+from hfslab.exports.codes import EMPTY
+from hfslab.exports.headers import Role, words
+from hfslab.exports.table import Table
+
+_ENGLISH = {"en", "eng", "english", "translated", "translation", "英文", "英语"}
+_SAMPLE = 500
 
 
-def _key(header: str) -> str:
-    return re.sub(r"[\W_]+", "", header.casefold())
+def as_list(names: str | Sequence[str] | None) -> list[str]:
+    """An argument that names no column, one or several."""
+    return [names] if isinstance(names, str) else list(names or [])
 
 
-def _candidates(header: list[str], role: str) -> list[int]:
-    found = _named(header, _KNOWN[role]) or mentioning(header, role)
-    return found or _named(header, _LAST_RESORT.get(role, ""))
+def ranks(table: Table, role: Role) -> dict[int, int]:
+    """The columns whose header fits a role, with their ranks, best first."""
+    found = {
+        at: rank for at, name in enumerate(table.header) if (rank := role.rank(name)) is not None
+    }
+    return dict(sorted(found.items(), key=lambda item: item[1]))
 
 
-def _named(header: list[str], names: str) -> list[int]:
-    """The columns with the first of the names that the header has."""
-    keys = list(map(_key, header))
-    best = next((name for name in names.split() if name in keys), None)
-    return [column for column, key in enumerate(keys) if key == best]
+def sample(table: Table, at: int) -> list[str]:
+    """Some of a column's cells that hold a value, from all along it."""
+    cells = [cell for cell in table.column(at) if len(cell) > 5 or cell.casefold() not in EMPTY]
+    return cells[:: len(cells) // _SAMPLE + 1]
 
 
-def mentioning(header: list[str], role: str) -> list[int]:
-    """The columns whose header has the role's word in it."""
-    spaced = (
-        re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", cell).casefold() for cell in header
+def tie(table: Table, columns: Sequence[int], role: Role) -> ValueError:
+    """The refusal to choose between columns that fit equally."""
+    what = role.argument.removesuffix("_column")
+    return table.refusal(
+        f"the columns {table.names(columns)} could each hold the {what}: rename one, or name the "
+        f"{what} column with {role.argument}="
     )
-    words = [set(re.findall(r"[^\W_]+", cell)) for cell in spaced]
-    wanted = _WORDS.get(role, set())
-    return [i for i, w in enumerate(words) if w & wanted and len(w) < 5 and not w & _NOT_CONTENT]
 
 
-def header_score(row: list[str], named: Sequence[str]) -> int:
-    """How many of the columns that we look for a row names. The caller's own count the most."""
-    row = [cell for cell in row if 0 < len(cell) < 200]
-    if len(row) < 2:
-        return 0
-    keys = set(map(_key, row))
-    found = {column for role in _KNOWN for column in _candidates(row, role)[:1]}
-    return len(found) + 10 * sum(_key(name) in keys for name in named)
+def choose(table: Table, role: Role, name: str | None = None) -> int | None:
+    """The column of that name, or else the best that fits the role and is not empty."""
+    if name is not None:
+        return table.find(name)
+    found = {at: rank for at, rank in ranks(table, role).items() if sample(table, at)}
+    return _only(table, role, list(found), found.__getitem__) if found else None
 
 
-def find_column(header: list[str], role: str, name: str | None = None) -> int | None:
-    """The column of that name, or else the one that fills the role. Ambiguity is an error."""
-    if name is None:
-        found = _candidates(header, role)
-    else:
-        found = [i for i, cell in enumerate(header) if cell == name]
-        found = found or [i for i, cell in enumerate(header) if cell and _key(cell) == _key(name)]
-        if not found:
-            raise ValueError(f"there is no column {name!r}: {listing(header)}")
-    if len(found) > 1:
-        raise ValueError(
-            f"the columns {[header[i] for i in found]} could each hold the {role}: rename one, or "
-            f"name the {_ARGUMENTS.get(role, role)} column"
+def _only(table: Table, role: Role, columns: list[int], rank: Callable[[int], object]) -> int:
+    """The first of the columns, unless another ranks the same and holds something else."""
+    best = [at for at in columns if rank(at) == rank(columns[0])]
+    if any(table.column(at) != table.column(best[0]) for at in best[1:]):
+        raise tie(table, best, role)
+    return best[0]
+
+
+def latin_share(cells: list[str]) -> float:
+    """The share of texts that are mostly in the Latin alphabet, as English is."""
+
+    def is_latin(text: str) -> bool:
+        return 2 * len(re.findall("[A-Za-z]", text)) > sum(map(str.isalpha, text))
+
+    return sum(is_latin(cell[:200]) for cell in cells) / max(len(cells), 1)
+
+
+def read_texts(
+    table: Table, role: Role, names: Sequence[str], read: Callable[[str], str]
+) -> tuple[list[str], list[int]]:
+    """Each row's text for a role, and the columns that it is from.
+
+    Named columns are joined. Otherwise English wins, since terms are English, and the plain
+    column fills its gaps. Any other column that could have been meant is noted.
+    """
+    if names:
+        columns = list(map(table.find, names))
+        rows = zip(*map(table.column, columns), strict=True)
+        return [" ".join(filter(None, map(read, row))) for row in rows], columns
+
+    rank = ranks(table, role)
+    samples = {at: list(filter(None, map(read, sample(table, at)))) for at in rank}
+    fitting = [at for at in rank if any(char.isalpha() for cell in samples[at] for char in cell)]
+    fitting = [at for at in fitting if not role.is_last_resort(table.header[at])] or fitting
+    if not fitting:
+        return [*map(read, table.column(min(rank)))] if rank else [""] * len(table.rows), [*rank]
+
+    def preference(at: int) -> tuple[float, bool, int]:
+        marked = bool(words(table.header[at]) & _ENGLISH)
+        return -round(4 * latin_share(samples[at])), not marked, rank[at]
+
+    best, plain = _only(table, role, sorted(fitting, key=preference), preference), fitting[0]
+    texts = list(map(read, table.column(best)))
+    what = role.argument.removesuffix("_column")
+    source = table.name(best)
+    if best != plain and not all(texts):
+        texts = [text or read(cell) for text, cell in zip(texts, table.column(plain), strict=True)]
+        source += f" (or {table.name(plain)}, where that is blank)"
+    if others := [at for at in fitting if table.column(at) != table.column(best)]:
+        table.outside.append(
+            f"The {what} is from {source}, not {table.names(others)}: {role.argument}= chooses."
         )
-    return found[0] if found else None
+    return texts, fitting
 
 
-def listing(header: list[str]) -> str:
-    """The header, for a message."""
-    names = [repr(cell[:30]) for cell in header if cell]
-    return "the columns are " + ", ".join(names[:15]) + " …" * (len(names) > 15)
+def prose_columns(table: Table, besides: Sequence[int], length: int) -> list[int]:
+    """The columns whose cells mostly have `length` words or more, the longest first."""
+    sizes = {}
+    for at in range(len(table.header)):
+        if at not in besides and (cells := sample(table, at)):
+            counts = sorted(len(re.findall(r"[^\W\d_]{2,}", cell[:2000])) for cell in cells)
+            sizes[at] = counts[len(counts) // 2]
+    return sorted((at for at in sizes if sizes[at] >= length), key=lambda at: -sizes[at])
+
+
+def note_language(table: Table, texts: list[str], used: Sequence[int]) -> None:
+    """Say so if the texts are in another alphabet, and point to any column that is not."""
+    texts = [text for text in texts[:: len(texts) // _SAMPLE + 1] if text]
+    if not texts or latin_share(texts) >= 0.5:
+        return
+    english = [at for at in prose_columns(table, used, 1) if latin_share(sample(table, at)) >= 0.5]
+    way_out = f" These columns may be: {table.names(english)}." if english else ""
+    table.notes.append(f"Most texts are not in English, which is all that terms suit.{way_out}")

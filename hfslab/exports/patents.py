@@ -1,16 +1,33 @@
 """Patents from a search that the user exported."""
 
-import warnings
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
-from hfslab.exports.cells import read_codes, read_id, read_text
-from hfslab.exports.columns import find_column, header_score, listing, mentioning
-from hfslab.exports.sheets import Rows, Source, read_rows
+from hfslab.exports.cells import read_id, read_patent_text
+from hfslab.exports.code_columns import ANY_CODES, CPC_CODES, IPC_CODES, read_code_columns
+from hfslab.exports.codes import Codes, is_codes, read_column
+from hfslab.exports.columns import as_list, choose, note_language, read_texts
+from hfslab.exports.headers import Role, Wanted
+from hfslab.exports.notes import DAMAGED, count, damage, deliver, examples, row_faults, tally
+from hfslab.exports.services import headers
+from hfslab.exports.sheets import Source
+from hfslab.exports.table import Table, no_header, read_table
 
-_DAMAGED = "\ufffd"
+_ID = Role("id_column", headers("id"))
+_TITLE = Role("title_column", headers("title"), words=("title", "titel", "titre", "标题"))
+_TEXT = Role("text_column", headers("text"), ("abstract", "摘要"), last_resort=("summary", "text"))
+_ORDER = Role("order", headers("order"))
+
+
+@dataclass
+class _Patent:
+    id: str
+    title: str
+    abstract: str
+    labels: list[str]
 
 
 def read_patents(
@@ -22,12 +39,14 @@ def read_patents(
     code_column: str | Sequence[str] | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
+    need_codes: bool = True,
 ) -> pd.DataFrame:
-    """Read an export of Lens, Espacenet or Patentscope, or any table of patents, as it is.
+    """Read the export of a patent search, or any table of patents, as it is.
 
-    CSV, TSV, xlsx, xls and Parquet files of up to 250 MB are read. Every data row comes back. One
-    warning sums up what was missing or unreadable, and ``attrs["notes"]`` lists the same. A file
-    that cannot be read without guessing raises a ValueError that says what to do.
+    CSV, TSV, xlsx, xls and Parquet files of up to 250 MB are read. One warning sums up what was
+    missing, inferred or unreadable, and names any sheet, column or row with codes that was passed
+    over. ``attrs["notes"]`` lists the same. A file that cannot be read without guessing raises a
+    ValueError that says what to do.
 
     Parameters
     ----------
@@ -42,148 +61,148 @@ def read_patents(
         Of a text file. Bytes that do not fit it become U+FFFD, and are reported.
     sheet : str, optional
         Of a workbook with several tables of patents.
+    need_codes : bool
+        False accepts patents that have no codes yet.
 
     Returns
     -------
     DataFrame
         As from `load_patents`. A row without codes has ``labels == []`` and a missing ``label``.
+        A table with a row for each code gives a row for each patent.
     """
-    texts, codes = (
-        [x] if isinstance(x, str) else list(x or []) for x in (text_column, code_column)
+    title_names, text_names, code_names = map(as_list, (title_column, text_column, code_column))
+    named = [*as_list(id_column), *title_names, *text_names, *code_names]
+    wanted = Wanted(
+        "patent", (_ID, _TITLE, _TEXT, IPC_CODES, CPC_CODES, ANY_CODES), named, is_codes
     )
-    named = [name for name in (id_column, title_column, *codes, *texts) if name]
-    rows = read_rows(path, lambda row: header_score(row, named), encoding, sheet)
-    _, header = next(rows, (0, []))
-    if not any(header):
-        raise ValueError("the file is empty: export the results again")
+    table = read_table(path, wanted, encoding, sheet)
+    first = table.header[0]
+    is_text = first in named or _TITLE.knows(first) or _TEXT.knows(first)
+    table.drop_remarks(first_is_text=is_text and not need_codes)
 
-    id_at, title_at = (
-        find_column(header, "id", id_column),
-        find_column(header, "title", title_column),
+    id_at = choose(table, _ID, id_column)
+    titles, title_at = read_texts(table, _TITLE, title_names, read_patent_text)
+    abstracts, text_at = read_texts(table, _TEXT, text_names, read_patent_text)
+    taken = [*title_at, *text_at] + ([] if id_at is None else [id_at])
+    codes = read_code_columns(table, code_names, taken)
+    if codes and not wanted.arguments(table.header) and not all(table.header):
+        raise no_header(table.line, wanted)
+    if need_codes:
+        _require(codes, table)
+    if not (title_at or text_at):
+        raise table.refusal("no title or abstract column: name the text column with text_column=")
+    codes = codes or read_column([""] * len(table.rows))
+    note_language(
+        table, [f"{a} {b}".strip() for a, b in zip(titles, abstracts, strict=True)], taken
     )
-    text_at = [find_column(header, "text", name) for name in texts] or [find_column(header, "text")]
-    notes: list[str] = []
-    body = _data_rows(rows, header, notes)
-    code_at = [_code_column(header, body, name, notes) for name in codes or (None,)]
-    main_at = [i for i, cell in enumerate(header) if cell.casefold() == "label"]
-    if title_at is None and text_at == [None]:
-        raise ValueError(f"no title or abstract column: name the text column ({listing(header)})")
+
+    ids = [""] * len(titles) if id_at is None else list(map(read_id, table.column(id_at)))
+    rows = list(map(_Patent, ids, titles, abstracts, _main_first(table, codes.symbols)))
+    patents = _one_row_each(table, _without_totals(table, rows, codes))
     if id_at is None:
-        notes.append("There is no id column, so rows are numbered from 1.")
+        table.notes.append("There is no id column, so rows are numbered from 1.")
+        for number, patent in enumerate(patents, 1):
+            patent.id = str(number)
 
-    records, unread = [], []
-    found: dict[str, list[str]] = defaultdict(list)
-    for number, cells in enumerate(body, 1):
-        name = str(number) if id_at is None else read_id(cells[id_at])
-        title = "" if title_at is None else read_text(cells[title_at])
-        abstract = " ".join(filter(None, (read_text(cells[i]) for i in text_at if i is not None)))
-        labels, pieces = read_codes(";".join(cells[i] for i in code_at))
-        if main_at:  # as in a saved copy of a corpus
-            main = read_codes(cells[main_at[0]])[0][:1]
-            labels.sort(key=lambda label: label not in main)
-        if not (name or title or abstract or labels or pieces):  # such as a row of totals
-            found["left out for having no id, text or codes"].append(next(filter(None, cells)))
-            continue
-        records.append((name, title, abstract, labels[0] if labels else None, labels))
-        unread += pieces
-        faults = {
-            "without text": not (title or abstract),
-            "with a title but no abstract": title and not abstract,
-            "with an abstract but no title": abstract and not title,
-            "without codes": not labels,
-            "without an id": not name,
-            f"with damaged characters, which an encoding other than {encoding} may mend": _DAMAGED
-            in name + title + abstract,
-        }
-        for fault in filter(faults.get, faults):
-            found[fault].append(name or f"data row {number}")
-
-    if len(found.get("without codes", ())) == len(records):
-        raise ValueError(
-            f"no codes: the column {header[code_at[0]]!r} holds no IPC symbol{_examples(unread)}. "
-            "Export again with the IPC field, or name another code column"
-        )
-    notes += [
-        f"{_count(names, 'row')} {fault}{_examples(names)}." for fault, names in found.items()
+    unread = [piece for row in codes.unread for piece in row]
+    notes = [
+        *table.notes,
+        *_faults(patents, encoding, need_codes),
+        *tally(unread, "code", "could not be read"),
+        *codes.notes,
+        *table.outside,
     ]
-    notes += [f"{_count(unread, 'code')} could not be read{_examples(unread)}."] * bool(unread)
-    patents = pd.DataFrame(records, columns=["id", "title", "abstract", "label", "labels"])
-    patents.attrs["notes"] = notes
-    if notes:
-        warnings.warn(f"Read {_count(records, 'patent')}. {' '.join(notes)}", stacklevel=2)
+    records = [(p.id, p.title, p.abstract, next(iter(p.labels), None), p.labels) for p in patents]
+    columns = ["id", "title", "abstract", "label", "labels"]
+    return deliver(pd.DataFrame(records, columns=columns), "patent", notes)
+
+
+def _require(codes: Codes | None, table: Table) -> None:
+    if codes is None:
+        is_google = {"result link", "inventor/author", "assignee"} & set(table.header)
+        raise table.refusal(
+            "no IPC column, and no CPC column: no header says so, and no column holds codes. "
+            + (
+                "Google Patents exports none: run the search in Lens, Espacenet or Patentscope"
+                if is_google
+                else "Export again with the IPC field"
+            )
+        )
+    if not any(codes.symbols):
+        unread = examples(piece for row in codes.unread for piece in row)
+        raise table.refusal(
+            f"no codes: the code column holds no IPC symbol{unread}. Export again with the IPC "
+            "field, or name another with code_column=. For labels of another kind, use "
+            "read_documents, or --hierarchy on the command line"
+        )
+
+
+def _main_first(table: Table, symbols: list[list[str]]) -> list[list[str]]:
+    """Put first the code that a column called "label" names, as in a saved copy of a corpus."""
+    names = [name.casefold() for name in table.header]
+    if "label" not in names:
+        return symbols
+    mains = read_column(table.column(names.index("label"))).symbols
+    pairs = zip(symbols, mains, strict=True)
+    return [sorted(row, key=lambda symbol: symbol not in main[:1]) for row, main in pairs]
+
+
+def _without_totals(table: Table, rows: list[_Patent], codes: Codes) -> list[tuple[_Patent, int]]:
+    """The rows with an id, a text or codes, each with its place among its patent's codes."""
+    order_at = choose(table, _ORDER)
+    places = [""] * len(rows) if order_at is None else table.column(order_at)
+    kept, totals = [], []
+    for row, place, unread, (_, cells) in zip(rows, places, codes.unread, table.rows, strict=True):
+        if row.id or row.title or row.abstract or row.labels or unread:
+            kept.append((row, int(place) if place.isdecimal() else 0))
+        else:
+            totals.append(next(filter(None, cells)))
+    table.notes += tally(totals, "row", "left out for having no id, text or codes")
+    return kept
+
+
+def _one_row_each(table: Table, rows: list[tuple[_Patent, int]]) -> list[_Patent]:
+    """Join the rows of each patent, if the table has a row for each code."""
+    groups: list[list[tuple[_Patent, int]]] = []
+    by_id: dict[str, dict[tuple[str, str], list[tuple[_Patent, int]]]] = {}
+    for row, place in rows:
+        same_id = by_id.setdefault(row.id, {}) if row.id else {}
+        text = row.title, row.abstract
+        if row.labels and not any(text) and (same_id or not row.id and groups):
+            # Merged cells leave the id and the text to the first row alone.
+            group = next(iter(same_id.values()), groups[-1])
+        elif not (group := same_id.setdefault(text, [])):
+            groups.append(group)
+        group.append((row, place))
+
+    joined = [g for g in groups if any(row.labels != g[0][0].labels for row, _ in g)]
+    if joined:
+        names = filter(None, (group[0][0].id for group in joined))
+        table.notes.append(
+            f"The codes of one patent are on several rows{examples(names)}, so "
+            f"{count(rows, 'row')} are joined into {count(groups, 'patent')}."
+        )
+        for group in groups:
+            ordered = sorted(group, key=lambda item: item[1])
+            group[0][0].labels = list(dict.fromkeys(s for row, _ in ordered for s in row.labels))
+    patents = [group[0][0] for group in groups] if joined else [row for row, _ in rows]
+    repeats = [name for name, n in Counter(p.id for p in patents).items() if name and n > 1]
+    table.notes += tally(repeats, "id", "repeated on more than one row")
     return patents
 
 
-def _data_rows(rows: Rows, header: list[str], notes: list[str]) -> list[list[str]]:
-    """The rows that hold patents, each as wide as the header."""
-    width = len(header)
-    body = [(line, cells) for line, cells in rows if any(cells) and cells != header]
-    # A last row with just a first cell is a note such as "Total: 6" or "Exported on ...".
-    footer = []
-    while body and not any(body[-1][1][1:]) and _is_remark(body[-1][1][0]):
-        footer.append(body.pop()[1][0])
-    if footer:
-        notes.append(f"{_count(footer, 'remark')} below the table left out{_examples(footer)}.")
-    if short := [f"line {line}" for line, cells in body if len(cells) < _last_used(header)]:
-        notes.append(f"{_count(short, 'row')} with fewer cells than the header{_examples(short)}.")
-    for line, cells in body:
-        if len(cells) > width and (any(cells[width:]) or len({len(c) for _, c in body[:50]}) > 1):
-            raise ValueError(
-                f"the row at line {line} has {len(cells)} cells, but the header has {width}: put "
-                "quotation marks around any cell that holds the separator"
-            )
-    return [cells + [""] * (width - len(cells)) for _, cells in body]
-
-
-def _is_remark(cell: str) -> bool:
-    has_word = any(word.isalpha() and len(word) > 2 for word in cell.split())
-    return has_word or ":" in cell or not any(map(str.isalnum, cell))
-
-
-def _last_used(cells: list[str]) -> int:
-    return max(i for i, cell in enumerate(cells, 1) if cell)
-
-
-def _code_column(
-    header: list[str], body: list[list[str]], name: str | None, notes: list[str]
-) -> int:
-    """The first kind of code column that holds a symbol."""
-
-    def holds_symbols(column: int) -> bool:
-        return any(read_codes(cells[column])[0] for cells in body)
-
-    empty = []
-    for role in ("IPC", "CPC", "labels"):
-        if (column := find_column(header, role, name)) is None:
-            continue
-        if holds_symbols(column):
-            rivals = [i for i in mentioning(header, role) if name is None and i != column]
-            if unused := [header[i] for i in filter(holds_symbols, rivals)]:
-                notes.append(
-                    f"The codes are from {header[column]!r}. Those in {unused} were not read: "
-                    "name several code columns to join them."
-                )
-            if role == "CPC" and name is None:
-                notes.append(
-                    f"There are no IPC codes, so the CPC column {header[column]!r} is used."
-                )
-            return column
-        empty.append(column)
-    if not empty:
-        raise ValueError(
-            f"no IPC column, and no CPC column ({listing(header)}). Name the code column if there "
-            "is one. Google Patents exports no codes: run the search in Lens, Espacenet or "
-            "Patentscope"
+def _faults(patents: list[_Patent], encoding: str, need_codes: bool) -> list[str]:
+    return row_faults(
+        (
+            p.id or f"data row {number}",
+            {
+                "without text": not (p.title or p.abstract),
+                "with a title but no abstract": p.title and not p.abstract,
+                "with an abstract but no title": p.abstract and not p.title,
+                "without codes": need_codes and not p.labels,
+                "without an id": not p.id,
+                damage(encoding): DAMAGED in p.id + p.title + p.abstract,
+            },
         )
-    if not body:
-        raise ValueError("the table is empty: it has a header but no patents. Export it again")
-    return empty[0]
-
-
-def _count(items: Sequence[object], noun: str) -> str:
-    return f"{len(items):,} {noun}{'s' * (len(items) != 1)}"
-
-
-def _examples(items: list[str]) -> str:
-    first = [repr(item[:40]) for item in list(dict.fromkeys(items))[:3]]
-    return f" (such as {', '.join(first)})" if first else ""
+        for number, p in enumerate(patents, 1)
+    )

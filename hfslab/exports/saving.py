@@ -1,15 +1,57 @@
 """Saving a table so that a spreadsheet reads its text as text."""
 
+import csv
+import errno
 import os
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from hfslab._writing import whole_file
+
+_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zip": "zip"}
+_OTHER_FORMATS = {
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".docx", ".pdf", ".html", ".xml"),
+    *(".json", ".jsonl", ".parquet", ".feather", ".pkl", ".npz", ".ipynb"),
+}
+
+
+def check_csv_path(path: str | os.PathLike[str]) -> Path:
+    """Refuse a name that a CSV file cannot take, so that no work is done in vain."""
+    path = Path(path).expanduser()
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise ValueError(
+            f"the table is saved as CSV, which {path.name} would hide: name it "
+            f"{path.with_suffix('.csv').name}. Excel opens that too"
+        )
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "is a folder: name a file in it", str(path))
+    if not path.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, f"there is no folder {path.parent}", str(path))
+    return path
+
 
 def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
-    """Write a CSV file without the index. Text that could run as a formula gets a leading ``'``."""
+    """Write a CSV file without the index. Text that could run as a formula gets a leading ``'``.
+
+    The file appears whole or not at all. A name that ends in ``.tsv`` gets tabs, and one that
+    promises another format, such as ``.xlsx``, is refused.
+    """
+    path = check_csv_path(path)
     safe = table.map(_as_text).rename(columns=_as_text)
-    safe.to_csv(path, index=False)
+    # The csv module may leave a lone carriage return unquoted, where it would start a row.
+    has_return = "\r" in "".join(map(str, safe.columns)) or safe.map(_has_return).any(axis=None)
+    method = _COMPRESSIONS.get(path.suffix.lower())
+    compression = {"method": "zip", "archive_name": path.stem} if method == "zip" else method
+    with whole_file(path) as file:
+        safe.to_csv(
+            file,
+            index=False,
+            sep="\t" if ".tsv" in map(str.lower, path.suffixes) else ",",
+            quoting=csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL,
+            compression=compression,
+        )
 
 
 def _as_text(cell: Any) -> Any:
@@ -17,3 +59,7 @@ def _as_text(cell: Any) -> Any:
         cell = "; ".join(map(str, cell))
     risky = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
     return f"'{cell}" if risky else cell
+
+
+def _has_return(cell: Any) -> bool:
+    return isinstance(cell, str) and "\r" in cell

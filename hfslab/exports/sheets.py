@@ -1,60 +1,114 @@
-"""A file as rows of cells: text with separators, Excel or Parquet."""
+"""A file as sheets of cells or lines of text, or the reason why it is no table."""
 
 import csv
 import io
 import os
+import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, BinaryIO
 
+import filetype
 import pyarrow as pa
 import pyarrow.parquet as pq
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+from hfslab.exports.delimited import Row
 
 #: The limit on a file, and on what a compressed one unpacks to.
 MAX_BYTES = 250_000_000
-#: How far down the header may be.
-MAX_PREAMBLE = 100
 
 Source = str | os.PathLike[str] | BinaryIO
-#: Each row with its number as an editor shows it.
-Rows = Iterator[tuple[int, list[str]]]
-#: How much a row looks like the header. 0 means not at all.
-HeaderScore = Callable[[list[str]], int]
 
-_FORMATS = "export the results as CSV or Excel"
+_EXPORT = "export the results as CSV or Excel"
+_UNPACK = "unpack it, and read the file inside"
+_ARCHIVES = {"gz": "gzip", "bz2": "bzip2", "zst": "Zstandard"} | {
+    name: name for name in ("zip", "xz", "7z", "rar", "tar")
+}
+#: How a text that is no table begins, what it is, and the way out.
+_OTHER_TEXTS = (
+    (r"%PDF", "a PDF", _EXPORT),
+    (r"\{\\rtf", "an RTF document", _EXPORT),
+    (
+        r"(?is)(?=<|MIME-Version:)(?:.*?<(?:!doctype html|html)\b|(?!<\?xml).*?<t[rdh]\b)",
+        "a web page (HTML), whatever its name",
+        "if it shows a table, open it in a spreadsheet and save it as a workbook (xlsx)",
+    ),
+    (
+        r"<(?:\?xml|!DOCTYPE|!--|[\w:-]+(?:\s[^<>]*)?>\s*<)",
+        "XML",
+        f"{_EXPORT}, or open it in a spreadsheet and save it as a workbook (xlsx)",
+    ),
+    (
+        r"""(?:\[\s*)*\{\s*(?:"[^"]*"\s*:|\})|\[\s*[\["\]]""",
+        "JSON",
+        f"{_EXPORT}, or convert it with pandas.read_json and to_csv",
+    ),
+    (
+        r"(?:[A-Z][A-Z\d] [^\t\n]*\n(?: .*\n|\n)*){4}",
+        "a list of tagged records, such as RIS",
+        f"{_EXPORT}, or as tab-delimited text",
+    ),
+)
 
 
-def read_rows(source: Source, score: HeaderScore, encoding: str, sheet: str | None) -> Rows:
-    """The table's rows, starting with its header."""
+def load(source: Source, encoding: str) -> dict[str, list[Row]] | list[str]:
+    """The rows of each sheet of a workbook or a Parquet file, or else the lines of a text."""
     data = _read_bytes(source)
-    if data.startswith(b"%PDF"):
-        raise ValueError(f"this is a PDF, not a table: {_FORMATS}")
     try:
         if data.startswith(b"PAR1"):
-            return _parquet_rows(data)
+            return {"": _parquet_rows(data)}
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            return _excel_rows(data, score, sheet)
+            return _workbook(data)
+    except PasswordError as error:
+        raise ValueError("this workbook has a password: save a copy without one") from error
     except (CalamineError, zipfile.BadZipFile, pa.ArrowException, OSError) as error:
+        _refuse_by_signature(data, ("doc", "docx", "odt", "ppt", "pptx", "odp"))
         raise ValueError(
-            f"this is not a readable Excel or Parquet file ({error}): unpack it if it is an "
-            f"archive, or {_FORMATS} again"
+            f"this is not a readable Excel or Parquet file ({error}): it may have been cut short, "
+            f"so {_EXPORT} again"
         ) from error
+    return _lines(data, encoding)
+
+
+def _not_a_table(what: str, way_out: str) -> ValueError:
+    return ValueError(f"this is {what}, not a table: {way_out}")
+
+
+def _refuse_by_signature(data: bytes, among: Iterable[str] | None = None) -> None:
+    kind = filetype.guess(data)
+    if kind is None or among is not None and kind.extension not in among:
+        return
+    if kind.extension in _ARCHIVES:
+        raise _not_a_table(f"a compressed archive ({_ARCHIVES[kind.extension]})", _UNPACK)
+    what = "an image" if kind.mime.startswith("image/") else "a file of another kind"
+    raise _not_a_table(f"{what} ({kind.extension.upper()})", _EXPORT)
+
+
+def _lines(data: bytes, encoding: str) -> list[str]:
     try:
-        # Exports that were joined end to end have a BOM each.
-        text = data.decode(encoding, errors="replace").replace("\ufeff", "")
+        # Exports that were joined end to end have a BOM each. DOS ends a file with Ctrl-Z.
+        text = data.decode(encoding, errors="replace").replace("\ufeff", "").rstrip("\x1a")
     except LookupError as error:
         raise ValueError(f"there is no encoding {encoding!r}: try 'utf-8' or 'cp1252'") from error
-    if not text.strip():
-        raise ValueError(f"the file is empty: {_FORMATS} again")
-    if text[:4096].count("\0") > 8:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not (top := text[: 1 << 16].lstrip()[:4096]) and not text.strip():
+        raise ValueError(f"the file is empty: {_EXPORT} again")
+    for pattern, what, way_out in _OTHER_TEXTS:
+        if re.match(pattern, top):
+            raise _not_a_table(what, way_out)
+    # A short signature can be the start of a header too, so only binary data is asked for one.
+    if controls := len(re.findall("[\0-\x08\x0e-\x1b]", top)):
+        _refuse_by_signature(data)
+    if controls > min(8, len(top) // 4):
         raise ValueError(
             f"this is not {encoding} text. If Excel saved it as Unicode Text, set the encoding to "
-            f"'utf-16'. Otherwise {_FORMATS}"
+            f"'utf-16'. Otherwise it is a binary file of another kind: {_EXPORT}"
         )
-    return _text_rows(text, score)
+    # A patent's claims can pass the csv module's default limit on one cell.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def _check_size(size: int, verb: str) -> None:
@@ -71,80 +125,36 @@ def _read_bytes(source: Source) -> bytes:
         _check_size(os.path.getsize(path), "exceeds")
         with open(path, "rb") as file:
             return _read_bytes(file)
+    if isinstance(source, io.TextIOBase):
+        raise ValueError("the file is open as text: give its path, or open it with 'rb'")
     data = b"".join(islice(iter(lambda: source.read(1 << 20), b""), (MAX_BYTES >> 20) + 1))
     _check_size(len(data), "exceeds")
     return data
 
 
-def _find_header(rows: Rows, score: HeaderScore) -> tuple[int, int, int]:
-    """The score and width of the likeliest header, and the number of rows above it."""
-    found = [(0, 0, 0)]
-    with suppress(ValueError):  # a fault below the header is reported when its row is read
-        for above, (_, cells) in enumerate(islice(rows, MAX_PREAMBLE + 1)):
-            found.append((score(cells), sum(map(bool, cells)), above))
-    return max(found, key=lambda header: header[0] or header[1] / (header[1] + 1))
-
-
-def _text_rows(text: str, score: HeaderScore) -> Rows:
-    # A patent's claims can pass the csv module's default limit on one cell.
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
-    top = text[: 1 << 20]
-    headers = {sep: _find_header(_split(top, sep, strict=False), score) for sep in ",;\t|"}
-    separator = max(headers, key=lambda sep: headers[sep][:2])
-    return _split(text, separator, skip=headers[separator][2])
-
-
-def _split(text: str, separator: str, *, strict: bool = True, skip: int = 0) -> Rows:
-    lines = io.StringIO(text, newline=None)
-    above = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for _ in islice(above, skip):
-        pass
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    line = above.line_num + 1
-    try:
-        for cells in reader:
-            yield line, [cell.strip() for cell in cells]
-            line = above.line_num + reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(
-            f"the row at line {line} has a stray or unclosed quotation mark ({error}): mend it, "
-            "or download the file again if it was cut short"
-        ) from error
-
-
-def _excel_rows(data: bytes, score: HeaderScore, sheet: str | None) -> Rows:
+def _workbook(data: bytes) -> dict[str, list[Row]]:
     if data.startswith(b"PK"):
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        if not {"[Content_Types].xml", "mimetype"} & {part.filename for part in parts}:
+            raise _not_a_table("a compressed archive (zip)", _UNPACK)
         _check_size(sum(part.file_size for part in parts), "unpacks to more than")
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    if sheet is not None and sheet not in book.sheet_names:
-        raise ValueError(f"there is no sheet {sheet!r}: the sheets are {book.sheet_names}")
-
-    def rows(name: str) -> Rows:
-        cells = book.get_sheet_by_name(name)
-        # calamine cannot iterate over an empty sheet.
-        return _as_text(cells.iter_rows() if cells.height else iter(()))
-
-    headers = {
-        name: _find_header(rows(name), score) for name in ([sheet] if sheet else book.sheet_names)
-    }
-    best = max(headers, key=lambda name: headers[name][:2])
-    rivals = [name for name, header in headers.items() if header[0] == headers[best][0] > 0]
-    if len(rivals) > 1:
-        raise ValueError(f"the sheets {rivals} each hold a table of patents: name one as the sheet")
-    return islice(rows(best), headers[best][2], None)
+    sheets = map(book.get_sheet_by_name, book.sheet_names)
+    # calamine cannot iterate over an empty sheet.
+    return {sheet.name: _as_text(sheet.iter_rows() if sheet.height else ()) for sheet in sheets}
 
 
-def _parquet_rows(data: bytes) -> Rows:
+def _parquet_rows(data: bytes) -> list[Row]:
     file = pq.ParquetFile(io.BytesIO(data))
     groups = map(file.metadata.row_group, range(file.num_row_groups))
     _check_size(sum(group.total_byte_size for group in groups), "unpacks to more than")
     columns = [column.to_pylist() for column in file.read().columns]
-    return _as_text(iter([file.schema_arrow.names, *zip(*columns, strict=True)]))
+    return _as_text([file.schema_arrow.names, *zip(*columns, strict=True)])
 
 
-def _as_text(rows: Iterator[Any]) -> Rows:
-    return ((number, list(map(_text, row))) for number, row in enumerate(rows, 1))
+def _as_text(rows: Iterable[Any]) -> list[Row]:
+    cells = (list(map(_text, row)) for row in rows)
+    return [(number, row) for number, row in enumerate(cells, 1) if any(row)]
 
 
 def _text(cell: Any) -> str:

@@ -1,13 +1,21 @@
 """Making a ragged search fit to learn from."""
 
-from collections import Counter
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from itertools import chain
+from typing import Any
 
 import pandas as pd
-from pandas.api.types import is_list_like
 
 from hfslab._validation import check_positive_integer
-from hfslab.hierarchy import IPC
+from hfslab.exports.cells import is_stand_in
+from hfslab.exports.notes import count
+from hfslab.hierarchy import IPC, Hierarchy
+from hfslab.hierarchy.labels import each_row, path_of
+
+#: An abstract with fewer letters than this may be a phrase that a service puts in every gap.
+_SHORT = 60
 
 
 def tidy_patents(
@@ -16,19 +24,26 @@ def tidy_patents(
     level: int | None = None,
     min_class_size: int = 1,
     drop_duplicates: bool = False,
+    hierarchy: Hierarchy | None = None,
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Drop the patents without text or codes, and optionally more. `patents` is left as it was.
+    """Drop the rows without text or labels, and optionally more. `patents` is left as it was.
 
     Parameters
     ----------
+    patents : DataFrame
+        With ``title`` and ``abstract``, or ``text``, and with ``labels`` or ``label``.
     level : int, optional
-        Cut every label at this IPC level, from 1 (section) to 5 (subgroup).
+        Cut every label at this level: in the IPC, from 1 (section) to 5 (subgroup).
     min_class_size : int
         Drop the labels that fewer patents have, after cutting. A patent whose ``label`` is dropped
         takes the first that it has left, and is itself dropped if it has none.
     drop_duplicates : bool
-        Of patents with the same abstract, as in a family, keep the first that has codes. Letter
-        case and punctuation do not count. Patents without an abstract are compared by title.
+        Of patents with the same abstract, as in a family, keep the first that has codes, and give
+        it the others' codes too. Letter case and punctuation do not count. Patents without an
+        abstract, or with one such as "No abstract available", are compared by title.
+    hierarchy : callable or str, optional
+        From a label to its path, top first, or a separator such as ``"/"``. The default is the
+        IPC. A table with a ``text`` column needs it only to cut other labels at a `level`.
 
     Returns
     -------
@@ -37,6 +52,8 @@ def tidy_patents(
         What was left out, and why.
     """
     check_positive_integer("min_class_size", min_class_size)
+    are_patents = "text" not in patents or {"title", "abstract"} <= set(patents)
+    noun, codes = ("patent", "codes") if are_patents else ("document", "labels")
     total, report = len(patents), []
 
     def keep(wanted: pd.Series, reason: str) -> pd.DataFrame:
@@ -44,45 +61,109 @@ def tidy_patents(
             report.append(f"Left out {dropped:,} {reason}.")
         return patents[wanted]
 
-    def essence(texts: pd.Series) -> pd.Series:
-        return texts.fillna("").map(lambda text: "".join(filter(str.isalnum, text.casefold())))
-
-    abstracts = essence(patents.abstract)
-    text = abstracts.where(abstracts != "", essence(patents.title))
-    patents = patents.assign(_text=text.to_numpy(), labels=_label_lists(patents))
+    labels = _label_lists(patents, hierarchy)
+    texts = _patent_texts(patents, labels) if are_patents else _essences(patents, "text")
+    patents = patents.assign(_text=texts, labels=labels)
     patents = keep(patents._text != "", "without text")
-    patents = keep(patents.labels.map(len) > 0, "without codes")
+    patents = keep(patents.labels.map(len) > 0, f"without {codes}")
     if drop_duplicates:
-        patents = keep(~patents._text.duplicated(), "as duplicates of an earlier patent")
+        pooled: dict[str, list[Any]] = defaultdict(list)
+        for text, row in zip(patents._text, patents.labels, strict=True):
+            pooled[text] += row
+        patents = keep(~patents._text.duplicated(), f"as duplicates of an earlier {noun}")
+        patents = patents.assign(labels=[pooled[text] for text in patents._text])
 
-    @cache
-    def cut(label: str) -> str:
-        symbol = IPC.parse(label, cpc=True)
-        return str(symbol if level is None else symbol.cut(level))
-
+    cut = _cut_labels(list(patents.labels), level, hierarchy, must_be_ipc=are_patents)
     labels = [list(dict.fromkeys(map(cut, row))) for row in patents.labels]
-    sizes = Counter(label for row in labels for label in row)
+    sizes = Counter(chain.from_iterable(labels))
     labels = [[label for label in row if sizes[label] >= min_class_size] for row in labels]
     patents = patents.assign(label=[row[0] if row else None for row in labels], labels=labels)
     if rare := sum(size < min_class_size for size in sizes.values()):
         report.append(
-            f"Dropped {rare:,} of {len(sizes):,} classes, with under {min_class_size} patents."
+            f"Dropped {rare:,} of {count(sizes, 'class')}, with under "
+            f"{count(min_class_size, noun)}."
         )
     patents = keep(patents.label.notna(), "that had only rare classes")
     if patents.empty:
         raise ValueError(
-            f"no patent is left of {total:,}. {' '.join(report)} Cut the labels at a higher level, "
+            f"no {noun} is left of {total:,}. {' '.join(report)} Cut the labels at a higher level, "
             "or lower the minimum class size"
         )
-    report.append(f"Kept {len(patents):,} of {total:,} patents, in {len(sizes) - rare:,} classes.")
+    report.append(
+        f"Kept {len(patents):,} of {count(total, noun)}, in {count(len(sizes) - rare, 'class')}."
+    )
     return patents.drop(columns="_text").reset_index(drop=True), report
 
 
-def _label_lists(patents: pd.DataFrame) -> list[list[str]]:
+def _label_lists(patents: pd.DataFrame, hierarchy: Hierarchy | None) -> list[list[Any]]:
     """Each patent's labels. Its own goes first, so that it stays its label if it survives."""
     if not (names := [name for name in ("label", "labels") if name in patents]):
         raise ValueError("patents must have the column labels or label, as read_patents returns")
+    rows = zip(*(each_row(patents[name], hierarchy) for name in names), strict=True)
+    return [[x for x in chain(*row) if pd.isna(x) is not True and x != ""] for row in rows]
+
+
+def _essences(table: pd.DataFrame, name: str) -> list[str]:
+    """The letters and digits of each text in a column, or none for a stand-in."""
+    texts = table[name].fillna("").astype(str) if name in table else [""] * len(table)
+    keep_all = name == "text"
     return [
-        [x for cell in row for x in (cell if is_list_like(cell) else [cell]) if pd.notna(x)]
-        for row in patents[names].itertuples(index=False)
+        "".join(filter(str.isalnum, text.casefold())) if keep_all or not is_stand_in(text) else ""
+        for text in texts
     ]
+
+
+def _patent_texts(patents: pd.DataFrame, labels: list[list[Any]]) -> list[str]:
+    """What two patents must share to be duplicates."""
+    if not {"title", "abstract"} & set(patents):
+        raise ValueError("patents must have the columns title and abstract, or the column text")
+    titles, abstracts = _essences(patents, "title"), _essences(patents, "abstract")
+    # A short abstract over patents that have no subclass in common describes none of them.
+    shared: dict[str, set[str]] = {}
+    for abstract, row in zip(abstracts, labels, strict=True):
+        if row and len(abstract) < _SHORT:
+            subclasses = {str(label)[:4].upper() for label in row}
+            shared[abstract] = shared.get(abstract, subclasses) & subclasses
+    return [
+        abstract if abstract and shared.get(abstract) != set() else title + abstract
+        for title, abstract in zip(titles, abstracts, strict=True)
+    ]
+
+
+def _cut_labels(
+    rows: list[list[Any]], level: int | None, hierarchy: Hierarchy | None, must_be_ipc: bool
+) -> Callable[[Any], Hashable]:
+    """From each of these labels to its class at `level`, spelled as a label."""
+    first_row = {label: at for at, row in reversed(list(enumerate(rows))) for label in row}
+    if hierarchy is not None:
+        if level is not None:
+            check_positive_integer("level", level)
+        return {x: _cut(x, level, hierarchy, at) for x, at in first_row.items()}.__getitem__
+    try:
+        symbols = {label: IPC.parse(label, cpc=True) for label in first_row}
+    except ValueError as error:
+        if level is None and not must_be_ipc:
+            return lambda label: label
+        raise ValueError(
+            f"{error}. For labels of another kind, pass hierarchy=, such as '/'"
+        ) from error
+    return {x: str(s if level is None else s.cut(level)) for x, s in symbols.items()}.__getitem__
+
+
+def _cut(label: Any, level: int | None, hierarchy: Hierarchy, row: int) -> Hashable:
+    path = path_of(label, hierarchy, row)
+    wanted = path[:level]
+    if isinstance(hierarchy, str):
+        return hierarchy.join(map(str, wanted))
+    if wanted == path:
+        return label
+    # A function cannot be run backwards, so we try the ways in which a class is usually named.
+    starts = [label[:end] for end in range(1, len(label))] if isinstance(label, str) else []
+    for name in (wanted[-1], *starts, wanted):
+        with suppress(Exception):  # a caller's function may refuse a strange label in any way
+            if path_of(name, hierarchy, row) == wanted:
+                return name
+    raise ValueError(
+        f"the hierarchy has no label for the class {wanted!r}, so {label!r} cannot be cut at level "
+        f"{level}: join each path with '/', and pass hierarchy='/'"
+    )

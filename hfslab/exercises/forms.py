@@ -55,11 +55,16 @@ def wrong_container(result: Any, expected: Any) -> str:
 
     >>> wrong_container(([1], [2]), ([1], np.array([2])))
     'The cells below need a NumPy array where your function gives a list.'
+    >>> wrong_container(sparse.coo_array([[1]]), sparse.csr_array([[1]]))
+    'The cells below need a `csr_array`, not a `coo_array`.'
     """
     given, wanted = _container(result), _container(expected)
     if wanted and given != wanted and {given, wanted} != {"a list", "a tuple"}:
         given = given or f"a `{type(result).__name__}`"
         return f"The cells below need {wanted} where your function gives {given}."
+    # The other sparse types may have no rows to index, or sum to an np.matrix.
+    if isinstance(expected, sparse.csr_array) and not isinstance(result, sparse.csr_array):
+        return f"The cells below need a `csr_array`, not a `{type(result).__name__}`."
     if isinstance(expected, dict):
         result, expected = [result[key] for key in expected], list(expected.values())
     if isinstance(expected, list | tuple):

@@ -1,0 +1,520 @@
+# %% [markdown]
+# # Project 1 · From text to class counts
+#
+# Nearly every way of choosing terms starts from one table: how many documents of each class contain
+# each term. So far a library has made it for you. **Starting from raw text, can you build that table,
+# and find the words that mark each class?**
+#
+# **You will learn to**
+# - turn text into terms, with rules that you can read and change;
+# - build a sparse matrix, and count with a matrix product in place of a loop;
+# - place a document with several labels at every level of a tree.
+#
+# Allow about three hours. You need lessons [01](../01_ipc_hierarchies.ipynb) and
+# [02](../02_from_patents_to_terms.ipynb), and [07](../07_evaluation.ipynb) for the ending. These are the
+# parts that you will build:
+#
+# | Steps | From | To |
+# |:--|:--|:--|
+# | 1 to 3 | a title and an abstract | its terms, with their counts |
+# | 4 and 5 | all the documents | a matrix of documents by terms |
+# | 6 and 7 | their labels | a matrix of documents by classes |
+# | 8 and 9 | those two matrices | class counts, and the terms that mark a class |
+
+# %% [markdown] tags=["practice"]
+# **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
+# cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
+# the check says so and **lends you ours**, so you can always go on and come back later. After you mend
+# a step, run its cell and its check again. `hint("P1.1")` gives one more hint each time, and
+# `solution("P1.1")` shows our code.
+
+# %% [markdown]
+# A step's first line says what goes in and what comes out. `text: str` means that the argument is a
+# string, and `-> list[str]` that the result is a list of strings. Python does not enforce these
+# *type hints*. They are there for you to read.
+
+# %%
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from hfslab import IPC, load_patents
+from hfslab.exercises import check_or_borrow, hint, progress, solution
+from hfslab.views import LEVEL_COLOURS, bars, chips, figure, live, show, table
+
+patents = load_patents("exp1")
+table(patents[["title", "labels"]].head(3))
+
+# %% [markdown]
+# ## From text to terms
+#
+# ### P1.1 Tokens
+#
+# A *token* is one word, cut out of a text. What counts as a word is your decision, and everything later
+# rests on it. Use these rules, and return the tokens in order, with their repeats.
+#
+# 1. Put the text in lower case.
+# 2. A token is a run of the letters a to z and the digits 0 to 9. Anything else ends it.
+# 3. The exception is a single hyphen with such a run on each side. {{hyphens}}
+# 4. Drop a token {{digits}}.
+# 5. Keep the rest if they have from {{shortest}} to {{longest}} characters.
+#
+# A *regular expression* describes a pattern of characters. `[a-z]` matches one letter, and `+` means
+# "one or more", so `re.findall("[a-z]+", "ab, c")` gives `['ab', 'c']`. To repeat a longer piece, put it
+# in `(?:` and `)`. A `*` after it means "none or more", so `x(?:yz)*` matches `x`, `xyz` and `xyzyz`.
+#
+# {{example}}
+
+
+# %% exercise="P1.1"
+def tokenize(text: str) -> list[str]:
+    """The tokens of a text, in lower case and in order."""
+    ### BEGIN SOLUTION
+    tokens = []
+    for token in re.findall("[a-z0-9]+(?:-[a-z0-9]+)*", text.lower()):
+        if re.search("[a-z]", token) and 2 <= len(token) <= 30:
+            tokens.append(token)
+    return tokens
+    ### END SOLUTION
+
+
+# %%
+tokenize = check_or_borrow("P1.1", tokenize)
+
+# %% [markdown]
+# ### P1.2 Singulars
+#
+# *Battery* and *batteries* should share a column. Lesson 02 looked words up in a dictionary. A few
+# rules get most of the way there. For each word, use **the first rule that fits**:
+#
+# 1. A word of up to {{short}} characters stays as it is. So does one that ends in {{safe}}.
+# 2. If it ends in `ies`, that becomes `y`.
+# 3. If it ends in {{hissing}}, it loses its last two letters.
+# 4. If it ends in `s`, it loses that.
+#
+# Any other word stays as it is. `word.endswith(("ab", "cd"))` tests several endings at once, and
+# `word[:-2]` is the word without its last two letters.
+#
+# {{example}}
+
+
+# %% exercise="P1.2"
+def singulars(words: list[str]) -> list[str]:
+    """The singular of each word, by the four rules."""
+    ### BEGIN SOLUTION
+    result = []
+    for word in words:
+        if len(word) <= 3 or word.endswith(("ss", "us", "is")):
+            result.append(word)
+        elif word.endswith("ies"):
+            result.append(word[:-3] + "y")
+        elif word.endswith(("sses", "xes", "ches", "shes")):
+            result.append(word[:-2])
+        else:
+            result.append(word.removesuffix("s"))
+    return result
+    ### END SOLUTION
+
+
+# %%
+singulars = check_or_borrow("P1.2", singulars)
+
+# %% [markdown]
+# Rules are quick, and they are sometimes wrong. Which of these words will they spoil?
+
+# %%
+chips(singulars(tokenize("Batteries, switches, lenses, a lens, a series, caches and matrices")))
+
+# %% [markdown]
+# A misspelt term does little harm, as long as it is misspelt every time. The real loss is a word whose
+# singular and plural end up in different columns, as *lens* and *lenses* do.
+#
+# ### P1.3 The terms of one patent
+#
+# Now join your two functions. For the title and for the abstract: make tokens, drop the
+# [stop words](../reference/glossary.ipynb#stop-word), and **then** take singulars. The order matters,
+# because the stop list knows *whereas*, and does not know *wherea*.
+#
+# Return a dict from each [term](../reference/glossary.ipynb#term) to its count. A title is short and
+# carefully chosen, so each occurrence there counts **{{title_weight}}**, and each one in the abstract
+# counts 1. A `Counter` is a dict in which a missing key starts at zero, so `counts[term] += 1` always works.
+#
+# {{example}}
+
+
+# %% exercise="P1.3"
+def count_terms(title: str, abstract: str, stop_words: set[str]) -> dict[str, float]:
+    """From each term of a patent to its count."""
+    ### BEGIN SOLUTION
+    counts = Counter()
+    for text, weight in [(title, 2), (abstract, 1)]:
+        words = [word for word in tokenize(text) if word not in stop_words]
+        for term in singulars(words):
+            counts[term] += weight
+    return counts
+    ### END SOLUTION
+
+
+# %%
+count_terms = check_or_borrow("P1.3", count_terms)
+
+# %% [markdown]
+# Your code can now read the whole corpus. `documents` is a list with one such dict for each patent.
+# Here are the highest counts in one of them.
+
+# %%
+documents = []
+for title, abstract in zip(patents.title, patents.abstract):
+    documents.append(count_terms(title, abstract, ENGLISH_STOP_WORDS))
+
+print(patents.title[5])
+bars(pd.Series(documents[5]).nlargest(6))
+
+# %% [markdown]
+# ## From terms to a matrix
+#
+# ### P1.4 A column for each term
+#
+# A *vocabulary* gives each term a column. Not every term deserves one. A term in a single document
+# links it to no other, and a term in most documents tells none apart. So go by a term's
+# [document frequency](../reference/glossary.ipynb#document-frequency), the number of documents that
+# contain it, however often they do.
+#
+# Keep the terms that are in **at least {{min_documents}}** of the documents, and in **at most
+# {{max_percent}}%** of them. Put them in this order: {{order}}. Then number them from 0, with no gaps.
+#
+# {{example}}
+
+
+# %% exercise="P1.4"
+def build_vocabulary(documents: list[dict[str, float]]) -> dict[str, int]:
+    """From each term that is kept to its column."""
+    ### BEGIN SOLUTION
+    frequency = Counter()
+    for document in documents:
+        for term in document:
+            frequency[term] += 1
+    kept = [term for term, n in frequency.items() if n >= 2 and 100 * n <= 50 * len(documents)]
+    return {term: column for column, term in enumerate(sorted(kept))}
+    ### END SOLUTION
+
+
+# %%
+build_vocabulary = check_or_borrow("P1.4", build_vocabulary)
+
+# %% [markdown]
+# ### P1.5 A sparse matrix
+#
+# The matrix has a row for each document and a column for each term of the vocabulary. Nearly all its
+# cells are zero, so a [sparse matrix](../reference/glossary.ipynb#sparse-matrix) stores only the others.
+# You make one from three lists of equal length: the values, their rows and their columns. This one has
+# a 7 in row 0 and column 2, and a 9 in row 1 and column 0.
+
+# %%
+sparse.csr_array(([7, 9], ([0, 1], [2, 0])), shape=(3, 4)).toarray()
+
+# %% [markdown]
+# Always give the `shape`. Without it SciPy guesses from the cells that it was given, and would lose that
+# last row and last column. Build your three lists in a loop, and pass over any term that is not in the
+# vocabulary. Return the sparse matrix itself: `.toarray()` is only for looking at small ones.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** A cell holds the count to the power {{count_power}}.
+
+# %% [markdown]
+# {{example}}
+
+
+# %% exercise="P1.5"
+def count_matrix(documents: list[dict[str, float]], vocabulary: dict[str, int]) -> sparse.csr_array:
+    """The counts, as a sparse matrix of documents by terms."""
+    ### BEGIN SOLUTION
+    values, rows, columns = [], [], []
+    for row, document in enumerate(documents):
+        for term, count in document.items():
+            if term in vocabulary:
+                values.append(count)
+                rows.append(row)
+                columns.append(vocabulary[term])
+    return sparse.csr_array((values, (rows, columns)), shape=(len(documents), len(vocabulary)))
+    ### END SOLUTION
+
+
+# %%
+count_matrix = check_or_borrow("P1.5", count_matrix)
+
+# %% [markdown]
+# Here is the matrix of the real patents. What share of its cells do you expect to be filled?
+
+# %%
+vocabulary = build_vocabulary(documents)
+terms = sorted(vocabulary, key=vocabulary.get)  # the term of each column
+X = count_matrix(documents, vocabulary)
+print(f"{X.shape[0]:,} patents × {X.shape[1]:,} terms, with {X.nnz / np.prod(X.shape):.2%} of the cells filled")
+
+# %% [markdown]
+# ## From labels to a matrix
+#
+# ### P1.6 The path of a label
+#
+# An [IPC](../reference/glossary.ipynb#ipc) symbol spells out its own place in the tree. The first
+# character of `H01L 27/18` is the section, the first three are the class, and the first four are the
+# subclass. Everything before the slash is the group, and the whole symbol is the subgroup. Those five
+# names, from the top down, are its *path*.
+#
+# A label may stop early, at any level, and its path then stops there too. Labels are tidy: one space
+# before the group's number, and no other spaces. That number has one to three digits, so you cannot
+# find the group by counting characters. Return a tuple.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** Patent offices write symbols in many ways. In the names that you return, put
+# `{{joint}}` in place of the space. Fill the group's number with zeros on the left, to {{group_digits}}
+# digits. Fill the number after the slash with zeros on the right, to {{subgroup_digits}} digits. A number
+# that is long enough stays as it is. See `str.rjust` and `str.ljust`.
+
+# %% [markdown]
+# {{example}}
+
+
+# %% exercise="P1.6"
+def label_path(label: str) -> tuple[str, ...]:
+    """The label's classes from the section down, as far as it goes."""
+    ### BEGIN SOLUTION
+    path = [label[:end] for end in (1, 3, 4) if end <= len(label)]
+    if " " in label:
+        path.append(label.split("/")[0])
+    if "/" in label:
+        path.append(label)
+    return tuple(path)
+    ### END SOLUTION
+
+
+# %%
+label_path = check_or_borrow("P1.6", label_path)
+
+# %% [markdown]
+# ### P1.7 Who belongs to which class
+#
+# At any one [level](../reference/glossary.ipynb#level), a patent belongs to every class that one of its
+# labels passes through. Level 1 is the section, so a label's class at `level` is
+# `label_path(label)[level - 1]`. Two cases need care:
+#
+# - Two labels may pass through the same class. The patent then belongs to it **once**.
+# - A label that stops above this level gives no class here. The patent keeps its row, even if it is empty.
+#
+# Return the sorted list of the classes, and a sparse matrix of documents by those classes, with a 1
+# where a document belongs to a class.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** Only a class that the document's **first** label passes through gets a 1. Its other
+# classes get {{later_label}}.
+
+# %% [markdown]
+# {{example}}
+
+
+# %% exercise="P1.7"
+def membership(labels: list[list[str]], level: int) -> tuple[list[str], sparse.csr_array]:
+    """The classes at one level, and a matrix of documents by classes. Each document has a list of labels."""
+    ### BEGIN SOLUTION
+    pairs = set()  # a set holds each (document, class) pair once
+    for row, own in enumerate(labels):
+        for label in own:
+            path = label_path(label)
+            if len(path) >= level:
+                pairs.add((row, path[level - 1]))
+    classes = sorted({name for row, name in pairs})
+    rows = [row for row, name in pairs]
+    columns = [classes.index(name) for row, name in pairs]
+    return classes, sparse.csr_array(([1] * len(pairs), (rows, columns)), shape=(len(labels), len(classes)))
+    ### END SOLUTION
+
+
+# %%
+membership = check_or_borrow("P1.7", membership)
+
+# %% [markdown]
+# ## Class counts
+#
+# ### P1.8 One product counts everything
+#
+# You have documents by terms, and documents by classes. You want terms by classes. Take one term's
+# column, with 1 for "contains it", and one class's column, with 1 for "belongs to it". Multiply them
+# row by row: the result is 1 only for a document that does both. Add those up, and you have that term's
+# [class count](../reference/glossary.ipynb#class-count).
+#
+# | | has *anode* | is in H01M | both |
+# |:--|--:|--:|--:|
+# | document 0 | 1 | 1 | 1 |
+# | document 1 | 1 | 0 | 0 |
+# | document 2 | 0 | 1 | 0 |
+# | **sum** | | **2** | **1** |
+#
+# The matrix product `A.T @ B` does just that, for every column of `A` with every column of `B`. So first
+# turn the counts in `X` into ones, because a document counts once however often it uses a term.
+#
+# Return two ordinary NumPy arrays: the class counts, and the size of each class, which is the sum of its
+# column of `members`.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** A passing mention counts for less. A cell of `X` that is exactly 1 turns into
+# {{mention}}, and only a larger one into 1.
+
+# %% [markdown]
+# {{example}}
+
+
+# %% exercise="P1.8"
+def class_counts(X: sparse.csr_array, members: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The documents of each class that contain each term (terms by classes), and each class's size."""
+    ### BEGIN SOLUTION
+    present = (X > 0).astype(float)
+    return (present.T @ members).toarray(), members.sum(axis=0)
+    ### END SOLUTION
+
+
+# %%
+class_counts = check_or_borrow("P1.8", class_counts)
+
+# %% [markdown]
+# ### P1.9 The terms that mark a class
+#
+# The commonest terms in a class are often common everywhere. A *marker* is common inside the class and
+# rare outside it. For the class in the given `column`, work out two shares for every term:
+#
+# - **inside**: its count in that class, divided by that class's size;
+# - **outside**: the sum of its counts in all the other classes, divided by the sum of their sizes.
+#
+# The term's score is inside − {{penalty}} × outside. Return a dict from each of the `n` best terms to
+# its score. `terms` names the rows of `counts`. This is your first feature selector. You may break ties as you like.
+#
+# {{example}}
+
+
+# %% exercise="P1.9"
+def markers(counts: np.ndarray, sizes: np.ndarray, terms: list[str], column: int, n: int) -> dict[str, float]:
+    """The n terms that best mark one class, each with its score."""
+    ### BEGIN SOLUTION
+    inside = counts[:, column] / sizes[column]
+    outside = (counts.sum(axis=1) - counts[:, column]) / (sizes.sum() - sizes[column])
+    scores = inside - 2 * outside
+    return {terms[row]: scores[row] for row in np.argsort(-scores)[:n]}
+    ### END SOLUTION
+
+
+# %%
+markers = check_or_borrow("P1.9", markers)
+
+# %% [markdown]
+# ## Your code reads the patents
+#
+# Every part is now in place. This loop counts at all five levels, and keeps the eight best markers of
+# every class.
+
+# %% tags=["practice"]
+progress("P1")
+
+# %%
+marked, best_scores = {}, {}
+for level in range(1, 6):
+    classes, members = membership(list(patents.labels), level)
+    counts, sizes = class_counts(X, members)
+    for column, name in enumerate(classes):
+        marked[name] = pd.Series(markers(counts, sizes, terms, column, 8)).sort_values(ascending=False)
+    best_scores[level] = [marked[name].max() for name in classes]
+    print(f"level {level}: {len(classes)} classes. {classes[-1]} is marked by", *marked[classes[-1]].index[:4])
+
+# %% [markdown] tags=["practice"]
+# Your code never saw the titles that the IPC gives its classes. Pick a class, and compare its markers
+# with its title. Then pick its parent, and one of its siblings. How far down the tree can you still tell
+# siblings apart by their markers?
+
+
+# %% tags=["practice"]
+def marks(name="H01M"):
+    symbol = IPC.parse(name)
+    colour = LEVEL_COLOURS[len(symbol.path)]
+    return f"{name}: {symbol.title}", bars(marked[name], colour, top=1, form="{:.2f}")
+
+
+live(marks, name=sorted(marked))
+
+# %% [markdown] tags=["practice"]
+# A perfect marker would score 1: it would be in every patent of its class, and in no other. Do you
+# expect the best markers at the top of the tree, or at the bottom?
+
+# %% tags=["practice", "hide-input"]
+medians = [np.median(best_scores[level]) for level in best_scores]
+assert max(best_scores[1]) < 0.2 < 0.4 < min(medians[2:])
+ax = figure(
+    "No single word marks a whole section well, but many narrower classes have a strong marker",
+    x="level (a dot for each class)",
+    y="score of the class's best marker",
+)
+for level, values in best_scores.items():
+    ax.scatter(level + np.linspace(-0.2, 0.2, len(values) + 2)[1:-1], values, color=LEVEL_COLOURS[level], s=22)
+ax.set(ylim=(0, 1), xticks=list(best_scores))
+show(ax, alt="Dots by level. The two sections score under 0.2. From level 3 down, most classes score over 0.4.")
+
+# %% [markdown] tags=["practice"]
+# One test is left. Are your terms good enough to file a patent that the classifier has never seen? The
+# library's `TermVectorizer` has a tagger and a dictionary, and yours has a few rules. We race them with
+# the same [TF-IDF](../reference/glossary.ipynb#tf-idf) weights and the same
+# [SVM](../reference/glossary.ipynb#svm), on five held-out [folds](../reference/glossary.ipynb#fold) that
+# keep near-copies together. Each fold builds its vocabulary from its training patents alone. How many
+# points do you expect to lose?
+
+# %% tags=["practice"]
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from hfslab import TermVectorizer
+from hfslab.evaluation import make_folds
+
+library_counts = TermVectorizer().fit_transform(patents.title + ". " + patents.abstract)
+right = {"your terms": 0, "TermVectorizer": 0}
+for train, test in make_folds(patents):
+    own_counts = count_matrix(documents, build_vocabulary([documents[row] for row in train]))
+    own_counts = sparse.coo_matrix(own_counts).tocsr()  # the SVM wants this older type's 32-bit indices
+    for name, matrix in zip(right, [own_counts, library_counts]):
+        model = make_pipeline(TfidfTransformer(sublinear_tf=True), LinearSVC(random_state=0))
+        model.fit(matrix[train], patents.label[train])
+        right[name] += (model.predict(matrix[test]) == patents.label[test]).sum()
+
+accuracy = pd.Series(right) / len(patents)
+assert abs(accuracy["your terms"] - accuracy["TermVectorizer"]) < 0.02
+bars(accuracy, top=1, form="{:.1%}")
+
+# %% [markdown] tags=["practice"]
+# These are the shares filed in exactly the right one of 80 subgroups, and they are within two points of
+# each other. Careful linguistics makes terms nicer to read. It does little for this classifier.
+
+# %% [markdown]
+# ### P1.10 Investigate
+#
+# Many patents have several labels. Run `membership` at each level, and work out the share of patents
+# that belong to more than one class. Where in the tree do a patent's labels part company? What does that
+# mean for a classifier that may give only one answer?
+
+# %% exercise="P1.10"
+### BEGIN SOLUTION
+for level in range(1, 6):
+    classes, members = membership(list(patents.labels), level)
+    print(f"level {level}: {np.mean((members > 0).sum(axis=1) > 1):.1%} are in several classes")
+# A patent's labels are mostly siblings, which part only at the last level. So a "wrong" subgroup may well
+# be one of the patent's own, and a score that gives credit for a near miss is the fairer one.
+### END SOLUTION
+
+# %% [markdown]
+# ## Take-aways
+#
+# 1. A vectoriser is a chain of small decisions: what a word is, which forms to merge, and which to drop.
+# 2. Class counts are one product of two sparse matrices, and only the second one changes with the level.
+# 3. A term marks a class by being common inside it and rare outside. Every score to come weighs those two.
+#
+# **Next:** [Project 2 · The paper's method](2_the_papers_method.ipynb) starts from these class counts.

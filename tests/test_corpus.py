@@ -100,3 +100,14 @@ def test_importing_the_package_loads_no_plotting_or_widget_library():
 def test_a_vocabulary_that_is_not_a_list_has_one_order(vocabulary):
     vectorizer = TermVectorizer(vocabulary=vocabulary).fit(["A lock."])
     assert list(vectorizer.get_feature_names_out()) == ["door", "lock"]
+
+
+def test_the_technical_recipe_keeps_what_engineers_search_for():
+    text = "Fire Doors in a thin mill. A 5G H.264 3D codec at &thgr; ##STR2## STR3, 2nd 1.5 LEDs"
+    terms = ["fire", "door", "thin", "mill", "5g", "h.264", "3d", "codec", "led"]
+    assert TermVectorizer(recipe="technical").build_analyzer()(text) == terms
+    assert TermVectorizer().build_analyzer()("A fire in a thin mill at &thgr;") == ["thgr"]
+
+
+def test_stop_words_count_in_any_letter_case():
+    assert TermVectorizer(stop_words=["Method"]).build_analyzer()("Methods of locks") == ["lock"]

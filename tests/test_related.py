@@ -155,3 +155,8 @@ def test_a_class_without_a_cloud_is_named():
     X = [[5, 0, 0], [4, 1, 0], [0, 5, 0], [1, 4, 0], [0, 0, 1], [0, 0, 1]]
     with pytest.warns(UserWarning, match="such as 'c'"):
         CloudClassifier(k=2).fit(X, list("aabbcc"))
+
+
+def test_the_cloud_classifier_says_that_a_seed_changes_nothing():
+    with pytest.warns(UserWarning, match="random_state has no effect"):
+        CloudClassifier(2, random_state=1).fit([[1, 0], [2, 0], [0, 1], [0, 2]], [0, 0, 1, 1])

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.model_selection import GridSearchCV, cross_val_predict
@@ -181,3 +182,25 @@ def test_a_pipeline_can_be_searched_named_and_pickled(few):
     model = pickle.loads(pickle.dumps(search.fit(few.title, few.label).best_estimator_))
     assert len(model[:-1].get_feature_names_out()) == 80
     assert list(model.predict(few.title)) == list(search.predict(few.title))
+
+
+@pytest.mark.parametrize("form", [np.array, list, pd.DataFrame, lambda y: list(map(tuple, y))])
+def test_a_table_of_levels_is_not_split_into_letters(form):
+    y = form([["tool", "saw"], ["tool", "drill"], ["fabric", ""]])
+    counted = HierarchicalSelector(2, hierarchy=tuple).fit(np.eye(3), y).class_counts_
+    assert {level: table.classes for level, table in counted.items()} == {
+        1: [("fabric",), ("tool",)],
+        2: [("tool", "drill"), ("tool", "saw")],
+    }
+
+
+def test_describe_wants_a_name_for_every_column(random_corpus):
+    with pytest.raises(ValueError, match="31 names, but there are 30 columns"):
+        HierarchicalSelector(3).fit(*random_corpus).describe(range(31))
+
+
+def test_partial_fit_gives_the_deepest_level_so_far_an_unreachable_weight():
+    X, y = [[1, 0, 1], [1, 1, 0], [0, 0, 1], [0, 0, 1]], ["G06F", "G11B", "H01L", "H01L"]
+    with pytest.warns(UserWarning, match="level 5"):
+        early = HierarchicalSelector(2, weights={5: 1}, strategy="proportional").partial_fit(X, y)
+    assert list(early.choice_.levels) == [3, 3]

@@ -106,10 +106,10 @@ def _checked(way: Callable[..., Any], score: Score, counts: Any, sizes: np.ndarr
 
 
 def _prefers_useless_terms(score: Score) -> bool:
-    """Try two terms that are equally common: one marks a class, and the other says nothing."""
-    counts = sparse.csc_array([[40, 0, 0, 0], [10, 10, 10, 10]])
+    """Try terms that are equally common: four mark a class each, and the last says nothing."""
+    counts = sparse.csc_array(np.vstack([40 * np.eye(4, dtype=int), np.full(4, 10)]))
     try:
-        telling, useless = score_terms(Criterion(score), counts, np.full(4, 40))
+        telling, *_, useless = score_terms(Criterion(score), counts, np.full(4, 40))
     except ValueError:  # it may be made for these patents' classes alone
         return False
     return bool(telling > useless and not np.isclose(telling, useless, rtol=1e-9, atol=0))

@@ -1,8 +1,15 @@
+import errno
+import json
+import os
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 
 from hfslab import run_experiment
-from hfslab.cli import main
+from hfslab._files import NOTEBOOKS
+from hfslab.cli import experiments, main
 
 
 @pytest.fixture
@@ -49,6 +56,11 @@ def test_select_saves_terms_with_scores_by_level(export, tmp_path):
         ("select {} --weights 6=1", "level 6"),
         ("select {} --code-column nope", "no column 'nope'"),
         ("select {0} --csv {0}", "would overwrite"),
+        ("select {} --csv out.xlsx", "name it out.csv"),
+        ("select {} --csv nowhere/out.csv", "no folder nowhere"),
+        ("select {} --label-column ipc", "add --hierarchy /"),
+        ("select {} --hierarchy / --code-column ipc", "is for patents"),
+        ("select {} --hierarchy /", "name it with --label-column,"),
         ("experiment {} --protocol best", "invalid choice"),
     ],
 )
@@ -68,3 +80,94 @@ def test_lab_restores_what_is_missing_and_overwrites_nothing(tmp_path):
     assert (tmp_path / "06_tficf.ipynb").exists() and (
         tmp_path / "reference/glossary.ipynb"
     ).exists()
+
+
+def test_lab_copies_every_notebook_of_the_course(tmp_path):
+    main(["lab", "--no-launch", str(tmp_path)])
+    course = {p.relative_to(NOTEBOOKS) for p in NOTEBOOKS.glob("[!.]*/*.ipynb")}
+    assert course == {p.relative_to(tmp_path) for p in tmp_path.glob("*/*.ipynb")}
+
+
+def test_lab_offers_newer_editions_beside_the_learners_own(tmp_path, capsys):
+    lab = ["lab", "--no-launch", str(tmp_path)]
+    main(lab)
+    for name, edition in (("03_hp_entropy", {"fingerprint": "older"}), ("06_tficf", {})):
+        notebook = json.loads((tmp_path / f"{name}.ipynb").read_bytes())
+        notebook["cells"][0]["source"] = "my work"
+        notebook["metadata"]["hfslab"] |= edition
+        (tmp_path / f"{name}.ipynb").write_text(json.dumps(notebook))
+    (tmp_path / "07_evaluation.ipynb").write_text('{"cells": [')
+    assert "newer edition" not in capsys.readouterr().out
+
+    main(lab)
+    said = capsys.readouterr().out
+    assert "03_hp_entropy.ipynb\n" in said and "07_evaluation.ipynb (yours is damaged" in said
+    assert "06_" not in said and "--newer" in said
+    main([*lab, "--newer"])
+    fresh = (NOTEBOOKS / "03_hp_entropy.ipynb").read_bytes()
+    assert (tmp_path / "03_hp_entropy-new.ipynb").read_bytes() == fresh
+    assert "my work" in (tmp_path / "03_hp_entropy.ipynb").read_text()
+    main(lab)
+    assert "newer edition" not in capsys.readouterr().out
+
+
+def test_a_full_disk_leaves_no_half_of_a_lesson_or_a_table(export, tmp_path, monkeypatch, capsys):
+    def fill_the_disk(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
+    (tmp_path / "old.csv").write_text("my terms")
+    assert main(["select", export, "-k", "5", "--csv", str(tmp_path / "old.csv")]) == 2
+    assert main(["lab", "--no-launch", str(tmp_path / "lessons")]) == 2
+    assert "old.csv: No space left" in capsys.readouterr().err
+    assert (tmp_path / "old.csv").read_text() == "my terms"
+    assert not list((tmp_path / "lessons").iterdir())
+
+
+def test_ctrl_c_takes_one_line(monkeypatch, capsys):
+    def interrupt(name):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(experiments, "load_patents", interrupt)
+    assert main(["select"]) == 130
+    assert capsys.readouterr().err == "hfslab: interrupted\n"
+
+
+def test_the_command_starts_before_the_slow_imports_and_a_closed_pipe_is_no_error(tmp_path):
+    script = (
+        "import sys; from hfslab.cli import main; assert 'numpy' not in sys.modules;"
+        f"sys.exit(main(['lab', '--no-launch', {str(tmp_path)!r}]))"
+    )
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-c", script], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.fixture
+def papers(tmp_path):
+    """Three classes on two levels. Each text has a near-copy, and words of its own."""
+    topics = {"tech/radio": "5G", "tech/video": "H.264", "home/safety": "fire"}
+    rows = [
+        (f"The {topic} uses part{label[5]}{n}x and tool{label[5]}{n}y{ending}", label)
+        for label, topic in topics.items()
+        for n in range(10)
+        for ending in (".", " again.")
+    ]
+    pd.DataFrame(rows, columns=["text", "label"]).to_csv(tmp_path / "papers.csv", index=False)
+    return str(tmp_path / "papers.csv")
+
+
+def test_select_takes_any_labels_and_keeps_technical_terms(papers, tmp_path):
+    options = ["--hierarchy", "/", "-k", "3", "--criterion", "chi2"]
+    assert main(["select", papers, *options, "--csv", str(tmp_path / "t.csv")]) == 0
+    terms = pd.read_csv(tmp_path / "t.csv")
+    assert set(terms.term) == {"5g", "h.264", "fire"} and list(terms)[-1] == "level_2"
+
+
+def test_a_held_out_experiment_keeps_a_files_families_together(papers, capsys):
+    options = ["--hierarchy", "/", "-k", "6", "--protocol", "held-out", "--weighting", "tfidf"]
+    assert main(["experiment", papers, *options]) == 0
+    said = capsys.readouterr().out
+    assert "60 documents" in said and "The 30 families" in said

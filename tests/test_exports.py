@@ -301,3 +301,18 @@ def test_tidying_takes_one_label_for_a_list_and_refuses_what_is_no_symbol(ragged
         assert list(tidy_patents(variant)[0].labels) == list(expected.labels)
     with pytest.raises(ValueError, match="not an IPC symbol"):
         tidy_patents(ragged.assign(labels=ragged.labels.map(str)))
+
+
+def test_a_carriage_return_cannot_start_a_row(tmp_path):
+    save_table(pd.DataFrame({"term": ["a\r=1+1"], "score": 2}), tmp_path / "terms.csv")
+    with open(tmp_path / "terms.csv", newline="") as file:
+        assert list(csv.reader(file)) == [["term", "score"], ["a\r=1+1", "2"]]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.tsv", "t.csv.gz", "t.csv.zip"])
+def test_a_saved_file_is_what_its_name_says(tmp_path, name):
+    save_table(FRAME[["patent_id", "title"]], tmp_path / name)
+    saved = pd.read_csv(tmp_path / name, sep="\t" if "tsv" in name else ",")
+    assert saved.title.tolist() == TITLES
+    with pytest.raises(ValueError, match="name it t.csv"):
+        save_table(FRAME, tmp_path / "t.xlsx")

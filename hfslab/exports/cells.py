@@ -59,7 +59,7 @@ def _without_tags(cell: str) -> str:
 
     def replace(tag: re.Match[str]) -> str:
         _, name, attributes, slash = tag.groups("")
-        opens_paragraph = name == "P" and not cell[: tag.start()][-1:].isalnum()
+        opens_paragraph = name == "P" and not cell[max(tag.start() - 1, 0) : tag.start()].isalnum()
         is_markup = attributes or slash or name.lower() in closed or _UNPAIRED.fullmatch(name)
         if name and not (is_markup or opens_paragraph):
             return tag[0]
@@ -90,4 +90,9 @@ def is_stand_in(text: str) -> bool:
 def read_id(cell: str) -> str:
     """The first publication number in a cell that may list several."""
     first = " ".join(re.split(r"[\n\r;|]", cell)[0].split())
-    return match[1] if (match := _NUMBER_THEN_ANOTHER.match(first)) else first
+    return match[1] if (match := _NUMBER_THEN_ANOTHER.match(first)) else without_point(first)
+
+
+def without_point(cell: str) -> str:
+    """A whole number without the ".0" that it gains in a column with a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", cell)

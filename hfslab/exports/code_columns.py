@@ -165,7 +165,11 @@ class _Chooser:
         """The columns without a header that the last one's codes run on into."""
         spill = []
         for at in range(columns[-1] + 1, len(self.table.header)):
-            if self.table.header[at] or not self._is_mostly_codes(at):
+            # pandas calls such a column "Unnamed: 5".
+            if not re.fullmatch(r"(Unnamed: \d+)?", self.table.header[at]):
                 break
-            spill.append(at)
+            if self._is_mostly_codes(at):
+                spill.append(at)
+            elif sample(self.table, at):
+                break
         return spill

@@ -16,18 +16,19 @@ from hfslab.hierarchy import IPC
 #: What programs and people write in a cell that has no value.
 EMPTY = {"", "-", "--", "–", "—", "n/a", "na", "nan", "none", "null", "<na>", "#n/a", "\\n"}
 
-_FLAGS = r"(?:[ ,]+[A-Z]\b(?![ ]?\d))*"
-# What may follow a code, and must not pass for a section. The first group is the code's own end.
+_FLAG = r"[A-Z]\b(?![ ]?\d)"
+# What may stand by a code, and must not pass for a section. The first group is the code's own end.
 _ANNOTATION = re.compile(
     "|".join(
         (
-            r"(/\d+|\d{5})(?:[ ]*\*|[ ]+(?:19|20)\d{6}[A-Z\d]*)?"  # a star, or WIPO's long form
-            r"(?:[ ]+[IN]\d{8}[A-Z]*)?" + _FLAGS + r"(?=\s|[;,|(]|$)",
+            r"(/\d+|\d{3})(?:[ ]*\*|[ ]+(?:19|20)\d{6}[A-Z\d]*)?"  # a star, or WIPO's long form
+            rf"(?:[ ]+[IN]\d{{8}}[A-Z]*)?(?:[\s,|-]+{_FLAG})*(?=[\s;,|(\[]|$)",
             r"[(\[]\s*(?:\d{4}\.?\d\d(?:\.?\d\d)?|[A-Z]{2}(?:\s*,\s*[A-Z]{2})*)\s*[)\]]"  # (EP,US)
-            + _FLAGS,
+            rf"(?:[\s,;|-]*{_FLAG})*",
             r"\(\s*IPC[ \d-]*\):?",  # the edition
-            r"(?<=[\d)])[ ]*\([A-Z](?:,[ ]?[A-Z])*\)",  # (F, I)
+            r"(?<=[\d)])[ ]*[(\[][A-Z](?:,[ ]?[A-Z])*[)\]]",  # (F, I)
             r"(?<=\d)[ ]+(?:19|20)\d{6}(?:[A-Z][A-Z\d]*)?\b",
+            r"(?<![\w ])[ ]*[A-Z][ ]+(?=[A-HY]\d\d[A-Z])",  # a flag before the code
         )
     ),
     re.IGNORECASE,
@@ -85,7 +86,7 @@ def read_column(cells: Sequence[str]) -> Codes:
 
 def _pieces(cell: str) -> list[str]:
     cell = _ANNOTATION.sub(r"\1;", unicodedata.normalize("NFKC", cell))
-    pieces = (piece.strip(" \t/") for piece in _BETWEEN_CODES.split(cell))
+    pieces = (piece.strip(" \t/.") for piece in _BETWEEN_CODES.split(cell))
     return [piece for piece in dict.fromkeys(pieces) if piece.casefold() not in EMPTY]
 
 
@@ -103,7 +104,9 @@ def _readings(piece: str) -> dict[Spelling | None, IPC]:
     readings = {}
     for key, text in (texts or {None: piece}).items():
         with suppress(ValueError):
-            readings[key] = IPC.parse(text, cpc=True)
+            symbol = IPC.parse(text, cpc=True)
+            if not (key and key.loose) or _support(symbol) == 2:
+                readings[key] = symbol
     return readings
 
 

@@ -112,11 +112,11 @@ def prose_columns(table: Table, besides: Sequence[int], length: int) -> list[int
     return sorted((at for at in sizes if sizes[at] >= length), key=lambda at: -sizes[at])
 
 
-def note_language(table: Table, texts: list[str], used: Sequence[int]) -> None:
-    """Say so if the texts are in another alphabet, and point to any column that is not."""
-    texts = [text for text in texts[:: len(texts) // _SAMPLE + 1] if text]
-    if not texts or latin_share(texts) >= 0.5:
+def note_language(table: Table, used: Sequence[int], *texts: list[str]) -> None:
+    """Say so if any of the texts are in another alphabet, and point to columns that are not."""
+    samples = [list(filter(None, column[:: len(column) // _SAMPLE + 1])) for column in texts]
+    if all(latin_share(cells) >= 0.5 for cells in samples if cells):
         return
     english = [at for at in prose_columns(table, used, 1) if latin_share(sample(table, at)) >= 0.5]
     way_out = f" These columns may be: {table.names(english)}." if english else ""
-    table.notes.append(f"Most texts are not in English, which is all that terms suit.{way_out}")
+    table.notes.append(f"Much of the text is not in English, the language of terms.{way_out}")

@@ -31,14 +31,19 @@ def _records(lines: Sequence[str], separator: str, start: int) -> Iterator[tuple
         yield start + reader.line_num, [cell.strip() for cell in cells]
 
 
+def _forgiving(lines: Sequence[str], separator: str, at: int) -> tuple[int, list[str]]:
+    """One of `_records`, or else the line as it stands."""
+    try:
+        return next(_records(lines, separator, at))
+    except csv.Error:
+        return at + 1, split_line(lines[at], separator)
+
+
 def skim(lines: Sequence[str], separator: str) -> Iterator[Row]:
     """The rows, forgiving every fault, in which to look for the header."""
     at = 0
     while at < len(lines):
-        try:
-            end, cells = next(_records(lines, separator, at))
-        except csv.Error:
-            end, cells = at + 1, split_line(lines[at], separator)
+        end, cells = _forgiving(lines, separator, at)
         yield at + 1, cells
         at = end
 
@@ -47,20 +52,22 @@ def read_below(
     lines: Sequence[str], separator: str, header: Row, notes: list[str]
 ) -> Iterator[Row]:
     """The rows below the header. No stray quotation mark may join two of them in silence."""
-    at, width = header[0] - 1 + "".join(header[1]).count("\n") + 1, len(header[1])
+    at, width = _forgiving(lines, separator, header[0] - 1)[0], len(header[1])
     literal, doubtful = [], []
     while at < len(lines):
         try:
             for end, cells in _records(lines, separator, at):
-                if end > at + 1 and _could_be_rows(lines[at], lines[end - 1], separator, cells):
-                    if _swallows_codes(lines[at], separator, cells):
-                        raise csv.Error(f"it runs on to line {end}")
+                if _hides_cells(lines[at:end], separator, cells, width):
+                    raise csv.Error(f"it closes in line {end}, some cells later")
+                if end > at + 1 and _could_be_rows(lines[at:end], separator, cells):
                     doubtful.append(f"line {at + 1}")
                 yield at + 1, cells
                 at = end
         except csv.Error as error:
             # Programs that write tabs often quote nothing. With other separators, they must.
             cells = split_line(lines[at], separator)
+            if separator == "\t" and len(cells) < width:
+                cells = [cell.strip() for cell in lines[at].split("\t")]
             if len(cells) != width or separator != "\t" and lines[at].count('"') % 2:
                 raise ValueError(
                     f"the row at line {at + 1} has a stray or unclosed quotation mark ({error}): "
@@ -73,21 +80,25 @@ def read_below(
     notes += tally(doubtful, "row", "with a quoted cell over several lines, which may hide a row")
 
 
-def _could_be_rows(first: str, last: str, separator: str, cells: list[str]) -> bool:
-    """Whether the lines that one quoted cell joins would each make a row."""
-    if separator == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
-        return True
-    first_cells, last_cells = split_line(first, separator), split_line(last, separator)
-    if len(first_cells) != len(last_cells) or len(first_cells) < len(cells):
+def _hides_cells(lines: Sequence[str], separator: str, cells: list[str], width: int) -> bool:
+    """Whether two stray quotation marks have been taken for a pair."""
+    if len(lines) == 1 and len(cells) >= width:
         return False
-    # In prose, commas alone are no evidence. A last cell with no space before it is.
-    return any(
-        re.search(rf"[{separator}]\S[^{separator}\n]*\n|\n[^{separator}\n]*[{separator}]\S", cell)
+    if separator == "\t" and all(line.count("\t") == width - 1 for line in lines if line != "\n"):
+        return any("\t" in cell for cell in cells)
+    return _could_be_rows(lines, separator, cells) and any(
+        not is_codes(cell) and any(map(is_codes, re.split(f"[\n{separator}]", cell)))
         for cell in cells
+        if "\n" in cell
     )
 
 
-def _swallows_codes(first: str, separator: str, cells: list[str]) -> bool:
-    """Whether a row's first line has codes in a cell of their own, which the quotes would hide."""
-    quoted = next(i for i, cell in enumerate(cells) if "\n" in cell or i == len(cells) - 1)
-    return not is_codes(cells[quoted]) and any(map(is_codes, split_line(first, separator)[quoted:]))
+def _could_be_rows(lines: Sequence[str], separator: str, cells: list[str]) -> bool:
+    """Whether the lines that one quoted cell joins would each make a row."""
+    joined = [cell for cell in cells if "\n" in cell and separator in cell]
+    if separator == "\t" or not joined:
+        return bool(joined)
+    first, last = split_line(lines[0], separator), split_line(lines[-1], separator)
+    # In prose, a comma has a space after it.
+    is_tight = any(re.search(rf"[{separator}]\S", cell) for cell in joined)
+    return is_tight and len(first) == len(last) >= len(cells)

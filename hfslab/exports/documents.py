@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pandas as pd
 
-from hfslab.exports.cells import read_text
+from hfslab.exports.cells import read_text, without_point
 from hfslab.exports.codes import EMPTY
 from hfslab.exports.columns import (
     as_list,
@@ -105,7 +105,7 @@ def read_documents(
         raise no_header(table.line, wanted)
 
     texts = _texts(table, text_names, text_at)
-    note_language(table, texts, [*known, *text_at, *label_at])
+    note_language(table, [*known, *text_at, *label_at], texts)
     labels = _paths(table, label_at) if level_names else _labels(table, label_at, label_separator)
     if need_labels and not any(labels):
         raise table.refusal(f"no labels: {table.names(label_at)} is empty. Name the label column")
@@ -114,7 +114,7 @@ def read_documents(
     documents = pd.DataFrame({"text": texts, "label": firsts, "labels": labels})
     for name, at in (("id", id_at), ("family", family_at)):
         if at is not None:
-            documents[name] = [cell or None for cell in table.column(at)]
+            documents[name] = [without_point(cell) or None for cell in table.column(at)]
     faults = row_faults(
         (
             f"line {line}",

@@ -109,6 +109,8 @@ class Wanted:
 
     def is_header(self, cells: list[str]) -> bool:
         """Whether a row names two kinds of column, or one that the caller named."""
+        if _is_caption(cells):
+            return False
         if self.has_data(cells):
             return len(self.arguments(cells, exactly=True)) > 1
         return filled(cells) > 1 and (len(self.arguments(cells)) > 1 or self._named(cells) > 0)
@@ -135,6 +137,7 @@ class Wanted:
         if not recognised:  # the first row about as full as the rest, best with a name that we know
             usual = median(filled(cells) for _, cells in top)
             full = [at for at, (_, cells) in enumerate(top) if filled(cells) > 0.6 * usual]
+            full = [at for at in full if not _is_caption(top[at][1])] or full
             known = (at for at in full if self.arguments(top[at][1], exactly=True))
             starts = [next(known, full[0]) if not self.has_data(top[full[0]][1]) else full[0]]
 
@@ -151,6 +154,12 @@ class Wanted:
         # A repeat of the chosen header further up means that the table starts there.
         best = max(found)
         return next(header for header in found if same_names(header.row[1], best.row[1]))
+
+
+def _is_caption(cells: list[str]) -> bool:
+    """Whether a row reads like "Searched in: title, abstract"."""
+    first, *rest = [cell for cell in cells if cell] or [""]
+    return bool(re.fullmatch(r"[\w ]+:(?: \D+)?", first)) and not any(":" in c for c in rest)
 
 
 def filled(cells: list[str]) -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import pandas as pd
 
@@ -92,13 +93,12 @@ def read_patents(
     if not (title_at or text_at):
         raise table.refusal("no title or abstract column: name the text column with text_column=")
     codes = codes or read_column([""] * len(table.rows))
-    note_language(
-        table, [f"{a} {b}".strip() for a, b in zip(titles, abstracts, strict=True)], taken
-    )
+    note_language(table, taken, titles, abstracts)
 
     ids = [""] * len(titles) if id_at is None else list(map(read_id, table.column(id_at)))
     rows = list(map(_Patent, ids, titles, abstracts, _main_first(table, codes.symbols)))
     patents = _one_row_each(table, _without_totals(table, rows, codes))
+    _note_split_patents(table, patents)
     if id_at is None:
         table.notes.append("There is no id column, so rows are numbered from 1.")
         for number, patent in enumerate(patents, 1):
@@ -191,6 +191,22 @@ def _one_row_each(table: Table, rows: list[tuple[_Patent, int]]) -> list[_Patent
     return patents
 
 
+def _note_split_patents(table: Table, patents: list[_Patent]) -> None:
+    """Say so if there seems to be a row for each code, but no id that would join them."""
+    if all(len(patent.labels) < 2 for patent in patents):
+        split = [
+            this.title or this.abstract
+            for last, this in pairwise(patents)
+            if (last.title, last.abstract) == (this.title, this.abstract) != ("", "")
+            and last.labels != this.labels
+        ]
+        table.notes += tally(
+            split,
+            "row",
+            "with the text of the row above and another code, which id_column= may join",
+        )
+
+
 def _faults(patents: list[_Patent], encoding: str, need_codes: bool) -> list[str]:
     return row_faults(
         (
@@ -200,6 +216,8 @@ def _faults(patents: list[_Patent], encoding: str, need_codes: bool) -> list[str
                 "with a title but no abstract": p.title and not p.abstract,
                 "with an abstract but no title": p.abstract and not p.title,
                 "without codes": need_codes and not p.labels,
+                "with codes where the text should be": not p.labels
+                and (is_codes(p.title) or is_codes(p.abstract)),
                 "without an id": not p.id,
                 damage(encoding): DAMAGED in p.id + p.title + p.abstract,
             },

@@ -70,7 +70,7 @@ SERVICES = (
     ),
     Service(
         "PATSTAT",
-        id="appln_id",
+        id="appln_id | pat_publn_id",
         title="appln_title",
         text="appln_abstract",
         ipc="ipc_class_symbol",
@@ -79,7 +79,8 @@ SERVICES = (
     Service(
         "Any table",
         id="id | patent number | publication no | patent no | document id | Lens ID"
-        " | application number | number | patent",
+        " | document number | doc number | pub no | application number | application no | number"
+        " | patent | publication",
         title="title | invention title | Titel | titre",
         text="abstract | abstract text | Zusammenfassung | abrégé",
         ipc="IPCR | IPC classifications | IPC codes | IPCs | classifications_ipcr | CIB | Int. Cl."
@@ -98,8 +99,11 @@ class Spelling(NamedTuple):
     meaning: str
     #: For a note, if the spelling is an inference that the IPC's list must bear out.
     inference: str = ""
+    #: Whether it fits so much that only a symbol in the list is believed, and not just its group.
+    loose: bool = False
 
 
+_GAP = r"(?:-| (?=0))?"  # any other space is part of the group's width
 _SUBGROUP = r"(\d\d(?:\d{0,3}[1-9])?)"
 SPELLINGS = (
     # Orbit: G06F-003/01/3
@@ -107,11 +111,11 @@ SPELLINGS = (
     # Older Patentscope: A21D 15/2
     Spelling(r"[ -]*(\d{1,4}) */ *(\d)", r"\1/0\2", "a subgroup that has lost its leading zero"),
     # Derwent Innovation: G06K0019077
-    Spelling(r"[ -]?([ \d]{3}\d)" + _SUBGROUP, r"\1/\2", "a group of four characters"),
+    Spelling(_GAP + r"([ \d]{3}\d)" + _SUBGROUP, r"\1/\2", "a group of four characters"),
     # The USPTO's fixed width, "E05D  312", and the same with zeros, A61K031425
-    Spelling(r"[ -]?([ \d]{2}\d)" + _SUBGROUP, r"\1/\2", "a group of three characters"),
+    Spelling(_GAP + r"([ \d]{2}\d)" + _SUBGROUP, r"\1/\2", "a group of three characters"),
     # Fixed width, once a program has squeezed its spaces: E05D 312
-    Spelling(r" (\d)" + _SUBGROUP, r"\1/\2", "a group of one digit"),
+    Spelling(r" (\d)" + _SUBGROUP, r"\1/\2", "a group of one digit", loose=True),
     # C07D 277
     Spelling(r"[ -]*0?(\d{3})", r"\1/", "a main group alone"),
 )

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
 from hfslab.exports.delimited import Row
+from hfslab.exports.notes import DAMAGED
 
 #: The limit on a file, and on what a compressed one unpacks to.
 MAX_BYTES = 250_000_000
@@ -99,7 +100,8 @@ def _lines(data: bytes, encoding: str) -> list[str]:
         if re.match(pattern, top):
             raise _not_a_table(what, way_out)
     # A short signature can be the start of a header too, so only binary data is asked for one.
-    if controls := len(re.findall("[\0-\x08\x0e-\x1b]", top)):
+    controls = len(re.findall("[\0-\x08\x0e-\x1b]", top))
+    if controls or top.startswith(DAMAGED):
         _refuse_by_signature(data)
     if controls > min(8, len(top) // 4):
         raise ValueError(

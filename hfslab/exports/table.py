@@ -156,8 +156,8 @@ def _checked(header: Header | None, rows: list[Row], wanted: Wanted) -> Row:
         raise no_header(header.row[0], wanted)
     if header.width == 1 and not header.roles and not header.named:
         raise ValueError(
-            "this is not a table with columns: no commas, semicolons, tabs or bars divide its "
-            f"lines{examples(lone[:1])}. Save it as CSV or Excel, with a header row"
+            f"this is not a table with a header{examples(lone[:1])}: save it as Excel, or with "
+            "commas, semicolons, tabs or bars between its columns, and their names above them"
         )
     return header.row
 

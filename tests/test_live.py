@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from ipywidgets import fixed
 
-from hfslab.views import bars, icd_browser, live, table, tiles
+from hfslab.views import bars, dots, icd_browser, live, plot, table, tiles
 from hfslab.views.controls import Slider
 from hfslab.views.owning import own
-from hfslab.views.status import FAILURE
+from hfslab.views.status import FAILURE, Status
 
 CELL = """
 from functools import cache
@@ -101,6 +101,14 @@ def test_an_interrupt_leaves_no_old_figure():
     assert "Interrupted" in shown(widget) and "a figure" not in shown(widget)
 
 
+def test_a_slow_update_says_that_it_is_working():
+    status, said = Status(), threading.Event()
+    status.observe(lambda change: "Working" in change.new and said.set(), "value")
+    with status.working():
+        said.wait(60)
+    assert said.is_set() and status.value == ""
+
+
 def test_any_state_can_be_had_without_moving_a_control():
     widget = live(lambda a, b: f"sum {a + b}", a=[1, 2], b=[10, 20])
     assert "sum 21" in widget.html(b=20) and widget.html() == shown(widget)
@@ -123,6 +131,10 @@ def test_no_bar_is_cut_short():
     beyond = bars({"a": 2, "b": 1}, top=1.2)
     assert widths(beyond) == [100, 50] and "stretched from 1.2 to 2" in beyond
     assert widths(bars({"a": -1, "b": 3, "c": np.nan})) == [25, 75, 0]
+
+
+def test_a_point_beyond_the_limits_widens_them():
+    assert ">40<" in plot(dots([0.5, 40], [0, 1]), x="x", y="y", xlim=(0, 1))
 
 
 def test_no_figure_reads_nan_or_minus_zero():

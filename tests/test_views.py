@@ -31,7 +31,8 @@ def test_moving_the_weight_to_the_top_moves_both_figures(explorer):
 )
 def test_every_preset_equals_the_library(explorer, corpus, protocol):
     explorer.corpus.value, explorer.protocol.value = corpus, protocol
-    for name, row in run_experiment(load_patents(corpus), protocol=protocol).iterrows():
+    rows = run_experiment(load_patents(corpus), protocol=protocol, groups="family")
+    for name, row in rows.iterrows():
         explorer.preset.value = name
         expected = row[:4] if name == "Traditional" else row
         assert [explorer.result[key] for key in expected.index] == pytest.approx(
@@ -45,9 +46,12 @@ def test_its_python_reproduces_its_state(explorer):
     explorer.strategy.value, explorer.weights[2].value = "weighted", 0.37
     exec(explorer.code, names := {})
     assert names["result"] == explorer.result
+    explorer.children[2].selected_index = 0
+    assert "min_df=3" in page(explorer)
 
 
-def test_it_says_when_ties_make_the_weights_powerless(explorer):
+def test_it_says_when_ties_make_the_weights_powerless(patents):
+    explorer = Explorer(patents.drop(columns="family"))  # so every class of a fold has one size
     explorer.protocol.value = "held-out"
     assert "powerless" in page(explorer)
     explorer.k.value, explorer.criterion.value = 100, "posterior-entropy"
@@ -107,3 +111,64 @@ def test_held_out_labels_may_be_shallower_than_the_sliders(few):
     alone = Explorer(patents, k=50, weights={2: 1}, protocol="held-out")
     assert explorer.result["coverage"] == alone.result["coverage"] > 0
     assert "stop at level 3" in page(explorer) and explorer.code == alone.code
+
+
+def test_held_out_it_keeps_families_together_and_its_python_says_so(few):
+    explorer = Explorer(few, k=50, protocol="held-out")
+    exec(explorer.code, names := {"patents": few})
+    assert names["result"] == explorer.result and "family stays in one fold" in page(explorer)
+    plain = Explorer(few.drop(columns="family"), k=50, protocol="held-out")
+    assert plain.result != explorer.result and "Each family" not in page(plain)
+
+
+def test_a_learners_criterion_drives_the_sliders_and_is_beyond_later_cells(few):
+    cell = """
+import numpy as np
+smoothing = 1
+def mine(with_term, class_sizes):
+    p = (with_term + smoothing) / (class_sizes + smoothing)
+    return -(p * np.log2(p)).sum()
+"""
+    exec(cell, notebook := {"__name__": "__main__"})
+    theirs, ours = Explorer(few, k=50, criterion=notebook["mine"]), Explorer(few, k=50)
+    exec("np = smoothing = None", notebook)
+    for explorer in (theirs, ours):
+        explorer.protocol.value, explorer.weights[2].value = "held-out", 0.5
+    assert theirs.result == ours.result and theirs.criterion.label == "your mine"
+
+
+def test_a_broken_criterion_clears_the_figures_until_another_is_chosen(few):
+    explorer = Explorer(few, k=50, criterion=lambda counts, sizes: counts.total)
+    assert "Nothing to show" in page(explorer) and "<svg" not in page(explorer)
+    explorer.criterion.value = "chi2"
+    assert "Nothing to show" not in page(explorer) and "<svg" in page(explorer)
+
+
+def test_it_keeps_its_own_patents(few):
+    explorer = Explorer(mine := few.copy(), k=50)
+    mine["label"] = "H01L"
+    explorer.protocol.value = "held-out"
+    assert explorer.result == Explorer(few, k=50, protocol="held-out").result
+
+
+def test_came_in_covers_a_whole_drag(few):
+    dragged, jumped = Explorer(few, k=50), Explorer(few, k=50)
+    for value in (0.3, 0.6, 0.99, 1):
+        dragged.weights[1].value = value
+    jumped.weights[1].value = 1
+    assert dragged.children[1].value == jumped.children[1].value
+    assert "Came in: 0" not in page(dragged) and "Terms chosen: 50" in page(dragged)
+
+
+def test_it_advises_only_controls_that_are_there(patents):
+    explorer = Explorer(patents.drop(columns="family"), controls=["weights"], protocol="held-out")
+    assert "powerless" in page(explorer) and "Try" not in page(explorer)
+
+
+def test_it_explores_documents_and_names_the_argument_for_few_classes(few):
+    labels = few.label.str[0] + "/" + few.label.str[0].str.lower()
+    papers = pd.DataFrame({"text": "cell pack " + few.title.str[:9], "label": labels})
+    assert "Explorer with weighting=&#34;tfidf" in page(Explorer(papers, hierarchy="/"))
+    explorer = Explorer(papers, hierarchy="/", weighting="tfidf")
+    exec(explorer.code, names := {"patents": papers})
+    assert names["result"] == pytest.approx(explorer.result, nan_ok=True)

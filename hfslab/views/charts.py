@@ -1,15 +1,19 @@
 """Line and dot charts as SVG, for widgets: they redraw in a millisecond and follow the theme."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from markupsafe import escape
 from matplotlib.ticker import MaxNLocator
 
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import FAINT, Html, element
 
-_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 520, 52, 18, 12, 40
+_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 520, 56, 18, 12, 40
+# A narrow chart is scaled down, so its letters grow to stay legible.
+_LETTERS = "font-size:clamp(12px,26px - 3cqw,17px)"
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,11 @@ def plot(
     ylim: tuple[float, float] | None = None,
     height: int = 250,
 ) -> Html:
-    """Draw the series on axes named `x` and `y`. Fix the limits to keep them still in a widget."""
-    xlim, ylim = xlim or _limits([s.x for s in series]), ylim or _limits([s.y for s in series])
+    """Draw the series on axes named `x` and `y`. Fix the limits to keep them still in a widget.
+
+    Limits give way to a point beyond them, which would otherwise be drawn in the wrong place.
+    """
+    xlim, ylim = _limits([s.x for s in series], xlim), _limits([s.y for s in series], ylim)
     right, bottom = _WIDTH - _RIGHT, height - _BOTTOM
 
     def across(values: Any) -> Any:
@@ -53,30 +60,36 @@ def plot(
     def down(values: Any) -> Any:
         return np.interp(values, ylim, (bottom, _TOP)).round(1)
 
-    rule = Html('<path d="M{} {}L{} {}" stroke="{}"/>').format
-    label = Html('<text transform="translate({} {}) rotate({})" text-anchor="{}">{}</text>').format
-    parts = [label((_LEFT + right) / 2, height - 6, 0, "middle", x)]
-    parts += [label(12, bottom / 2, -90, "middle", y)]
+    def rule(x1: float, y1: float, x2: float, y2: float) -> str:
+        return f'<path d="M{x1} {y1}L{x2} {y2}" stroke="{FAINT}"/>'
+
+    def label(x: float, y: float, turn: int, anchor: str, text: str) -> str:
+        place = f'transform="translate({x} {y}) rotate({turn})" text-anchor="{anchor}"'
+        return f"<text {place}>{escape(text)}</text>"
+
+    parts = [label((_LEFT + right) / 2, height - 5, 0, "middle", x)]
+    parts += [label(14, bottom / 2, -90, "middle", y)]
     for tick in _ticks(xlim):
         at = across(tick)
         parts += [
-            rule(at, _TOP, at, bottom, FAINT),
-            label(at, bottom + 16, 0, "middle", f"{tick:g}"),
+            rule(at, _TOP, at, bottom),
+            label(at, bottom + 17, 0, "middle", f"{tick:g}"),
         ]
     for tick in _ticks(ylim):
         at = down(tick)
         parts += [
-            rule(_LEFT, at, right, at, FAINT),
+            rule(_LEFT, at, right, at),
             label(_LEFT - 6, at + 4, 0, "end", f"{tick:g}"),
         ]
     for s in series:
-        points = zip(across(s.x), down(s.y), strict=True)
+        points = zip(across(s.x).tolist(), down(s.y).tolist(), strict=True)
+        colour = escape(s.colour)
         if s.radius:
-            dot = Html('<circle cx="{}" cy="{}" r="{}" fill="{}"/>').format
-            parts += [dot(a, b, s.radius, s.colour) for a, b in points]
+            look = f'r="{s.radius:g}" fill="{colour}"'
+            parts += [f'<circle cx="{a}" cy="{b}" {look}/>' for a, b in points]
         else:
-            path = Html('<polyline points="{}" stroke="{}" stroke-width="2" fill="none"/>').format
-            parts.append(path(" ".join(f"{a},{b}" for a, b in points), s.colour))
+            path = " ".join(f"{a},{b}" for a, b in points)
+            parts += [f'<polyline points="{path}" stroke="{colour}" stroke-width="2" fill="none"/>']
 
     legend = [
         element("span", element("b", "● " if s.radius else "▬ ", style=f"color:{s.colour}"), s.name)
@@ -85,19 +98,24 @@ def plot(
     ]
     svg = Html(
         '<svg viewBox="0 0 {0} {1}" role="img" aria-label="{2} against {3}" font-size="12" '
-        'fill="currentColor" style="display:block;width:100%;max-width:{0}px">{4}</svg>'
-    ).format(_WIDTH, height, y, x, Html("").join(parts))
+        'fill="currentColor" style="display:block;width:100%;max-width:{0}px;{5}">{4}</svg>'
+    ).format(_WIDTH, height, y, x, Html("".join(parts)), _LETTERS)
     style = f"display:flex;flex-wrap:wrap;gap:0 14px;font-size:12px;margin-left:{_LEFT}px"
-    return element("div", *legend, style=style) + svg
+    return element("div", *legend, style=style) + element(
+        "div", svg, style="container-type:inline-size"
+    )
 
 
-def _limits(columns: list[np.ndarray]) -> tuple[float, float]:
+def _limits(columns: list[np.ndarray], given: tuple[float, float] | None) -> tuple[float, float]:
     values = np.concatenate(columns)
+    if given:
+        return values.min(initial=given[0]), values.max(initial=given[1])
     low, high = (values.min(), values.max()) if len(values) else (0, 1)
     margin = (high - low) * 0.05 or 0.5
     return low - margin, high + margin
 
 
+@lru_cache
 def _ticks(limits: tuple[float, float]) -> list[float]:
     ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*limits)
     return [round(tick, 10) + 0.0 for tick in ticks if limits[0] - 1e-9 <= tick <= limits[1] + 1e-9]

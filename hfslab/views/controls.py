@@ -5,7 +5,7 @@ from inspect import Parameter
 from typing import Any
 
 import ipywidgets as widgets
-from traitlets import observe
+from traitlets import CFloat, observe
 
 from hfslab.views.colours import COLOURS
 
@@ -15,6 +15,8 @@ class Slider(widgets.FloatSlider):
 
     The browser's slider rounds what it is given, and reports the result as if it were a drag.
     """
+
+    value = CFloat(0.0).tag(sync=True, echo_update=False)  # an echo would hold up the figures
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)

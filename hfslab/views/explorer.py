@@ -1,5 +1,6 @@
 """The explorer: the whole method behind a few controls."""
 
+import warnings
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -14,7 +15,7 @@ from hfslab.evaluation import Outcome, Study
 from hfslab.evaluation.study import PROTOCOLS
 from hfslab.hierarchy import LEVEL_NAMES, Hierarchy
 from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
-from hfslab.selection.strategies import check_weights
+from hfslab.selection.strategies import check_weights, within_reach
 from hfslab.views import explorer_panels as panels
 from hfslab.views.colours import LEVEL_COLOURS
 from hfslab.views.controls import Slider, dress, value_of
@@ -36,7 +37,8 @@ class Explorer(Live):
     Parameters
     ----------
     patents : DataFrame, optional
-        As `load_patents` or `read_patents` returns. The default is the corpus "exp1".
+        As `load_patents` or `read_patents` returns. The default is the corpus "exp1". Held out,
+        rows that share a value in a ``family`` column share a fold.
     controls : collection of str
         Which to show, of "weights", "preset", "strategy", "k", "criterion", "min_df", "protocol"
         and "corpus". Each is also an attribute, whose ``value`` can be set.
@@ -46,7 +48,7 @@ class Explorer(Live):
         The default weighs the two deepest levels alike, as the paper's P-4 does.
     criterion : str or callable
         As in `HierarchicalSelector`. A function of your own joins the menu under its name.
-    strategy, min_df, protocol, hierarchy
+    strategy, min_df, protocol, hierarchy, weighting
         As in `HierarchicalSelector` and `Study`.
 
     Attributes
@@ -73,6 +75,7 @@ class Explorer(Live):
         min_df: int = 1,
         protocol: str = "paper",
         hierarchy: Hierarchy | None = None,
+        weighting: str = "tficf",
     ) -> None:
         for name in controls:
             check_choice("a control", name, CONTROLS)
@@ -86,7 +89,13 @@ class Explorer(Live):
             corpus = _OWN
         patents, hierarchy, criterion = own((patents, hierarchy, criterion))
         self._own, self._hierarchy = patents, hierarchy
-        study = Study(patents, hierarchy=hierarchy)
+        options = {
+            "hierarchy": hierarchy,
+            "groups": "family" if "family" in getattr(patents, "columns", ()) else None,
+            "weighting": None if weighting == "tficf" else weighting,
+        }
+        self._options: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
+        study = Study(patents, **self._options)
         self._studies = {(corpus, "paper"): study}
         self._baselines: dict[Any, tuple[Outcome, float]] = {}
         self._trails: dict[Any, deque[panels.Point]] = defaultdict(lambda: deque(maxlen=_TRAIL))
@@ -129,10 +138,12 @@ class Explorer(Live):
         self._details, self._code = widgets.HTML(), widgets.HTML()
         column = {"flex": "0 1 36%", "min_width": "280px", "max_width": "350px"}
         left = widgets.VBox([*heading, *shown.values(), self._status], layout=column)
+        self._fold = widgets.Accordion([self._code], titles=["The Python for these settings"])
+        self._fold.observe(self._show_code, "selected_index")
         parts = [
             widgets.Box([left, self._figures], layout={"flex_flow": "row wrap"}),
             self._details,
-            widgets.Accordion([self._code], titles=["The Python for these settings"]),
+            self._fold,
         ]
         self.preset.observe(self._use_preset, "value")  # first, so that the update sees its work
         super().__init__(shown, parts)
@@ -188,7 +199,10 @@ class Explorer(Live):
                 trail.append(reading.point)
             paint(self._figures, panels.figures(reading, list(trail)))
             paint(self._details, panels.details(reading, self._move))
-            paint(self._code, code(self.code))
+            self._show_code()
+
+    def _show_code(self, _: Any = None) -> None:
+        paint(self._code, None if self._fold.selected_index is None else code(self.code))
 
     def html(self, **values: Any) -> str:
         reading = self._read(self._values() | values)
@@ -199,14 +213,13 @@ class Explorer(Live):
         shared = {name: values[name] for name in ("k", "criterion", "min_df")}
         weights = {level: w for level in self.weights if (w := values[f"weight_{level}"])}
         settings = {**shared, "strategy": values["strategy"], "weights": weights}
-        reading = panels.Reading(settings, protocol)
+        reading = panels.Reading(settings, protocol, by_family="groups" in self._options)
         with reporting() as reading.messages:
             study = self._study(corpus, protocol)
-            notes = list(study.notes)
-            if weights and max(weights) > study.depth:
+            notes = list(map(panels.for_the_explorer, study.notes))
+            if max(weights, default=0) > study.depth:
                 notes.append(panels.too_deep(study.depth))
-                usable = {level: w for level, w in weights.items() if level <= study.depth}
-                settings["weights"] = usable or {study.depth: 1.0}
+                settings["weights"] = within_reach(weights, study.depth)
             outcome = study.evaluate(HierarchicalSelector(**settings))
             baseline, leeway = self._baseline(study, shared)
             choice = outcome.choices[0]
@@ -217,20 +230,21 @@ class Explorer(Live):
             if leeway <= _POWERLESS and choice.by_tie:
                 reading.messages.append(panels.powerless(leeway, self.controls))
             reading.messages += notes
-        reading.code = panels.python_for(corpus, protocol, settings, self._hierarchy)
+        reading.code = panels.python_for(corpus, protocol, settings, self._options)
         return reading
 
     def _study(self, corpus: str, protocol: str) -> Study:
         if (corpus, protocol) not in self._studies:
             patents = self._own if corpus == _OWN else load_patents(corpus)
-            self._studies[corpus, protocol] = Study(patents, protocol, hierarchy=self._hierarchy)
+            self._studies[corpus, protocol] = Study(patents, protocol, **self._options)
         return self._studies[corpus, protocol]
 
     def _baseline(self, study: Study, shared: dict[str, Any]) -> tuple[Outcome, float]:
         """The traditional outcome, and the weights' leeway. Neither depends on the weights."""
         if (key := (study, *shared.values())) not in self._baselines:
-            baseline = study.evaluate(HierarchicalSelector(strategy="traditional", **shared))
-            self._baselines = {key: (baseline, study.leeway(HierarchicalSelector(**shared)))}
+            with warnings.catch_warnings(action="ignore"):  # the outcome has given the same ones
+                baseline = study.evaluate(HierarchicalSelector(strategy="traditional", **shared))
+                self._baselines = {key: (baseline, study.leeway(HierarchicalSelector(**shared)))}
         return self._baselines[key]
 
 

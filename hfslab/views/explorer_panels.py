@@ -46,6 +46,7 @@ class Reading:
 
     settings: dict[str, Any]
     protocol: str
+    by_family: bool
     result: dict[str, float] = field(default_factory=lambda: dict.fromkeys(KEYS, np.nan))
     traditional: dict[str, float] = field(default_factory=dict)
     terms: list[str] | None = None
@@ -63,6 +64,9 @@ def figures(reading: Reading, trail: list[Point]) -> list[Html]:
     if reading.terms is None:
         return list(map(callout, reading.messages))
     result, baseline = reading.result, reading.traditional
+    families = " Each family stays in one fold." * (
+        reading.by_family and reading.protocol != "paper"
+    )
 
     def caption(name: str) -> str:
         gap = 100 * (result[name] - baseline[name])
@@ -86,7 +90,7 @@ def figures(reading: Reading, trail: list[Point]) -> list[Html]:
     return [
         tiles({name: result[name] for name in METRICS}, {name: caption(name) for name in METRICS}),
         plot(*marks, x="coverage (%)", y="accuracy (%)", xlim=xlim, ylim=ylim, height=230),
-        element("div", _PROTOCOLS[reading.protocol], style=_SMALL),
+        element("div", _PROTOCOLS[reading.protocol], families, style=_SMALL),
     ]
 
 
@@ -156,13 +160,20 @@ def powerless(leeway: float, shown: Collection[str]) -> str:
     ) + f" Try {', or '.join(ways)}." * bool(ways)
 
 
-def python_for(corpus: str, protocol: str, settings: Mapping[str, Any], hierarchy: Any) -> str:
+def python_for(
+    corpus: str, protocol: str, settings: Mapping[str, Any], options: Mapping[str, Any]
+) -> str:
     """A script that computes the explorer's `result`."""
     built_in, criterion = corpus in ("exp1", "exp2"), settings["criterion"]
     criterion = repr(criterion) if isinstance(criterion, str) else "criterion"
     shared = f"k={settings['k']}, criterion={criterion}, min_df={settings['min_df']}"
-    own = ["patents"] * (not built_in) + ["hierarchy"] * bool(hierarchy)
+    own = ["patents"] * (not built_in) + ["hierarchy"] * callable(options.get("hierarchy"))
     own += ["criterion"] * (criterion == "criterion")
+    given = "".join(
+        f", {name}={name if callable(value) else repr(value)}"
+        for name, value in options.items()
+        if name != "groups" or protocol != "paper"
+    )
     return "\n".join(
         [
             f"from hfslab import HierarchicalSelector{', load_patents' * built_in}",
@@ -170,7 +181,7 @@ def python_for(corpus: str, protocol: str, settings: Mapping[str, Any], hierarch
             "",
             *[f"# {name} is what you gave the explorer" for name in own],
             *[f"patents = load_patents({corpus!r})"] * built_in,
-            f"study = Study(patents, {protocol!r}{', hierarchy=hierarchy' * bool(hierarchy)})",
+            f"study = Study(patents, {protocol!r}{given})",
             "selector = HierarchicalSelector(",
             f"    {shared},",
             f"    strategy={settings['strategy']!r}, weights={settings['weights']!r},",
@@ -188,3 +199,8 @@ def too_deep(depth: int) -> str:
         f"Held out, each patent has only its first label, and those stop at level {depth}. "
         "Deeper weights are passed over."
     )
+
+
+def for_the_explorer(note: str) -> str:
+    """A study's note, with its advice in terms of the explorer, which has no such menu."""
+    return note.replace('Choose the weighting "tfidf"', 'Call Explorer with weighting="tfidf"')

@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from hfslab.views.colours import COLOURS
 
@@ -31,7 +31,8 @@ class Html(Markup):
 
 def element(name: str, *children: Any, style: str = "") -> Html:
     """An HTML element around the children."""
-    return Html('<{0} style="{1}">{2}</{0}>').format(name, style, Html("").join(children))
+    # Markup.format would do the same at five times the cost, and a drag makes a hundred of these.
+    return Html(f'<{name} style="{escape(style)}">{"".join(map(escape, children))}</{name}>')
 
 
 def render(content: Any) -> Html:

@@ -1,10 +1,12 @@
 """What a widget says when it is busy, when it fails, and when its kernel has gone."""
 
 import dis
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from io import StringIO
+from threading import Timer
 
 import ipywidgets as widgets
 
@@ -33,10 +35,11 @@ To bring them back, {_RUN_AGAIN}.";
   font:bold 14px/1.5 var(--jp-ui-font-family,sans-serif);position:static;padding:6px 10px;
   border-left:4px solid #D55E00;background:#D55E001f;color:inherit;text-align:left}}
 .hfs-live .jupyter-widgets-disconnected::before {{display:none}}
-@keyframes hfs-reveal {{from {{opacity:0}}}}
+.hfs-live .widget-readout {{min-width:52px}}
 </style>"""
-# The browser reveals this after a moment, so a quick update never makes it blink.
-_WORKING = '<b role="status" style="animation:hfs-reveal .3s step-end">⏳ Working…</b>'
+_WORKING = '<b role="status">⏳ Working…</b>'
+#: Seconds before an update counts as slow. A quick one neither blinks nor pays for two messages.
+_PATIENCE = 0.3
 _INTERRUPTED = "Interrupted, so there is nothing to show. Move a control to try again."
 
 
@@ -50,7 +53,8 @@ class Status(widgets.HTML):
     @contextmanager
     def clearing(self, *outputs: widgets.HTML) -> Iterator[None]:
         """Show the line while the outputs are redone. If that is interrupted, empty them."""
-        self.value = _WORKING
+        timer = Timer(_PATIENCE, setattr, (self, "value", _WORKING))
+        timer.start()
         try:
             yield
         except KeyboardInterrupt:
@@ -58,6 +62,8 @@ class Status(widgets.HTML):
                 output.value = callout(_INTERRUPTED) if output is outputs[0] else ""
             raise
         finally:
+            timer.cancel()
+            timer.join()
             self.value = ""
 
     @contextmanager
@@ -78,8 +84,11 @@ def reporting() -> Iterator[list[str]]:
             yield messages
         except Exception as error:
             messages.append(explain(error))
-    latest = {warning.category: str(warning.message) for warning in caught}
-    messages += [text for text in latest.values() if text not in messages]
+    # Each fold gives the same warning with its own numbers, and one is enough.
+    kinds: dict[str, str] = {}
+    for text in (str(warning.message) for warning in caught):
+        kinds.setdefault(re.sub(r"[\d.,]+", "", text), text)
+    messages += [text for text in kinds.values() if text not in messages]
 
 
 def explain(error: Exception) -> Html:

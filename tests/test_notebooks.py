@@ -24,13 +24,22 @@ def verdicts(cells):
     return [cell.outputs[0].data["text/plain"][0] for cell in checks]
 
 
+def with_probe(notebook):
+    """Add a first and a last cell, which fails if the cells between can disturb a widget."""
+    path = str(Path(__file__).with_name("widget_probe.py"))
+    first = f"get_ipython().probe = __import__('runpy').run_path({path!r})['Probe'](get_ipython())"
+    first, last = map(nbformat.v4.new_code_cell, [first, "get_ipython().probe.finish()"])
+    notebook.cells = [first, *notebook.cells, last]
+    return notebook
+
+
 @each_lesson
 def test_it_runs_untouched_from_a_fresh_kernel_and_then_with_its_solutions(source):
     notebook = with_guards(source)
     untouched = len(notebook.cells)
     for _, *cells in exercises(solved(source)):
         notebook.cells += [nbformat.v4.new_code_cell(cell.source) for cell in cells if cell]
-    cells = execute(notebook).cells
+    cells = execute(with_probe(notebook)).cells[1:-1]
     assert not [output.text for output in outputs(cells) if output.get("name") == "stderr"]
     assert set(verdicts(cells[:untouched])) <= {"○"} and set(verdicts(cells[untouched:])) <= {"✓"}
     assert any(

@@ -26,7 +26,8 @@ course: .venv/.dev
 	$(BIN)/hfslab nbgrader build/course
 
 site: .venv/.dev
-	$(BIN)/sphinx-build -W --keep-going -c docs . build/site
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/sphinx-build -W --keep-going -j auto -D live_only="$(ONLY)" -c docs . build/site
 
 slides: .venv/.dev
 	$(BIN)/python -m hfslab.course.slides build/slides

@@ -1,7 +1,7 @@
 """The static book. Its source folder is the repository's root, so that links work there too."""
 
 project = "hfslab"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_nb", "hfslab.course.book", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 root_doc = "index"
 include_patterns = [
     "index.md",
@@ -9,17 +9,20 @@ include_patterns = [
     "docs/*.md",
     "data/README.md",
     "notebooks/*.ipynb",
-    "notebooks/reference/*.ipynb",
+    "notebooks/*/*.ipynb",
 ]
+exclude_patterns = ["**/.ipynb_checkpoints"]
 
-nb_execution_mode = "off"  # the saved outputs are shown, and the tests run the lessons
+nb_execution_mode = "off"  # the saved outputs are shown, and our extension adds the widgets
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 
 html_theme = "furo"
 html_title = "hfslab"
 html_static_path = ["static"]
-html_css_files = ["tables.css"]
+html_css_files = ["book.css"]
+html_js_files = ["live.js"]
+html_math_renderer = "mathml"
 html_copy_source = False
 autodoc_typehints = "none"
 # scikit-learn generates these, with links to its own site that cannot be resolved offline.

@@ -17,7 +17,7 @@ from hfslab._files import NOTEBOOKS, SOURCES
 from hfslab.course.editions import with_guards, without_guards
 from hfslab.course.sources import runnable_sources
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
+WIDGET = "application/vnd.jupyter.widget-view+json"
 PLACEHOLDER = "▶ *A live widget appears here when you run this notebook.*"
 
 
@@ -45,7 +45,7 @@ def tidy(notebook: NotebookNode) -> None:
                 output.text = "".join(line for line in lines if "%|" not in line)  # progress bars
             elif output.metadata.get("hfslab") == "notice":
                 output.text = ""
-            elif _WIDGET in output.data:
+            elif WIDGET in output.data:
                 output.data = {"text/markdown": PLACEHOLDER}
             elif "image/png" in output.data:
                 del output.data["text/html"]

@@ -1,0 +1,131 @@
+// The book's widgets. Each holds its output for a grid of states: see hfslab/course/book.
+// The controls always show the state whose output is on the page, and never one in between.
+"use strict";
+
+const TRAIL = 60;
+
+async function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+function least(items, measure) {
+  let best, lowest = Infinity;
+  for (const item of items) {
+    const value = measure(item);
+    if (value < lowest) [best, lowest] = [item, value];
+  }
+  return best;
+}
+
+class RecordedWidget {
+  constructor(root, data) {
+    Object.assign(this, data);
+    this.root = root;
+    this.output = root.querySelector(".hfs-output");
+    this.status = root.querySelector(".hfs-controls [role=status]");
+    this.state = this.states[0];
+    this.trail = [];
+    this.axes.forEach((axis, i) => this.listen(axis, i));
+    if (Object.keys(this.presets).length) {
+      this.menu = this.control("preset");
+      this.menu.options[0].disabled = true; // "custom" names a state, and cannot be chosen
+      this.menu.addEventListener("input", () => this.go(this.presets[this.menu.value]));
+    }
+    this.showControls(); // a browser may have restored them from the last visit
+    this.showTrail();
+  }
+
+  control(name) {
+    const control = this.root.querySelector(`.hfs-controls [name="${CSS.escape(name)}"]`);
+    control.disabled = false;
+    return control;
+  }
+
+  listen(axis, i) {
+    const control = (axis.control = this.control(axis.name));
+    const asked = {
+      range: () => least(axis.stops, (stop) => Math.abs(axis.places[stop] - control.value)),
+      checkbox: () => Number(control.checked),
+      "select-one": () => Number(control.value),
+    }[control.type];
+    control.addEventListener("input", () => this.go({ [i]: asked() }));
+    if (control.type !== "range") return;
+    control.addEventListener("keydown", (event) => {
+      const up = { ArrowRight: true, ArrowUp: true, ArrowLeft: false, ArrowDown: false }[event.key];
+      if (up === undefined) return;
+      event.preventDefault();
+      event.stopPropagation();
+      const now = this.state[i];
+      const next = up ? axis.stops.find((s) => s > now) : axis.stops.findLast((s) => s < now);
+      this.go({ [i]: next ?? now });
+    });
+  }
+
+  // Show the state that has the wanted values, and is otherwise closest to the present one.
+  go(wanted) {
+    const before = this.state;
+    const gap = (axis, a, b) =>
+      axis.control.type === "range" ? Math.abs(axis.places[a] - axis.places[b]) : Number(a !== b);
+    const distance = (state) =>
+      this.axes.reduce((sum, axis, i) => {
+        if (i in wanted) return state[i] === wanted[i] ? sum : Infinity;
+        return sum + gap(axis, state[i], before[i]);
+      }, 0);
+    this.state = least(this.states, distance);
+    this.showControls();
+    if (this.state === before) return;
+
+    const pieces = this.outputs[this.states.indexOf(this.state)];
+    const open = [...this.output.querySelectorAll("details")].map((fold) => fold.open);
+    this.output.innerHTML = pieces.map((piece) => this.pieces[piece]).join("");
+    this.output.querySelectorAll("details").forEach((fold, i) => (fold.open = open[i] ?? fold.open));
+    this.showTrail();
+    const moved = this.axes.flatMap((axis, i) =>
+      i in wanted || this.state[i] === before[i] ? [] : `${axis.label} to ${axis.texts[this.state[i]]}`,
+    );
+    // During a drag the message stays, or it would be gone before it could be read.
+    const control = Object.keys(wanted).join();
+    if (moved.length || control !== this.lastControl) {
+      this.status.textContent = moved.length ? `To stay on this page’s grid: ${moved.join(", ")}.` : "";
+    }
+    this.lastControl = control;
+  }
+
+  showControls() {
+    this.axes.forEach(({ control, places, texts }, i) => {
+      const value = this.state[i];
+      if (control.type === "checkbox") control.checked = Boolean(value);
+      else control.value = control.type === "range" ? places[value] : value;
+      if (control.type === "range") {
+        control.nextElementSibling.textContent = texts[value];
+        control.setAttribute("aria-valuetext", texts[value]);
+      }
+    });
+    if (!this.menu) return;
+    const fitting = Object.keys(this.presets).filter((name) =>
+      Object.entries(this.presets[name]).every(([i, value]) => this.state[i] === value),
+    );
+    if (!fitting.includes(this.menu.value)) this.menu.value = fitting[0] ?? "custom";
+  }
+
+  // The explorer leaves a faint dot wherever it has been, as long as its axes stay the same.
+  showTrail() {
+    const now = this.root.querySelector(".hfs-trail .hfs-output svg circle:last-of-type");
+    if (!now) return;
+    const ticks = now.parentNode.textContent;
+    now.before(...this.trail.filter((past) => past.ticks === ticks).map((past) => past.dot));
+    const dot = now.cloneNode();
+    dot.setAttribute("r", 3);
+    dot.setAttribute("opacity", 0.4);
+    this.trail = [...this.trail.slice(-TRAIL), { ticks, dot }];
+  }
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll(".hfs-live").forEach(async (root) => {
+    new RecordedWidget(root, await unpack(root.querySelector("script").textContent));
+    root.classList.add("hfs-ready");
+  });
+});

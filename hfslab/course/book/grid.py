@@ -1,0 +1,169 @@
+"""Which states of a widget the book holds.
+
+Five sliders of 101 steps have ten billion states. So each slider keeps a few round *stops*, and as
+many controls as the cap allows are crossed in a grid. The others move one at a time.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, product
+from statistics import fmean
+from typing import Any
+
+#: For each control, the position of its value.
+State = tuple[int, ...]
+Stops = tuple[int, ...]
+
+_STRIDES = sorted({4, *(int(f * 10**power) for power in range(7) for f in (1, 2, 2.5, 5))})[::-1]
+_LONGEST_MENU = 400
+_STOPS_ALONE = 11
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A control: every value that it has in the notebook, and the position that it opens at."""
+
+    name: str
+    label: str
+    kind: str  # "slider", "menu" or "tick"
+    values: Sequence[Any]
+    texts: Sequence[str]
+    opening: int
+    step: float | None = None  # if the values are evenly spaced numbers
+
+    @property
+    def wide(self) -> bool:
+        """Whether it spans orders of magnitude, as k does."""
+        return bool(self.step) and 0 < 100 * self.values[0] <= self.values[-1]
+
+    @cached_property
+    def ladder(self) -> list[Stops]:
+        """Sets of stops, from coarse to fine. Each has both ends and the opening value."""
+        size = len(self.values)
+        if self.kind != "slider":
+            rungs = [range(0, size, math.ceil(size / _LONGEST_MENU))]
+        elif self.step is None:
+            rungs = [range(0, size, stride) for stride in _STRIDES]
+        else:
+            return self._tidied(self._round_numbers(self.step))
+        return self._tidied(rungs)
+
+    def rung(self, at_least: int) -> Stops:
+        """The coarsest stops that are so many, or else the finest."""
+        return next((stops for stops in self.ladder if len(stops) >= at_least), self.ladder[-1])
+
+    def _round_numbers(self, step: float) -> list[list[int]]:
+        steps = [round(value / step) for value in self.values]
+
+        def where(test: Callable[[int], bool]) -> list[int]:
+            return [place for place, n in enumerate(steps) if test(n)]
+
+        rungs = [[p for p, n in enumerate(steps) if n % stride == 0] for stride in _STRIDES]
+        if self.wide:
+            series = where(lambda n: str(n).rstrip("0") in ("1", "2", "5"))
+            decades = where(lambda n: str(n).rstrip("0") == "1")
+            return [[], decades, series, *(series + r for r in rungs if len(r) > len(series))]
+        if steps[0]:
+            return rungs
+        # Next to zero, a weight or a count changes most. So the low end gets a stop more.
+        last = len(steps) - 1
+        return [*(r + [1] * (len(r) > 6) for r in rungs), [last // 2], [last // 4, last // 2]]
+
+    def _tidied(self, rungs: Iterable[Iterable[int]]) -> list[Stops]:
+        always = {0, self.opening, len(self.values) - 1}
+        by_size = {len(stops := always.union(rung)): tuple(sorted(stops)) for rung in rungs}
+        return [by_size[size] for size in sorted(by_size)]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The stops of each control, which controls are crossed, and every state that follows."""
+
+    stops: list[Stops]
+    crossed: list[int]
+    states: list[State]
+    alone_from_presets: bool
+
+
+def choose(
+    axes: Sequence[Axis],
+    presets: Sequence[Mapping[int, int]],
+    cost: Callable[[State], float],
+    most_states: int,
+    most_seconds: float,
+) -> Grid:
+    """The finest grid within both caps. `cost` computes a state, and says how long that took.
+
+    A preset gives the positions of some controls. Whatever the caps, the grid has the opening
+    state, the presets, and each control moved alone to each end.
+    """
+    opening = tuple(axis.opening for axis in axes)
+    anchors = [_moved(opening, preset) for preset in presets]
+    stops = [axis.rung(3) for axis in axes]
+    price = [
+        fmean([cost(state) for state in _line(opening, i, stops[i]) if state != opening] or [0])
+        for i in range(len(axes))
+    ]
+    # From a preset, the reader goes on to the menus and to the sliders that it leaves alone.
+    beside = [
+        i for i, a in enumerate(axes) if a.kind != "slider" or not any(i in p for p in presets)
+    ]
+
+    def fits(stops: list[Stops], crossed: list[int], anchored: bool, share: float = 1) -> bool:
+        lines = [
+            ((i not in crossed) + len(anchors) * (anchored and i in beside)) * len(stops[i])
+            for i in range(len(axes))
+        ]
+        cells = math.prod(len(stops[i]) for i in crossed)
+        seconds = cells * max((price[i] for i in crossed), default=0)
+        seconds += sum(n * each for n, each in zip(lines, price, strict=True))
+        states = cells + sum(lines) + len(anchors)
+        return states <= share * most_states and seconds <= share * most_seconds
+
+    def changed(group: list[int], pick: Callable[[Axis, Stops], Stops]) -> list[Stops]:
+        return [pick(axes[i], s) if i in group else s for i, s in enumerate(stops)]
+
+    anchored = bool(anchors) and fits(stops, [], True, share=0.6)
+    crossed: list[int] = []
+    for group in _alike(axes):
+        for trial in (stops, changed(group, lambda axis, _: axis.ladder[0])):
+            if fits(trial, crossed + group, anchored):
+                stops, crossed = trial, crossed + group
+                break
+    growing = _alike(axes)
+    while growing:
+        group = min(growing, key=lambda group: len(stops[group[0]]))
+        trial = changed(group, lambda axis, now: axis.rung(len(now) + 1))
+        too_fine = group[0] not in crossed and len(trial[group[0]]) > _STOPS_ALONE
+        if trial == stops or too_fine or not fits(trial, crossed, anchored):
+            growing.remove(group)
+        else:
+            stops = trial
+
+    # The first control changes fastest, since the later ones tend to cost more to change.
+    cells = product(*(stops[i] if i in crossed else [opening[i]] for i in range(len(axes))[::-1]))
+    states = [opening, *anchors, *(cell[::-1] for cell in cells)]
+    for i in range(len(axes)):
+        for place in stops[i]:
+            starts = [opening, *anchors] if anchored and i in beside else [opening]
+            states += [_moved(start, {i: place}) for start in starts]
+    return Grid(stops, crossed, list(dict.fromkeys(states)), anchored)
+
+
+def _alike(axes: Sequence[Axis]) -> list[list[int]]:
+    """Neighbouring sliders on one scale, such as the five weights, get equally fine stops."""
+
+    def scale(i: int) -> Any:
+        return (axes[i].values[0], axes[i].values[-1], axes[i].step) if axes[i].step else i
+
+    return [list(group) for _, group in groupby(range(len(axes)), scale)]
+
+
+def _moved(state: State, places: Mapping[int, int]) -> State:
+    return tuple(places.get(i, place) for i, place in enumerate(state))
+
+
+def _line(state: State, control: int, stops: Stops) -> list[State]:
+    return [_moved(state, {control: place}) for place in stops]

@@ -1,0 +1,50 @@
+"""LaTeX to MathML, which browsers draw by themselves, with nothing to fetch."""
+
+import re
+from html import unescape
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+_FONTS = '"STIX Two Math","Cambria Math","Latin Modern Math","DejaVu Math TeX Gyre",math'
+_FUNCTIONS = {"log", "ln", "exp", "cos", "sin", "tanh", "arg"}
+_OVERLINE = "\N{HORIZONTAL BAR}"
+_BARS = {"|", "\N{DOUBLE VERTICAL LINE}"}
+# A sign that follows one of these belongs to what comes next.
+_RELATIONS = {"=", "<", ">", "(", "\N{ALMOST EQUAL TO}"}
+
+
+def mathml(latex: str, block: bool = False) -> str:
+    r"""A formula as a ``<math>`` element.
+
+    >>> mathml("p_k").partition("<mrow>")[2]
+    '<msub><mi>p</mi><mi>k</mi></msub></mrow></math>'
+    """
+    root = convert_to_element(latex.strip(), display="block" if block else "inline")
+    root.attrib |= {"alttext": latex.strip(), "style": f"font-family:{_FONTS}"}
+    for element in root.iter():
+        element.text = unescape(element.text or "")  # the converter leaves character references
+        if unknown := re.match(r"\\[A-Za-z]+", element.text):
+            raise ValueError(f"{unknown[0]} cannot be drawn, in the formula {latex.strip()}")
+    for element in list(root.iter()):
+        _set_as_tex_does(element)
+    return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _set_as_tex_does(element: Element) -> None:
+    """Mend what Chromium, which has only MathML Core, would draw differently from TeX."""
+    if element.tag == "mover" and element[1].text == _OVERLINE:  # it would cover just one letter
+        element.remove(element[1])
+        element.tag, element.attrib = "mrow", {"style": "border-top:.06em solid;padding-top:.12em"}
+    elif element.text in _BARS and element.get("stretchy") != "true":
+        element.attrib |= {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    elif element.text == "/":
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+    if element.tag != "mrow":
+        return
+    for before, child in zip([None, *element], element, strict=False):
+        name = child[0] if child.tag in ("msub", "msup") else child
+        if name.tag == "mi" and name.text in _FUNCTIONS:
+            child.set("style", "margin:0 .17em")
+        elif child.text == "\N{MINUS SIGN}" and before is not None and before.text in _RELATIONS:
+            child.set("form", "prefix")

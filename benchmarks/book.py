@@ -72,7 +72,8 @@ _WATCH = """() => {
         document.addEventListener(kind, event => window.moved = event.timeStamp, true);
     const observer = new MutationObserver(() => {
         const moved = window.moved;
-        requestAnimationFrame(() => setTimeout(() => window.painted.push(performance.now() - moved)));
+        const note = () => window.painted.push(performance.now() - moved);
+        requestAnimationFrame(() => setTimeout(note));
     });
     document.querySelectorAll('.hfs-output').forEach(e => observer.observe(e, {childList: true}));
 }"""

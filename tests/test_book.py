@@ -27,7 +27,7 @@ def site(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def page(site):
     if not BROWSER:
         pytest.skip("no browser: install Chromium, or set HFSLAB_BROWSER")
@@ -45,7 +45,7 @@ def test_contents_have_every_notebook_once_and_by_week(site):
     for saved in all_sources().values():
         assert links.count(saved.relative_to(NOTEBOOKS.parent).with_suffix(".html").as_posix()) == 1
     captions = [caption.text for caption in contents.select(".caption-text")]
-    assert captions[1:7] == [week.title for week in WEEKS]
+    assert captions[1:-2] == [week.title for week in WEEKS if week.notebooks()]
 
 
 def test_lessons_keep_their_figures_and_links(site):

@@ -4,6 +4,7 @@ A lesson may have `VARIANTS`: settings that differ from student to student. Any 
 exercise receives the settings that it names as keyword-only parameters.
 """
 
+import random
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -211,3 +212,9 @@ class Question:
 
     text: str
     options: Mapping[str, str]
+
+    def shuffled(self) -> list[str]:
+        """The options in the order in which they are shown, which is always the same."""
+        options = list(self.options)
+        random.Random(self.text).shuffle(options)
+        return options

@@ -1,6 +1,5 @@
 """The functions that a learner calls."""
 
-import random
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -101,12 +100,12 @@ def quiz(lesson: int | str) -> Html:
     blocks = []
     for number, question in enumerate(catalogue.lesson(lesson).quiz, 1):
         options = []
-        for place, (option, why) in enumerate(question.options.items()):
+        for option in question.shuffled():
+            place, why = list(question.options).index(option), question.options[option]
             verdict, colour = ("✗ No. ", "red") if place else ("✓ Yes. ", "green")
             answer = element("div", element("b", verdict), prose(why), style="margin:4px 0")
             summary = element("summary", prose(option), style="cursor:pointer;padding:2px 0")
             options.append(element("details", summary, callout(answer, COLOURS[colour])))
-        random.Random(question.text).shuffle(options)
         text = element("div", element("b", f"{number}. ", prose(question.text)))
         blocks.append(element("div", text, *options, style="margin:0 0 14px;max-width:760px"))
     return Html("").join(blocks)

@@ -21,7 +21,6 @@ html_theme = "furo"
 html_title = "hfslab"
 html_static_path = ["static"]
 html_css_files = ["book.css"]
-html_js_files = ["live.js"]
 html_math_renderer = "mathml"
 html_copy_source = False
 autodoc_typehints = "none"

@@ -13,6 +13,7 @@ from hfslab import Explorer
 from hfslab._files import NOTEBOOKS
 from hfslab.course.build import all_sources
 from hfslab.course.plan import WEEKS
+from hfslab.course.slides.deck import write_decks
 from hfslab.exercises.tutor import find, solution_code
 from hfslab.selection import table_2
 
@@ -133,3 +134,13 @@ def test_wide_things_scroll_in_their_own_box_on_a_phone(page):
         saved = next(NOTEBOOKS.glob(f"{name}*.ipynb")).relative_to(NOTEBOOKS.parent)
         open_page(page, saved.with_suffix(".html").as_posix())
         assert page.evaluate("document.documentElement.scrollWidth") == 390, name
+
+
+def test_the_slides_take_the_books_widgets(site, page):
+    write_decks(site / "slides", book=site)
+    open_page(page, "slides/week_3.html")
+    number = page.evaluate("slides.findIndex(slide => slide.querySelector('[name=preset]'))") + 1
+    open_page(page, f"slides/week_3.html#{number}")
+    before = page.locator(".now .hfs-output").inner_text()
+    page.locator(".now [name=preset]").select_option("P-1")
+    assert page.locator(".now .hfs-output").inner_text() != before

@@ -15,6 +15,8 @@ from hfslab.course.build import all_sources
 from hfslab.course.formulas import mathml
 from hfslab.course.plan import WEEKS
 
+STATIC = Path(__file__).with_name("static")
+
 
 class Contents(SphinxDirective):
     """The first lesson, the six weeks, and then whichever notebooks the weeks leave out."""
@@ -67,6 +69,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("live_states", 2500, "env")
     app.add_config_value("live_seconds", 40, "env")
     app.add_config_value("live_only", "", "env")
+    app.add_css_file("live.css")
+    app.add_js_file("live.js")
+    app.connect("config-inited", lambda _, config: config.html_static_path.append(str(STATIC)))
     app.add_directive("course-contents", Contents)
     app.add_html_math_renderer("mathml", (_draw_formula, None), (_draw_formula, None))
     app.connect("source-read", _read_notebook)

@@ -26,7 +26,7 @@ def axis_of(name: str, control: widgets.Widget, also: Iterable[Any] = ()) -> Axi
         return Axis(name, label, kind, values, texts, control.index)
     if isinstance(control, widgets.FloatLogSlider):
         powers = _steps(control.min, control.max, control.step)
-        steps = (control.base**power for power in powers)
+        steps = [control.base**power for power in powers]
         values = sorted([control.value, *(v for v in steps if not math.isclose(v, control.value))])
         texts = [f"{value:.3g}" for value in values]
         return Axis(name, label, "slider", values, texts, values.index(control.value))

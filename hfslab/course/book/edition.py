@@ -1,15 +1,19 @@
 """The book's edition of a saved notebook: hints and solutions to unfold, and widgets that work."""
 
 import json
+import re
 from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
+from hfslab._files import NOTEBOOKS
 from hfslab.course.build import PLACEHOLDER, WIDGET, execute
 from hfslab.course.editions import solved
 from hfslab.course.sources import exercises, tagged
 from hfslab.exercises.tutor import find, solution_code
 
+#: How a recorded widget's HTML starts.
+RECORDING = '<div class="hfs-live'
 # With a page's text, figures and styles, this keeps it under 2 MB.
 _BYTES_A_PAGE = 1_200_000
 
@@ -63,6 +67,17 @@ def enliven(notebook: NotebookNode, source: Path, most_states: int, most_seconds
         for slot, view in zip(slots, views, strict=True):
             if view["model_id"] in recordings:
                 slot.data = {"text/html": recordings[view["model_id"]]}
+
+
+def borrow_recordings(notebook: NotebookNode, saved: Path, book: Path) -> None:
+    """Put in the widgets from the notebook's page of a built book, if that has them all."""
+    page = book / saved.relative_to(NOTEBOOKS.parent).with_suffix(".html")
+    text = page.read_text(encoding="utf-8") if page.exists() else ""
+    recordings = re.findall(f"{RECORDING}.*?</script></div>", text, re.S)
+    slots = [slot for cell in notebook.cells for slot in _placeholders(cell)]
+    if len(recordings) == len(slots):
+        for slot, recording in zip(slots, recordings, strict=True):
+            slot.data = {"text/html": recording}
 
 
 def _placeholders(cell: NotebookNode) -> list[NotebookNode]:

@@ -89,7 +89,8 @@ class Recording:
             for i, axis in enumerate(self.axes)
         ]
         data = {"axes": axes, "presets": self.presets, "states": self.grid.states}
-        text = json.dumps({**data, "pieces": list(pieces), "outputs": outputs}, separators=",:")
+        data |= {"pieces": list(pieces), "outputs": outputs}
+        text = json.dumps(data, separators=(",", ":"))
         return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
     def html(self) -> Html:

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
+from hfslab.course.book.edition import RECORDING
 from hfslab.course.build import PLACEHOLDER
 from hfslab.course.formulas import mathml
 from hfslab.views.markup import Html
@@ -39,8 +40,8 @@ _SENTENCE = re.compile(
 class Block:
     """Markdown from a text cell, or HTML from an output.
 
-    The kinds are h1, h2, h3, paragraph, list, formula and aside; figure, output and widget; and
-    answer, whose text is the name of an exercise.
+    The kinds are h1, h2, h3, paragraph, list, formula and aside; figure, output and widget;
+    silent, for a cell that shows nothing; and answer, whose text is the name of an exercise.
     """
 
     kind: str
@@ -49,7 +50,9 @@ class Block:
 
     @property
     def html(self) -> Html:
-        return Html(self.text) if self.kind in ("figure", "output") else markdown(self.text)
+        return (
+            Html(self.text) if self.kind in ("figure", "output", "widget") else markdown(self.text)
+        )
 
 
 def markdown(text: str) -> Html:
@@ -70,15 +73,15 @@ def sentences(paragraph: str) -> list[str]:
 
 
 def blocks(notebook: NotebookNode) -> Iterator[Block]:
-    """Everything but the code, and the cells tagged ``no-slide``."""
+    """Everything but the code, the outputs of asides, and the cells tagged ``no-slide``."""
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", ())
-        if "no-slide" in tags:
+        if "no-slide" in tags or cell.cell_type == "code" and "aside" in tags:
             continue
         if "exercise" in cell.metadata:
             yield Block("answer", cell.metadata.exercise)
         elif cell.cell_type == "code":
-            yield from filter(None, map(_output, cell.outputs))
+            yield from [*filter(None, map(_output, cell.outputs))] or [Block("silent", "")]
         elif cell.source.startswith("<details"):
             yield Block("aside", cell.source.replace("<details", "<details open", 1))
         else:
@@ -106,6 +109,8 @@ def _output(output: Any) -> Block | None:
         )
     if data.get("text/markdown") == PLACEHOLDER:
         return Block("widget", "")
+    if data.get("text/html", "").startswith(RECORDING):
+        return Block("widget", data["text/html"])
     if "text/html" in data:
         return Block("output", data["text/html"])
     if "text/markdown" in data:

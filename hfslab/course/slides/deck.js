@@ -8,19 +8,21 @@ let speaker = null; // the window with the notes
 // Shrink whatever overflows its slide, step by step.
 function fit(slide) {
   const room = slide.querySelector(".room");
-  const shrink = (element, from, overflows) => {
-    for (let zoom = from; overflows() && zoom > 0.3; ) element.style.zoom = zoom *= 0.96;
+  const width = (element) => element.getBoundingClientRect().width;
+  const overflows = () =>
+    room.scrollHeight > room.clientHeight + 1 || room.scrollWidth > room.clientWidth + 1;
+  const shrink = (selector, floor, tooBig = overflows) => {
+    const elements = [...slide.querySelectorAll(selector)];
+    let zoom = elements.length && Number(getComputedStyle(elements[0]).zoom);
+    while (zoom > floor && elements.some(tooBig)) {
+      zoom *= 0.96;
+      for (const element of elements) element.style.zoom = zoom;
+    }
   };
-  const tooTall = () => room.scrollHeight > room.clientHeight + 1;
-  const overflows = () => tooTall() || room.scrollWidth > room.clientWidth + 1;
-  for (const outputs of slide.querySelectorAll(".outputs")) {
-    shrink(outputs, Number(getComputedStyle(outputs).zoom), overflows);
-  }
-  for (const formula of slide.querySelectorAll("math[display=block]")) {
-    const width = (element) => element.getBoundingClientRect().width;
-    shrink(formula, 1, () => width(formula) > width(room));
-  }
-  shrink(room.firstElementChild, 1, overflows);
+  if (slide.querySelector(".hfs-live")) return shrink(".hfs-live", 1.15); // the rest scrolls
+  shrink("math[display=block]", 0.3, (formula) => width(formula) > width(room));
+  shrink(".outputs", 1.1);
+  shrink(".content", 0.3);
 }
 
 function scale() {
@@ -71,6 +73,7 @@ const KEYS = {
 function press(event) {
   const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.closest(".hfs-live") && !event.key.startsWith("Page")) return;
   event.preventDefault();
   action();
 }
@@ -80,8 +83,10 @@ addEventListener("keydown", press);
 addEventListener("resize", scale);
 addEventListener("hashchange", fromAddress);
 document.querySelector("main").addEventListener("click", (event) => {
-  if (!event.target.closest("a, summary") && getSelection().isCollapsed) forward();
+  if (!event.target.closest("a, summary, .hfs-live") && getSelection().isCollapsed) forward();
 });
+// Once a control is let go, the arrow keys turn the slides again.
+addEventListener("change", (event) => event.target.blur());
 slides.forEach(fit);
 scale();
 fromAddress();

@@ -1,8 +1,11 @@
 """A week's slides as one HTML file, which needs nothing else."""
 
-from importlib.resources import files
 from pathlib import Path
 
+import nbformat
+
+from hfslab.course.book import STATIC
+from hfslab.course.book.edition import borrow_recordings
 from hfslab.course.build import all_sources
 from hfslab.course.plan import WEEKS, Week
 from hfslab.course.slides.outline import Slide, slides_of
@@ -23,34 +26,37 @@ _SLIDE = Html(
 )
 
 
-def deck(week: Week) -> Html:
+def deck(week: Week, book: Path) -> Html:
     """A title slide that links to each notebook's first slide, and then their slides."""
     sources = {saved: source for source, saved in all_sources().items()}
-    parts = [slides_of(sources[saved], saved) for saved in week.notebooks()]
-    shown, contents = [], Html("")
-    for part in parts:
+    shown: list[tuple[Slide, Html]] = []
+    contents = Html("")
+    for saved in week.notebooks():
+        notebook = nbformat.read(saved, 4)
+        borrow_recordings(notebook, saved, book)
+        part = slides_of(sources[saved], notebook)
         contents += Html('<li><a href="#{}">{}</a></li>').format(len(shown) + 2, part[0].title)
         shown += [(slide, part[0].title) for slide in part]
     body = Html('<ul>{}</ul><p class="cue">{}</p>').format(contents, _KEYS)
     notes = Html(
-        "<p>Each notebook’s slides stand alone, so click a title to start there. Where a slide asks "
-        "a question, the answer waits for the next key: take predictions first.</p>"
+        "<p>Each notebook’s slides stand alone, so click a title to start there. Where a slide "
+        "asks a question, the answer waits for the next key: take predictions first.</p>"
     )
     shown.insert(0, (Slide("title", Html.escape(week.title), body, notes), Html("hfslab")))
     sections = (
         _SLIDE.format(slide, _answer(slide), footer, f"{number} / {len(shown)}")
         for number, (slide, footer) in enumerate(shown, 1)
     )
-    style, script = (Html(_asset(f"deck.{kind}")) for kind in ("css", "js"))
+    style, script = map(_assets, ("css", "js"))
     return _PAGE.format(week.title, style, Html("\n").join(sections), script)
 
 
-def write_decks(folder: Path) -> list[Path]:
-    """Write ``week_1.html`` to ``week_6.html``."""
+def write_decks(folder: Path, book: Path) -> list[Path]:
+    """Write ``week_1.html`` to ``week_6.html``, with the widgets of the book if it is built."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"week_{week.number}.html" for week in WEEKS]
     for week, path in zip(WEEKS, paths, strict=True):
-        path.write_text(deck(week), encoding="utf-8")
+        path.write_text(deck(week, book), encoding="utf-8")
     return paths
 
 
@@ -58,5 +64,6 @@ def _answer(slide: Slide) -> Html:
     return Html('<div class="answer">{}</div>').format(slide.answer) if slide.answer else Html("")
 
 
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+def _assets(suffix: str) -> Html:
+    paths = STATIC / f"live.{suffix}", Path(__file__).with_name(f"deck.{suffix}")
+    return Html("".join(path.read_text(encoding="utf-8") for path in paths))

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 from string import ascii_uppercase
 
-import nbformat
+from nbformat import NotebookNode
 
 from hfslab.course.slides.blocks import Block, blocks, inline, markdown, sentences
-from hfslab.course.sources import exercises
+from hfslab.course.sources import exercises, read
 from hfslab.exercises.catalogue import load
 from hfslab.exercises.feedback import prose
 from hfslab.exercises.kinds import Question
@@ -21,7 +21,11 @@ from hfslab.views.markup import Html
 _NOTEBOOK_TALK = re.compile(
     r"\b([Rr]un|[Uu]nfold)\b.*\bcells?\b|^(Decide|Predict|Guess),? (first|then|and)\b.{0,30}$"
 )
-_EXHIBITS = ("formula", "list", "figure", "output", "widget")
+_LOOKS_BACK = re.compile(r"(That|Those|These|It|They|Both|Each of them)\b")
+#: From a kind of block to the kind of slide that shows it.
+_EXHIBITS = {"formula": "text", "list": "text"} | {k: k for k in ("figure", "output", "widget")}
+_CUE = Html('<p class="cue">▶ Switch to the widget in the notebook.</p>')
+_QUIZ_QUESTIONS = 3  # the others are left for the student
 _MOST_WORDS = 60
 _MOST_ROWS = 14
 
@@ -37,17 +41,16 @@ class Slide:
     answer: Html = Html("")
 
 
-def slides_of(source: Path, saved: Path) -> list[Slide]:
+def slides_of(source: Path, notebook: NotebookNode) -> list[Slide]:
     """The opening question, each section's exhibits, the sums by hand, the quiz, the take-aways."""
-    notebook = nbformat.read(saved, 4)
     (title, *opening), *sections = _cut(list(blocks(notebook)), "h2")
-    kinds = {task.name: task.kind for task in exercises(notebook)}
+    kinds = {task.name: task.kind for task in exercises(read(source))}
     slides = [_opening(title, opening)]
     if source.parent.name == "projects":
         return slides + _steps(sections)
     for heading, *rest in sections:
         if heading.text == "Quiz":
-            slides += map(_quiz, load(source).quiz)
+            slides += map(_quiz, load(source).quiz[:_QUIZ_QUESTIONS])
         elif heading.text == "Take-aways":
             points = _html([block for block in rest if block.kind == "list"])
             notes = markdown("Ask the class for theirs first.") + _html(rest)
@@ -75,8 +78,8 @@ def _html(run: Sequence[Block]) -> Html:
 def _opening(title: Block, run: list[Block]) -> Slide:
     text = [block for block in run if block.kind in ("paragraph", "list")]
     said = [s for block in text if block.kind == "paragraph" for s in sentences(block.text)]
-    asked = [s for s in said if s.startswith("**") and _asks(s)] or said[:2]
-    body = markdown(" ".join(asked))
+    end = next((i for i, s in enumerate(said, 1) if s.startswith("**") and _asks(s)), 2)
+    body = markdown(" ".join(_lead([Block("paragraph", " ".join(said[:end]))])))
     for before, block in zip(text, text[1:], strict=False):
         if block.kind == "list":
             body += before.html + block.html
@@ -94,53 +97,98 @@ def _steps(sections: list[list[Block]]) -> list[Slide]:
 
 def _section(heading: Block, run: list[Block]) -> Iterator[Slide]:
     """A slide for each exhibit, under the paragraph that leads up to it."""
-    groups = [list(group) for _, group in groupby(run, lambda block: block.kind in _EXHIBITS)]
-    if groups and groups[0][0].kind in _EXHIBITS:
-        groups.insert(0, [])
-    texts, shown = [*groups[::2], []], groups[1::2]
-    title = inline(heading.text)
-    for before, exhibits, after in zip(texts, shown, texts[1:], strict=False):
-        lead, notes = _lead(before), _html(before)
+    title, moral, example = inline(heading.text), list[str](), list[Block]()
+    for before, exhibits, after in _beats(run):
+        notes = _html(before)
         notes += _html([Block("paragraph", f"*The figure:* {b.alt}") for b in exhibits if b.alt])
         notes += Html("<hr>") * bool(before and after) + _html(after)
-        yield from _exhibit(title, lead, exhibits, notes or title)
+        lead = _lead(before, said=moral)
+        asked, outputs = any(map(_asks, lead)), all(b.kind == "output" for b in exhibits)
+        moral = _moral(after, asked) if outputs else []
+        # A question about a small example needs the example in view.
+        shown = example + exhibits if asked and outputs else exhibits
+        yield from _exhibit(title, lead, shown, moral, notes or title)
+        is_example = outputs and not asked and not moral
+        example = [b for b in exhibits[-1:] if is_example and 1 < _rows(b) <= _MOST_ROWS / 2]
 
 
-def _exhibit(title: Html, lead: list[str], exhibits: list[Block], notes: Html) -> Iterator[Slide]:
+def _beats(run: list[Block]) -> Iterator[tuple[list[Block], list[Block], list[Block]]]:
+    """Each run of exhibits, between the text before it and the text after it."""
+    texts: list[list[Block]] = [[]]
+    shown: list[list[Block]] = []
+    for block in run:
+        if block.kind not in _EXHIBITS:
+            texts[-1].append(block)
+        elif shown and not any(b.text for b in texts[-1]):
+            shown[-1].append(block)
+        else:
+            shown.append([block])
+            texts.append([])
+    return zip(texts, shown, texts[1:], strict=False)
+
+
+def _exhibit(
+    title: Html, lead: list[str], exhibits: list[Block], moral: list[str], notes: Html
+) -> Iterator[Slide]:
+    """The lead goes on the first slide. If it asks a question, the result is held back."""
     body, asked = markdown(" ".join(lead)), any(map(_asks, lead))
-    figures = [block for block in exhibits if block.kind == "figure"]
-    written = [block for block in exhibits if block.kind in ("formula", "list")]
-    outputs = [b for b in exhibits if b.kind == "output" and _rows(b) <= _MOST_ROWS]
-    if written:
-        yield Slide("text", title, body + _html(written), notes)
-        body, asked = Html(""), False
-    elif any(block.kind == "widget" for block in exhibits) and lead:
-        cue = Html('<p class="cue">▶ Switch to the widget, in the notebook or in the book.</p>')
-        yield Slide("try", title, body + cue, notes)
-        body, asked = Html(""), False
-    elif outputs and lead and not figures:
-        figures = [Block("output", Html('<div class="outputs">{}</div>').format(_html(outputs)))]
-    for block in figures:
-        if asked:
-            yield Slide(block.kind, title, body, notes, answer=block.html)
-        else:  # a figure's title states its finding
-            yield Slide(block.kind, title, body * (block.kind == "output") + block.html, notes)
+    small = [block for block in exhibits if block.kind != "output" or _rows(block) <= _MOST_ROWS]
+    if any(block.kind == "figure" for block in small):  # it shows what the tables beside it hold
+        small = [block for block in small if block.kind != "output"]
+    for kind, group in groupby(small, lambda block: _EXHIBITS[block.kind]):
+        run = list(group)
+        if kind == "text":
+            yield Slide(kind, title, body + _html(run), notes)
+        elif kind == "output" and body:
+            given = run[:-1] if asked else run
+            result = _outputs(run[len(given) :]) + markdown(" ".join(moral))
+            yield Slide(kind, title, body + _outputs(given), notes, result)
+        for block in run if kind in ("figure", "widget") else []:
+            if kind == "widget" and (body or block.text):
+                yield Slide(kind, title, body + (block.html or _CUE), notes)
+            elif kind == "figure":  # its title states its finding, so it needs no other words
+                parts = (body, notes, block.html) if asked else (block.html, notes)
+                yield Slide(kind, title, *parts)
+            body, asked = Html(""), False
         body, asked = Html(""), False
 
 
-def _lead(before: list[Block]) -> list[str]:
+def _outputs(run: list[Block]) -> Html:
+    return Html('<div class="outputs">{}</div>').format(_html(run)) if run else Html("")
+
+
+def _spoken(paragraph: Block) -> list[str]:
+    return [s for s in sentences(paragraph.text) if not _NOTEBOOK_TALK.search(s)]
+
+
+def _lead(before: list[Block], said: Sequence[str] = ()) -> list[str]:
     """The end of the last paragraph: as many sentences as a slide has room for."""
-    paragraphs = [block.text for block in before if block.kind == "paragraph"]
-    kept: list[str] = []
-    for paragraph in reversed(paragraphs):
-        if kept := [s for s in sentences(paragraph) if not _NOTEBOOK_TALK.search(s)]:
-            break
-    while len(" ".join(kept).split()) > _MOST_WORDS and len(kept) > 1:
+    paragraphs = [found for b in before if b.kind == "paragraph" and (found := _spoken(b))]
+    kept = [s for s in paragraphs[-1] if s not in said] or paragraphs[-1] if paragraphs else []
+    while len(kept) > 1 and (_words(kept) > _MOST_WORDS or _LOOKS_BACK.match(kept[0])):
         if _asks(kept[0]) and not any(map(_asks, kept[1:])):
+            if _words(kept) <= _MOST_WORDS:
+                break
             kept.pop()
         else:
             kept.pop(0)
     return kept
+
+
+def _moral(after: list[Block], asked: bool) -> list[str]:
+    """The first sentences after a result, unless they already lead up to the next one."""
+    cell = [_spoken(b) for b in takewhile(lambda block: block.kind == "paragraph", after)]
+    if not cell or len(cell) == 1 and not asked:
+        return []
+    first = cell[0] if len(cell) > 1 else cell[0][: len(cell[0]) // 2]
+    kept = list(takewhile(lambda sentence: not _asks(sentence), first))
+    while _words(kept) > _MOST_WORDS * 2 / 3:
+        kept.pop()
+    return kept
+
+
+def _words(said: Sequence[str]) -> int:
+    return len(" ".join(said).split())
 
 
 def _asks(sentence: str) -> bool:

@@ -1,4 +1,4 @@
-// The book's widgets. Each holds its output for a grid of states: see hfslab/course/book.
+// The book's widgets. Each holds its output for a grid of states: see ../recording.py.
 // The controls always show the state whose output is on the page, and never one in between.
 "use strict";
 

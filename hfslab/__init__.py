@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hfslab.classification import TreeClassifier
     from hfslab.corpus import load_patents
     from hfslab.evaluation import evaluate, hierarchical_accuracy, run_experiment
     from hfslab.exports import read_documents, read_patents, tidy_patents
@@ -23,6 +24,7 @@ __all__ = [
     "TermGroups",
     "TermVectorizer",
     "TficfTransformer",
+    "TreeClassifier",
     "evaluate",
     "hierarchical_accuracy",
     "hp_entropy",

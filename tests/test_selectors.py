@@ -16,6 +16,7 @@ from hfslab import (
     TermGroups,
     TermVectorizer,
     TficfTransformer,
+    TreeClassifier,
 )
 from hfslab.hierarchy import flat
 from hfslab.related import CLASS_SPREAD, CloudClassifier, ViewpointMap
@@ -43,6 +44,7 @@ class Flat:
         GreedySelector(2, hierarchy=Flat()),
         TermGroups(2, hierarchy=Flat()),
         TficfTransformer(hierarchy=Flat()),
+        TreeClassifier(hierarchy=Flat()),
         CloudClassifier(normalize=False),
         ViewpointMap(2, epochs=2),
     ]

@@ -13,6 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from threadpoolctl import ThreadpoolController
 
+from hfslab.classification import TreeClassifier
 from hfslab.hierarchy.labels import Path
 
 CLASSIFIERS = {
@@ -23,9 +24,21 @@ CLASSIFIERS = {
     "logistic": LogisticRegression(C=10, max_iter=1000),
     # One of these for each parent class, in hiclass.
     "top-down": LinearSVC(random_state=0),
+    "tree": TreeClassifier(),
 }
 
 _thread_pools = cache(ThreadpoolController)
+
+
+def scales(classifier: Any) -> bool:
+    """Whether a classifier, or the one with this name, takes tens of thousands of classes."""
+    return bool(_trees_in(CLASSIFIERS[classifier] if isinstance(classifier, str) else classifier))
+
+
+def _trees_in(model: Any) -> list[TreeClassifier]:
+    return [
+        part for part in (model, *model.get_params().values()) if isinstance(part, TreeClassifier)
+    ]
 
 
 def classify(
@@ -37,6 +50,8 @@ def classify(
     model = clone(CLASSIFIERS[classifier] if isinstance(classifier, str) else classifier)
     if classifier == "knn":
         model.n_neighbors = min(model.n_neighbors, len(classes))
+    for tree in _trees_in(model):
+        tree.set_params(hierarchy=paths.__getitem__)
     # On problems this small, BLAS threads cost far more than they gain on a busy machine.
     with warnings.catch_warnings(), _thread_pools().limit(limits=1, user_api="blas"):
         # Low coverage often leaves a class with one vector. That is no sign of a regression task.

@@ -97,6 +97,7 @@ class Labels:
         columns = np.fromiter(map(index.__getitem__, chain.from_iterable(found)), dtype=np.intp)
         rows = np.repeat(np.arange(len(found)), list(map(len, found)))
         self.sets = _ones(rows, columns, (len(found), len(self.paths)))
+        self._listed = rows, columns
 
     def __len__(self) -> int:
         return len(self.set_of)
@@ -110,6 +111,15 @@ class Labels:
     def labelled(self) -> np.ndarray:
         """Whether each document has a label."""
         return np.diff(self.sets.indptr)[self.set_of] > 0
+
+    @property
+    def first(self) -> np.ndarray:
+        """For each label set, the position in `paths` of the label listed first, or -1."""
+        rows, columns = (part[self._listed[1] >= 0] for part in self._listed)
+        labelled, earliest = np.unique(rows, return_index=True)
+        first = np.full(self.sets.shape[0], -1)
+        first[labelled] = columns[earliest]
+        return first
 
     def classes(self, level: int) -> tuple[list[Path], sparse.csr_array]:
         """The classes of a level, and the 0/1 matrix of classes by label sets."""

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hfslab import Explorer, load_patents, run_experiment
+from hfslab import Explorer, TermVectorizer, load_patents, run_experiment
 from hfslab.views import bars, chips, dots, live, plot, table, tiles
 
 
@@ -169,6 +169,8 @@ def test_it_explores_documents_and_names_the_argument_for_few_classes(few):
     labels = few.label.str[0] + "/" + few.label.str[0].str.lower()
     papers = pd.DataFrame({"text": "cell pack " + few.title.str[:9], "label": labels})
     assert "Explorer with weighting=&#34;tfidf" in page(Explorer(papers, hierarchy="/"))
-    explorer = Explorer(papers, hierarchy="/", weighting="tfidf")
+    terms = TermVectorizer(recipe="technical")
+    explorer = Explorer(papers, hierarchy="/", weighting="tfidf", vectorizer=terms)
+    assert "vectorizer=TermVectorizer(recipe='technical')" in explorer.code
     exec(explorer.code, names := {"patents": papers})
     assert names["result"] == pytest.approx(explorer.result, nan_ok=True)

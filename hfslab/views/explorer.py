@@ -48,7 +48,7 @@ class Explorer(Live):
         The default weighs the two deepest levels alike, as the paper's P-4 does.
     criterion : str or callable
         As in `HierarchicalSelector`. A function of your own joins the menu under its name.
-    strategy, min_df, protocol, hierarchy, weighting
+    strategy, min_df, protocol, hierarchy, weighting, vectorizer
         As in `HierarchicalSelector` and `Study`.
 
     Attributes
@@ -76,6 +76,7 @@ class Explorer(Live):
         protocol: str = "paper",
         hierarchy: Hierarchy | None = None,
         weighting: str = "tficf",
+        vectorizer: Any = None,
     ) -> None:
         for name in controls:
             check_choice("a control", name, CONTROLS)
@@ -93,6 +94,7 @@ class Explorer(Live):
             "hierarchy": hierarchy,
             "groups": "family" if "family" in getattr(patents, "columns", ()) else None,
             "weighting": None if weighting == "tficf" else weighting,
+            "vectorizer": own(vectorizer),
         }
         self._options: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
         study = Study(patents, **self._options)

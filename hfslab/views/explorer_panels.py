@@ -1,5 +1,6 @@
 """What the explorer shows for one state of its controls."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from hfslab.evaluation import stars
+from hfslab.text import TermVectorizer
 from hfslab.views.charts import dots, line, plot
 from hfslab.views.colours import COLOURS, STRATEGY_COLOURS
 from hfslab.views.markup import (
@@ -164,19 +166,16 @@ def python_for(
     corpus: str, protocol: str, settings: Mapping[str, Any], options: Mapping[str, Any]
 ) -> str:
     """A script that computes the explorer's `result`."""
-    built_in, criterion = corpus in ("exp1", "exp2"), settings["criterion"]
-    criterion = repr(criterion) if isinstance(criterion, str) else "criterion"
-    shared = f"k={settings['k']}, criterion={criterion}, min_df={settings['min_df']}"
-    own = ["patents"] * (not built_in) + ["hierarchy"] * callable(options.get("hierarchy"))
-    own += ["criterion"] * (criterion == "criterion")
-    given = "".join(
-        f", {name}={name if callable(value) else repr(value)}"
-        for name, value in options.items()
-        if name != "groups" or protocol != "paper"
-    )
+    built_in = corpus in ("exp1", "exp2")
+    written = {name: _written(name, value) for name, value in {**options, **settings}.items()}
+    own = ["patents"] * (not built_in) + [name for name, text in written.items() if text == name]
+    shared = ", ".join(f"{name}={written[name]}" for name in ("k", "criterion", "min_df"))
+    needed = [name for name in options if name != "groups" or protocol != "paper"]
+    given = "".join(f", {name}={written[name]}" for name in needed)
+    imports = ", TermVectorizer" * ("TermVectorizer" in given) + ", load_patents" * built_in
     return "\n".join(
         [
-            f"from hfslab import HierarchicalSelector{', load_patents' * built_in}",
+            f"from hfslab import HierarchicalSelector{imports}",
             "from hfslab.evaluation import Study",
             "",
             *[f"# {name} is what you gave the explorer" for name in own],
@@ -191,6 +190,13 @@ def python_for(
             "result",
         ]
     )
+
+
+def _written(name: str, value: Any) -> str:
+    """A value as Python, or its name if it is a function or an object of the user's."""
+    if type(value) is TermVectorizer and not re.search(r"<|\.\.\.", repr(value)):
+        return " ".join(repr(value).split())
+    return repr(value) if isinstance(value, str | int | dict) else name
 
 
 def too_deep(depth: int) -> str:

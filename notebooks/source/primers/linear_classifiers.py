@@ -1,0 +1,216 @@
+# %% [markdown]
+# # Primer · Linear classifiers and ridge regression
+#
+# Here are 300 patents, half on rechargeable batteries and half on fuel cells. You could sort them by
+# reading. **Can a machine sort them by counting words, and find the rule for itself?**
+#
+# **In 15 minutes you will learn to**
+# - read a [linear classifier](../reference/glossary.ipynb#linear-classifier) as a weighted vote among words;
+# - let [ridge regression](../reference/glossary.ipynb#ridge-regression) choose the weights;
+# - recognise [overfitting](../reference/glossary.ipynb#overfitting), and hold it back.
+#
+# You need the table of word counts from [lesson 02](../02_from_patents_to_terms.ipynb). Every lesson from
+# 07 on trains a classifier like this one.
+
+# %%
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import Ridge
+
+from hfslab import TermVectorizer, load_patents
+from hfslab.evaluation import make_folds
+from hfslab.exercises import check_or_borrow, hint, quiz, solution
+from hfslab.views import COLOURS, bars, figure, live, show, side_by_side, table, tiles
+from hfslab.views.primers import boundary
+
+# %% [markdown]
+# ## A weighted vote
+#
+# A *classifier* is a rule that gives a document a label. The simplest useful kind lets the words vote.
+# Each word has a **weight**: positive if it speaks for fuel cells, negative if it speaks for batteries.
+# Multiply each word's count by its weight, add up, and add one more number, the **intercept**, which
+# settles the matter when no word speaks. A **score** above 0 means "fuel cell".
+#
+# Say that *gas* weighs +1, *charge* weighs −2, and the intercept is −0.5. A patent with *gas* three
+# times and *charge* once scores 3 × 1 + 1 × (−2) − 0.5 = 0.5, so we call it a fuel cell. Work out the
+# other two patents below, then run the cell. In NumPy and pandas, `@` does the multiplying and adding.
+
+# %%
+toy = pd.DataFrame({"gas": [3, 1, 0], "charge": [1, 2, 0]})
+toy["score"] = toy @ np.array([1, -2]) - 0.5
+toy["verdict"] = np.where(toy.score > 0, "fuel cell", "battery")
+table(toy, digits=1)
+
+# %% [markdown]
+# ## Set the weights yourself
+#
+# Now for the real patents. Labels that start with `H01M 8/` are fuel cells, and those with `H01M 10/`
+# are batteries. We write the truth as a number, +1 for a fuel cell and −1 for a battery, so that a
+# score is right when it has the same sign.
+
+# %%
+patents = load_patents("exp1")
+patents = patents[patents.label.str.startswith("H01M")].reset_index(drop=True)
+truth = np.where(patents.label.str.startswith("H01M 8/"), 1, -1)
+
+vectorizer = TermVectorizer()
+X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)
+counts = pd.DataFrame(X.toarray(), columns=vectorizer.get_feature_names_out())
+
+assert len(patents) == 300 and truth.sum() == 0 and 1800 < counts.shape[1] < 2000
+print(f"{counts.shape[0]} patents, {counts.shape[1]:,} different words")
+
+# %% [markdown]
+# With only two words, we can draw each patent as a dot: across by how often it says *cell*, and up by
+# how often it says *battery*. The places where the score is exactly 0 form a straight line, which is
+# why such a classifier is called **linear**. It says "fuel cell" on one side and "battery" on the other.
+#
+# The sliders start with a poor rule: any patent that says *cell* is a fuel cell. Which sign should the
+# weight of *battery* have? Try it. The **accuracy** is the share of patents that get the right label.
+# Can you pass 80%? And 85%?
+
+
+# %%
+def vote(cell=1.0, battery=0.0, intercept=-0.5):
+    score = cell * counts["cell"] + battery * counts["battery"] + intercept
+    accuracy = np.mean((score > 0) == (truth > 0))
+    names = ("fuel cell", "battery")
+    picture = boundary(counts[["cell", "battery"]], truth > 0, [cell, battery], intercept, names)
+    return tiles({"accuracy": accuracy}), picture
+
+
+assert np.mean((0.5 - counts["battery"] > 0) == (truth > 0)) > 0.85
+live(vote, cell=(-2.0, 2.0, 0.5), battery=(-2.0, 2.0, 0.5), intercept=(-2.0, 2.0, 0.5))
+
+# %% [markdown]
+# ## Let the machine set them
+#
+# Two sliders are manageable, but there are nearly two thousand words. To hand the job over, we must say
+# what makes weights good. Here is one answer: each patent's score should be close to its truth, +1 or
+# −1. Take the gap between the two, square it so that gaps on either side count alike, and add up over
+# the patents. That is the *squared error*, and finding the weights that make it smallest is called
+# **linear regression**, or *least squares*.
+#
+# There is a catch. With more words than patents, the machine can give every patent a perfect score by
+# leaning on words that only this patent happens to use. It has then learned the examples by heart,
+# quirks and all. This is **overfitting**. **Ridge regression** holds it back by charging for large weights:
+#
+# $$\text{cost} = \sum_{\text{patents}} (\text{truth} - \text{score})^2 \;+\; \alpha \sum_{\text{words}} \text{weight}^2$$
+#
+# The number $\alpha$ (alpha) sets the price. When it is high, a word gets a sizeable weight only if it
+# helps with many patents.
+#
+# To see overfitting, we need patents that the machine has not met. So we *train* on one half, and keep
+# the other half back to *test* on. `make_folds` makes the halves, and keeps near-copies of a patent on
+# the same side. As alpha grows, what will happen to the accuracy on each half? Decide, then run both cells.
+
+# %%
+train, test = make_folds(patents, folds=2)[0]
+
+accuracy = pd.DataFrame(columns=["training half", "test half"], dtype=float)
+for alpha in [0.01, 0.1, 1, 10, 100, 1000, 10_000, 100_000]:
+    ridge = Ridge(alpha=alpha).fit(counts.to_numpy()[train], truth[train])
+    right = np.sign(ridge.predict(counts.to_numpy())) == truth
+    accuracy.loc[alpha] = [right[train].mean(), right[test].mean()]
+
+assert accuracy["training half"].iloc[0] == 1 and accuracy["training half"].is_monotonic_decreasing
+assert accuracy["test half"].max() > max(accuracy["test half"].iloc[[0, -1]]) + 0.02
+
+# %% tags=["hide-input"]
+ax = figure(
+    "A price on large weights costs accuracy on the training half, and at first gains it on new patents",
+    x="alpha, the price of large weights (log scale)",
+    y="accuracy (%)",
+)
+for half, colour in zip(accuracy, [COLOURS["sky"], COLOURS["orange"]]):
+    ax.semilogx(100 * accuracy[half], marker="o", color=colour, label=half)
+ax.legend()
+show(
+    ax,
+    alt="Two lines. Training accuracy starts at 100% and falls as alpha grows. Test accuracy starts lower, rises to a peak at a middling alpha, and then falls too.",
+)
+
+# %% [markdown]
+# On the left the classifier is perfect on what it has seen, and clearly worse on what it has not. On
+# the far right it is so restrained that it misfiles even some of its examples. The best lies between, and
+# the training half alone would never have shown you where.
+#
+# A linear classifier can be read: its weights say what it has learned. Here are the five heaviest words
+# on each side, at an alpha of 100.
+
+# %%
+ridge = Ridge(alpha=100).fit(counts.to_numpy()[train], truth[train])
+weights = pd.Series(ridge.coef_, index=counts.columns)
+
+side_by_side(
+    ["For fuel cells", bars(weights.nlargest(5), COLOURS["red"], top=weights.abs().max(), form="+{:.3f}")],
+    ["For batteries", bars(-weights.nsmallest(5), COLOURS["blue"], top=weights.abs().max(), form="−{:.3f}")],
+)
+
+# %% [markdown]
+# Nobody told it what a fuel cell is. Notice, too, that with just two words, your sliders could
+# already pass 85%. A few well-chosen words can do most of the work, and finding those few is what
+# this course is about.
+#
+# ## More than two classes
+#
+# These patents really have ten labels, five for each kind. The recipe stretches easily. Train one set
+# of weights for each class, with a truth of +1 for its own patents and −1 for all the others. A new
+# patent then gets ten scores, and **the class with the highest score wins**.
+#
+# ### linear_classifiers.1 Write the function
+# All three arguments are NumPy arrays. `counts` has a row for each patent and a column for each word.
+# `weights` has a row for each word and a column for each class, and `intercepts` has a number for each
+# class. Return each patent's winning class, as the number of its column.
+
+
+# %% exercise="linear_classifiers.1"
+def predict(counts, weights, intercepts):
+    """With counts [[3, 1]], weights [[1, 0], [0, 2]] and intercepts [0, 2], the scores are 3 and 4: so [1]."""
+    ### BEGIN SOLUTION
+    scores = counts @ weights + intercepts
+    return scores.argmax(axis=1)
+    ### END SOLUTION
+
+
+# %%
+predict = check_or_borrow("linear_classifiers.1", predict)
+
+# %% [markdown]
+# scikit-learn's `RidgeClassifier` trains the ten sets of weights. We give them to your function, and
+# let it file the test half. Guessing would get one patent in ten right.
+
+# %%
+from sklearn.linear_model import RidgeClassifier
+
+model = RidgeClassifier(alpha=100).fit(counts.to_numpy()[train], patents.label[train])
+filed = model.classes_[predict(counts.to_numpy()[test], model.coef_.T, model.intercept_)]
+
+assert list(filed) == list(model.predict(counts.to_numpy()[test])) and len(model.classes_) == 10
+assert 0.2 < np.mean(filed == patents.label[test]) < accuracy["test half"].min() - 0.2
+print(f"{np.mean(filed == patents.label[test]):.0%} of the test half get exactly the right label")
+
+# %% [markdown]
+# Ten fine classes are much harder than two broad ones, with only about 15 examples of each to learn from.
+#
+# You will meet two relatives of ridge. They predict exactly as your function does, and differ only in
+# the cost that training makes small. A linear **support vector machine** (SVM) charges nothing for a
+# score that is beyond +1 or −1 on the right side, so it attends to the hard cases. **Logistic
+# regression** turns the scores into probabilities, and charges for a low probability on the true
+# class. In scikit-learn both take `C` in place of alpha, and it runs the other way: a *small* `C` holds
+# the weights back.
+#
+# ## Quiz
+# Click an option to see whether it is right, and why.
+
+# %%
+quiz("linear_classifiers")
+
+# %% [markdown]
+# ## Take-aways
+#
+# 1. A linear classifier adds up count × weight for each class, and the highest score wins.
+# 2. Ridge regression picks weights that bring the scores near the truth, and pays for large ones.
+# 3. Accuracy on the training patents rewards learning by heart. Judge on patents that were kept back.
+#
+# **Next:** [Cross-validation and intervals](cross_validation.ipynb), on how far to trust such a test.

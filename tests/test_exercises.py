@@ -112,13 +112,14 @@ def test_an_answer_of_any_type_gets_a_verdict(junk):
     "name, answer, says",
     [
         (
-            "4.1",
-            {5: 4, 4: 4, 3: 2},
+            "7.1",
+            {"coverage": 0.25, "accuracy": 0.8, "recall": 0.2},
             "wrong form. That is a dict. Give a list of 3.",
         ),
-        ("4.1", {3: 2, 4: 4, 5: 4}, "△"),
+        ("4.1", {"3": 2, "4": 4, "5": 4}, "△"),
         ("4.1", "4, 4, 2", "△"),
-        ("4.1", {5: 5, 4: 4, 3: 2}, "Round down first. That is a dict."),
+        ("4.1", {"5": 5, "4": 4, "3": 2}, "Round down first. That is a dict."),
+        ("4.1", {3: 2, 4: 4, 5: 5}, "Round down first."),
         ("4.1", [4, 4], "✗ Not yet. That is a list of 2. Give a list of 3."),
         ("4.1", [3, 3, 4], "[3, 3, 4] is not the answer"),
         ("19.1", 2800, "100 times too large"),
@@ -133,6 +134,11 @@ def test_an_answer_of_any_type_gets_a_verdict(junk):
 )
 def test_a_wrong_form_is_told_from_a_wrong_value(name, answer, says):
     assert not check(name, answer) and says in repr(check(name, answer))
+
+
+@pytest.mark.parametrize("answer", [[4, 4, 2], {5: 4, 4: 4, 3: 2}, {3: 2, 4: 4, 5: 4}])
+def test_quotas_may_be_given_as_a_list_or_by_level(answer):
+    assert check("4.1", answer) and not check("4.1", {3: 4, 4: 4, 5: 2})
 
 
 def test_an_error_is_shown_as_the_learners():

@@ -58,11 +58,13 @@ class Investigation:
 class ByHand(Investigation):
     """A value to work out. `mistakes` maps a message to the wrong value that earns it.
 
-    Where the value depends on settings, give a function of them in its place.
+    Where the value depends on settings, give a function of them in its place. Where it is a list,
+    `keys` names its items, and a dict with those keys is taken as well.
     """
 
     expected: Any
     mistakes: Mapping[str, Any] = field(default_factory=dict)
+    keys: Sequence[Any] = ()
     tolerance: float = 0.0051
     points: float = 1
 
@@ -76,6 +78,8 @@ class ByHand(Investigation):
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         if answer is ... or answer is None:
             return Feedback("not yet tried", "Replace the dots above, then run both cells.")
+        if self.keys and isinstance(answer, Mapping) and answer.keys() == set(self.keys):
+            answer = [answer[key] for key in self.keys]
         if same(answer, self.expected, self.tolerance):
             return Feedback("right", "That is the answer.")
         for message, wrong in self.mistakes.items():

@@ -8,12 +8,16 @@
 # - read a symbol of the International Patent Classification ([IPC](reference/glossary.ipynb#ipc)) as a path through a tree;
 # - count patents that carry several labels;
 # - give a near miss more credit than a far one.
+#
+# A *classifier* is a program that reads a document and picks its label. This lesson is about the labels.
+# The first cell loads `exp1`, the 2,400 real patents that most of the course uses, as a pandas table
+# with one row for each.
 
 # %%
 import pandas as pd
 
-from hfslab import IPC, load_patents
-from hfslab.exercises import check, hint, quiz, solution
+from hfslab import IPC, hierarchical_accuracy, load_patents
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.hierarchy import LEVEL_NAMES
 from hfslab.views import LEVEL_COLOURS, chips, figure, live, show, table, tiles
 
@@ -22,7 +26,9 @@ patents = load_patents("exp1")
 # %% [markdown]
 # ## A symbol is a path
 #
-# Read `H01M 10/60` from the left, and each piece narrows the one before. We can cut it up by hand.
+# Read `H01M 10/60` from the left, and each piece narrows the one before, as a country, a town and a
+# street do in an address. `H` is electricity, `H01M` is batteries and their kin, and the whole symbol is
+# heating or cooling a rechargeable one. We can cut it up by hand.
 
 # %%
 symbol = "H01M 10/60"
@@ -30,14 +36,16 @@ path = (symbol[:1], symbol[:3], symbol[:4], symbol.split("/")[0], symbol)
 path
 
 # %% [markdown]
-# Those are its five [levels](reference/glossary.ipynb#level). The library reads the same path, and knows the titles that the
-# World Intellectual Property Organization (WIPO) gives to each step.
+# Those are its five [levels](reference/glossary.ipynb#level), numbered from 1 at the top of the tree to 5 at the bottom.
+# `IPC.parse` reads the same path, and knows the title that the World Intellectual Property Organization
+# (WIPO) gives to each step. This function lists them in a table.
 
 
 # %%
 def describe(symbol):
-    steps = enumerate(IPC.parse(symbol).path, start=1)
-    rows = [(level, LEVEL_NAMES[level], step, IPC.parse(step).title) for level, step in steps]
+    rows = []
+    for level, step in enumerate(IPC.parse(symbol).path, start=1):
+        rows.append((level, LEVEL_NAMES[level], step, IPC.parse(step).title))
     return table(pd.DataFrame(rows, columns=["level", "name", "symbol", "title"]))
 
 
@@ -48,7 +56,8 @@ describe(symbol)
 # A word of warning: the IPC calls level 2 a *class*. In machine learning, and in this course, a
 # [class](reference/glossary.ipynb#class) is any node of the tree. So a subgroup is "a class at level 5".
 #
-# Slicing only works on tidy symbols. Databases spell them in many ways, so always parse.
+# Slicing only works on tidy symbols. Databases spell them in many ways, so always parse. Here are five
+# spellings. We collect the results in a set, which drops repeats, and only one symbol is left.
 
 # %%
 spellings = ["H01L027/18", "h01l27/18", "H01L 27/18 (2006.01)", "H01L0027180000", "H01L-027/18"]
@@ -67,8 +76,12 @@ spellings = ["H01L027/18", "h01l27/18", "H01L 27/18 (2006.01)", "H01L0027180000"
 # %% [markdown]
 # ## Our corner of the tree
 #
-# The paper's patents were never published, so we drew real US patents in the same shape. Ours come
-# from sections G (physics) and H (electricity); the paper's came from A and H.
+# The course follows a paper by Chen and Chiu, which we call *the paper*. Its patents were never
+# published, so we drew real US patents in the same shape: 80 subgroups, with 30 patents in each. Ours
+# come from sections G (physics) and H (electricity); the paper's came from A and H.
+#
+# The next cell writes out each patent's path, with a column for each level, and counts the different
+# classes in each column.
 
 # %%
 paths = pd.DataFrame([IPC.parse(label).path for label in patents.label], columns=[1, 2, 3, 4, 5])
@@ -109,7 +122,8 @@ table(several[["title", "labels"]].head(3))
 
 # %% [markdown]
 # Such a patent counts once in each class that it reaches. If two of its labels share an ancestor, it
-# counts only **once** there. A set does exactly that.
+# counts only **once** there. A set does exactly that. Take a patent with the labels `G11B 5/84` and
+# `G11B 5/62`. In how many classes is it at level 5, and in how many at level 4?
 
 
 # %%
@@ -117,20 +131,27 @@ def classes_of(labels, level):
     return {IPC.parse(label).path[level - 1] for label in labels}
 
 
-{level: classes_of(["G11B 5/84", "G11B 5/62"], level) for level in (5, 4, 1)}
+for level in (5, 4, 1):
+    print(f"level {level}:", sorted(classes_of(["G11B 5/84", "G11B 5/62"], level)))
 
 # %% [markdown]
-# How far apart are a patent's labels? At each level, count the patents that are still in several classes.
+# Two subgroups, but only one group: those labels are siblings. Is that typical, or are a patent's
+# labels scattered all over the tree? At each level, we count the patents that are still in several
+# classes. If labels are close relatives, that share will fall quickly as we climb.
 
 # %%
-reach = pd.Series(
-    {level: 100 * (patents.labels.apply(classes_of, level=level).str.len() > 1).mean() for level in LEVEL_NAMES}
-)
-assert reach.is_monotonic_increasing and reach[5] > 2 * reach[4]
+reach = {}
+for level in LEVEL_NAMES:
+    in_several = [len(classes_of(labels, level)) > 1 for labels in patents.labels]
+    reach[level] = 100 * sum(in_several) / len(patents)
+
+assert sorted(reach.values()) == list(reach.values()) and reach[5] > 2 * reach[4]
 
 # %% tags=["hide-input"]
 ax = figure("A patent's labels are usually close relatives", x="level", y="patents in several classes (%)")
-bars = ax.bar([f"{level} {name}" for level, name in LEVEL_NAMES.items()], reach, color=LEVEL_COLOURS.values())
+bars = ax.bar(
+    [f"{level} {name}" for level, name in LEVEL_NAMES.items()], reach.values(), color=LEVEL_COLOURS.values()
+)
 ax.bar_label(bars, fmt="%.0f%%")
 show(
     ax,
@@ -144,24 +165,30 @@ show(
 # next door still reaches the right examiner; one in the wrong section helps nobody. The paper gives a
 # fifth of a point for each level that matches, from the top.
 #
-# The truth is `H01M 10/60`. Predict the credit for `H01M 10/42`, `H01M 8/04` and `G06Q 20/08`. Then
-# try them.
+# We call those points the prediction's *credit*. An exact hit earns 1, the right group with the wrong
+# subgroup earns 0.8, and so on down to 0 for the wrong section. The average credit over many patents
+# is called [hierarchical accuracy](reference/glossary.ipynb#hierarchical-accuracy).
+#
+# The truth is `H01M 10/60`. What credit will `H01M 10/42`, `H01M 8/04` and `G06Q 20/08` earn? Predict,
+# then try them. Does it matter which of two symbols is the truth and which the guess?
+
 
 # %%
-from hfslab import hierarchical_accuracy
-
-
-def near_miss(truth="H01M 10/60", guess="H01M 10/42"):
+def near_miss(truth="H01M 10/60", guess="H01M 10/60"):
     true_path, guessed_path = IPC.parse(truth).path, IPC.parse(guess).path
     shared = [step for step in true_path if step in guessed_path]
     credit = hierarchical_accuracy([truth], [guess])
     return tiles({"credit": f"{credit:.1f}"}), "Levels in common:", chips(shared, LEVEL_COLOURS.values())
 
 
-live(near_miss, truth="H01M 10/60", guess="H01M 10/42")
+symbols = ["H01M 10/60", "H01M 10/42", "H01M 8/04", "H01L 27/14", "H04N 19/70", "G06Q 20/08"]
+live(near_miss, truth=symbols, guess=symbols)
 
 # %% [markdown]
 # ## Exercises
+#
+# Fill in each blank, then run the `check` cell under it. If you are stuck, `hint("1.1")` gives one hint
+# at a time, and `solution("1.1")` shows an answer.
 #
 # ### 1.1 By hand
 # The truth is `G11C 7/22` and the prediction is `G11B 7/24`. What credit does it earn, from 0 to 1?
@@ -194,7 +221,26 @@ def shared_levels(a, b):
 
 
 # %%
-check("1.2", shared_levels)
+shared_levels = check_or_borrow("1.2", shared_levels)
+
+# %% [markdown]
+# Now put your function to work. (Until it is right, the cell above lends you ours, so that you can read
+# on.) Partial credit has a catch: even a blind guess earns some. To see how much, we try each of the 80
+# labels as a guess for each of the 80, and take the average. How much do you expect?
+
+# %%
+leaves = [IPC.parse(label).path for label in patents.label.unique()]
+credits = []
+for true_path in leaves:
+    for guessed_path in leaves:
+        credits.append(shared_levels(true_path, guessed_path) / 5)
+
+assert round(sum(credits) / len(credits), 2) == 0.19
+print(f"A blind guess is exactly right once in {len(leaves)}, yet earns {sum(credits) / len(credits):.2f}")
+
+# %% [markdown]
+# Half of all blind guesses land in the right section, a quarter in the right class, and so on. Keep
+# that floor in mind: a hierarchical accuracy of 20% on these patents means that nothing was learned.
 
 # %% [markdown]
 # ### 1.3 Investigate

@@ -1,8 +1,21 @@
 """Lesson 02: from patents to terms."""
 
+from typing import Any
+
 import numpy as np
 
 from hfslab.exercises import ByHand, Function, Investigation, Question
+
+
+def _documents(rng: np.random.Generator) -> tuple[Any, ...]:
+    terms = ["anode", "cool", "fan", "gear"]
+    documents = [rng.choice(terms, rng.integers(0, 6)).tolist() for _ in range(rng.integers(2, 5))]
+    return documents, rng.permutation(terms)[:3].tolist()
+
+
+def _matrix(documents: list[list[str]], vocabulary: list[str]) -> np.ndarray:
+    return np.array([list(map(document.count, vocabulary)) for document in documents])
+
 
 EXERCISES = {
     "2.1": ByHand(
@@ -36,6 +49,20 @@ EXERCISES = {
             "A lemmatiser here takes a word and its tag: `lambda word, part: stem(word)`.",
             "List the terms of `vocabulary` whose stem is `organ`.",
         ]
+    ),
+    "2.4": Function(
+        reference=_matrix,
+        case=_documents,
+        mistakes={
+            "You mark whether a term occurs. Count how often it does.": lambda d, v: np.sign(_matrix(d, v)),
+            "Your columns are in alphabetical order. Keep the order of `vocabulary`.": lambda d, v: _matrix(
+                d, sorted(v)
+            ),
+        },
+        hints=[
+            "Start from `np.zeros((len(documents), len(vocabulary)), dtype=int)`, and fill it in two loops.",
+            "`document.count(term)` is how often a list holds that term.",
+        ],
     ),
 }
 
@@ -88,6 +115,14 @@ QUIZ = [
             "They are all stop words": (
                 "The stop words are gone already. These are the ones that patents add."
             ),
+        },
+    ),
+    Question(
+        "`thin` is on the stop list, yet points to one subclass. Can a good selector still choose it?",
+        {
+            "No": "It never gets a column. A selector can only choose among the terms that it is given.",
+            "Yes, if k is large enough": "Even keeping every column would not help: it has none.",
+            "Yes, if it is frequent enough": "The list drops it before anything is counted.",
         },
     ),
 ]

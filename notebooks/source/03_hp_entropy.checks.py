@@ -21,6 +21,29 @@ _NATURAL = "That is the natural logarithm. The formula uses base 2: `np.log2`."
 _PLUS_ONE = "The +1 is missing. Add 1 to each count, and 1 to each class size."
 _SIGN = "The sign is wrong. The logarithms are negative, so the formula starts with a minus."
 
+
+def _documents(rng: np.random.Generator) -> tuple[Any, ...]:
+    n = rng.integers(4, 9)
+    classes = [set(rng.choice(["A", "B", "C"], rng.integers(1, 3)).tolist()) for _ in range(n)]
+    return (rng.random(n) < 0.4).tolist(), classes
+
+
+def _tally(has_term: list[bool], classes: list[set[str]]) -> tuple[np.ndarray, np.ndarray]:
+    """The class counts and the class sizes."""
+    names = sorted(set().union(*classes))
+    member = np.array([[name in own for name in names] for own in classes], dtype=int)
+    return np.array(has_term) @ member, member.sum(axis=0)
+
+
+def _score(with_term: np.ndarray, sizes: Any) -> float:
+    return _entropy((with_term + 1) / (sizes + 1))
+
+
+def _present_only(has_term: list[bool], classes: list[set[str]]) -> float:
+    with_term, sizes = _tally(has_term, classes)
+    return _score(with_term[with_term > 0], sizes[with_term > 0])
+
+
 EXERCISES = {
     "3.1": ByHand(
         expected=0.875,
@@ -62,6 +85,32 @@ EXERCISES = {
             "`hp_entropy([[n]], [size])` scores a term in n of its documents. Loop over n.",
         ]
     ),
+    "3.4": Function(
+        reference=lambda has_term, classes: _score(*_tally(has_term, classes)),
+        case=_documents,
+        mistakes={
+            _NATURAL: lambda h, c: _score(*_tally(h, c)) * np.log(2),
+            _SIGN: lambda h, c: -_score(*_tally(h, c)),
+            _PLUS_ONE: lambda h, c: _entropy(np.divide(*_tally(h, c))),
+            "You leave out the classes that lack the term. With the +1, they add a part too.": _present_only,
+            "You divide by all the documents. Divide each count by the size of its own class.": lambda h, c: (
+                _score(_tally(h, c)[0], len(h))
+            ),
+        },
+        hints=[
+            "Keep two dicts from a class to a number: its documents, and those of them that have the term.",
+            "Loop over `zip(has_term, classes)`, and inside that over the document's set of classes.",
+            "Then each class has one p, with the +1 above and below. Add up `-p * np.log2(p)`.",
+        ],
+    ),
+}
+
+# Not in the lesson, but in learners' copies of it.
+SOLUTIONS = {
+    "3.2": '''def hp_entropy_by_hand(with_term, class_sizes):
+    """hp_entropy_by_hand(np.array([4, 0, 0, 0]), np.array([8, 8, 16, 16])) is 1.304201."""
+    p = (with_term + 1) / (class_sizes + 1)
+    return -(p * np.log2(p)).sum()'''
 }
 
 QUIZ = [
@@ -100,7 +149,7 @@ QUIZ = [
                 "Every term scores lower at level 1, because there are fewer classes to add up."
             ),
             "There is a bug, for entropy cannot pass log₂ 80": (
-                "That limit holds for Shannon's entropy. These p are no distribution."
+                "That limit holds for ordinary entropy, whose p add up to 1. These do not."
             ),
         },
     ),

@@ -23,6 +23,7 @@ def _fill(scores: Any, quota: Any, sign: int = 1, skip: bool = True, deepest_fir
 EXERCISES = {
     "4.1": ByHand(
         expected=[4, 4, 2],
+        keys=[5, 4, 3],
         mistakes={
             "Rounding each share to the nearest gives 11 terms. Round down first.": [5, 4, 2],
             "That is only 8 terms. Hand out the two spare ones.": [4, 3, 1],

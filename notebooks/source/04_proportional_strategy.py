@@ -13,36 +13,48 @@
 import pandas as pd
 
 from hfslab import Explorer, HierarchicalSelector, TermVectorizer, load_patents
-from hfslab.exercises import check, hint, quiz, solution
-from hfslab.selection import quotas
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
+from hfslab.selection import quotas, ranking
 from hfslab.views import LEVEL_COLOURS, bars, chips, figure, live, show, side_by_side, table
 
 # %% [markdown]
 # ## From weights to quotas
 #
-# Share k = 10 terms among levels 5, 4 and 3, in the ratio 4 : 2 : 1. The exact shares are not whole.
+# Each level asks a different question about a term. Level 1 asks whether it tells physics from
+# electricity, and level 5 whether it tells 80 subgroups apart. If we want to get the upper levels right
+# even when we miss the subgroup, they should have some say in the choice.
+#
+# The simplest way is to share out the k places, as seats in a parliament are. We give each level a
+# *weight*, and it gets places in proportion. Its number of places is its **quota**. With k = 70 and weights
+# of 4, 2 and 1 for levels 5, 4 and 3, how many terms does each level get?
 
 # %%
-weights = pd.Series({5: 4, 4: 2, 3: 1})
-exact = 10 * weights / weights.sum()
-exact.round(2).to_dict()
+quotas({5: 4, 4: 2, 3: 1}, 70)
 
 # %% [markdown]
-# The paper simply lists its quotas. To get them from any weights we use the *largest remainder* rule:
-# round every share down, then hand the spare terms to the levels that lost the most.
+# The weights add up to 7, so level 5 gets four sevenths of the places. Only the ratios matter: 8, 4 and 2
+# would give the same. When the shares are not whole numbers, `quotas` rounds them so that they still add
+# up to exactly k.
 
-# %%
-quota = exact.astype(int)
-spare = 10 - quota.sum()
-quota[(exact - quota).nlargest(spare).index] += 1
+# %% [markdown] tags=["aside"]
+# How the shares are rounded
+#
+# With k = 10, the same weights give shares of 5.71, 2.86 and 1.43. Rounding each to the nearest whole
+# number happens to work here, but can give a term too many or too few.
+#
+# The paper simply lists its quotas, so the rule is our choice. It is called *largest remainder*. Round
+# every share down, to 5, 2 and 1. That leaves two places spare. They go to the levels that lost the most
+# in rounding, which are level 4 (0.86) and level 5 (0.71). The quotas are 6, 3 and 1.
 
-assert quota.to_dict() == quotas(weights.to_dict(), 10)
-quota.to_dict()
+# %% tags=["guard"]
+assert quotas({5: 4, 4: 2, 3: 1}, 10) == {5: 6, 4: 3, 3: 1}
 
 # %% [markdown]
 # ## Taking turns
 #
-# Here are five terms with made-up scores at two levels. Lower is better.
+# Each level now fills its quota with its own best terms. But two levels may want the same term, and it
+# can be kept only once. To see how the paper settles that, here are five terms with made-up scores at
+# levels 5 and 4. Lower is better.
 
 # %%
 toy = pd.DataFrame(
@@ -53,7 +65,8 @@ toy.T.rename_axis("level")
 
 # %% [markdown]
 # Each level gets two terms. The **deepest level goes first**, and a later level skips whatever is
-# already taken. Which four terms will be chosen? Decide, then run the cell.
+# already taken. In the code, `nsmallest(2)` finds the two lowest scores, and `drop` removes the terms that
+# are gone. Which four terms will be chosen? Decide, then run the cell.
 
 # %%
 first = toy[5].nsmallest(2).index
@@ -68,7 +81,11 @@ assert toy[4].idxmin() in first
 #
 # ## Which level gave which term
 #
-# Now on real patents, with the paper's setting P-3: 200 terms from each level.
+# Now on real patents. The paper tries five sets of quotas, named P-1 to P-5. We take P-3, which gives
+# each level 200 of the 1,000 terms. That is what `HierarchicalSelector` does when it is given no weights.
+#
+# Once it is fitted, `selected_` holds the numbers of the chosen columns, in the order of choosing, and
+# `choice_.levels` says which level chose each. Here is how each level began its turn.
 
 # %%
 patents = load_patents("exp1")
@@ -78,20 +95,23 @@ vocabulary = vectorizer.get_feature_names_out()
 
 selector = HierarchicalSelector(k=1000, strategy="proportional").fit(X, patents.labels)
 chosen = pd.DataFrame({"term": vocabulary[selector.selected_], "level": selector.choice_.levels})
-table(chosen.groupby("level").head(8).groupby("level").term.agg(list).to_frame("its first eight terms"))
+for level in (5, 4, 3, 2, 1):
+    print(f"level {level}:", *chosen.term[chosen.level == level].head(5))
 
 # %% [markdown]
-# The runs in alphabetical order are [ties](reference/glossary.ipynb#tie): terms with the very same score. The paper has no
-# rule for them. Ours gives a tie to the earlier column.
+# The runs in alphabetical order are [ties](reference/glossary.ipynb#tie): terms with the very same score. Two terms that
+# occur only in the same patent, for example, have the same class counts. The paper has no rule for
+# ties. Ours gives a tie to the earlier column, and the columns are in alphabetical order.
 #
-# With only 30 terms you can watch each one. The colour shows the level that picked it. Give level 5
-# more weight: do the other levels' terms stay as they were?
+# With only 30 terms you can watch each one. The bars show the quotas, and a term's colour shows the
+# level that picked it. `reselect` makes the choice again, from the scores that are already there. Give
+# level 5 more weight: do the other levels' terms stay as they were?
 
 
 # %%
 def who_picks(level_5=0.5, level_3=0.5, level_1=0.5):
     shares = {5: level_5, 3: level_3, 1: level_1}
-    selector.reselect(k=30, weights=shares)  # the scores are kept; only the choice is redone
+    selector.reselect(k=30, weights=shares)
     sizes = {f"level {a}": n for a, n in quotas(shares, 30).items()}
     terms = chips(vocabulary[selector.selected_], [LEVEL_COLOURS[a] for a in selector.choice_.levels])
     return side_by_side(bars(sizes, [LEVEL_COLOURS[a] for a in shares], top=30), terms)
@@ -102,34 +122,37 @@ live(who_picks, level_5=(0.0, 1.0), level_3=(0.0, 1.0), level_1=(0.0, 1.0))
 # %% [markdown]
 # ## Why the top of the tree buys coverage
 #
-# The paper expects the upper levels to pick more *general* terms, which occur in more patents. Let
-# each level choose all 1,000 terms, and see.
-
+# Recall from lesson 02 that a patent is *covered* if it contains at least one chosen term. The paper
+# expects the upper levels to pick more *general* terms, which occur in more patents and so cover more.
+#
+# We can test that. Let one level choose all 1,000 terms, and measure three things: how many patents a
+# chosen term is in, how many patents are covered, and how many labels those patents have. Which of the
+# three do you expect to grow towards level 1?
 
 # %%
-def profile(level):
+profiles = pd.DataFrame(columns=["patents per term", "patents covered", "labels per covered patent"])
+for level in range(1, 6):
     kept = X[:, selector.reselect(k=1000, weights={level: 1}).selected_]
     covered = kept.getnnz(axis=1) > 0
-    labels_each = patents.labels[covered].str.len().mean()
-    return {
-        "patents per term": kept.getnnz(axis=0).mean(),
-        "patents covered": covered.sum(),
-        "labels per covered patent": labels_each,
-    }
+    profiles.loc[level] = [kept.getnnz(axis=0).mean(), covered.sum(), patents.labels[covered].str.len().mean()]
 
-
-profiles = pd.DataFrame([profile(level) for level in range(1, 6)], index=pd.Index(range(1, 6), name="level"))
 assert profiles["patents per term"].max() < 1.01 and profiles["labels per covered patent"][5] == 1
-profiles.round(2)
+assert (profiles.iloc[:, 1:].loc[1] > profiles.iloc[:, 1:].loc[5]).all()
+table(profiles.astype({"patents covered": int}).rename_axis("level"), digits=2)
 
 # %% [markdown]
 # The terms are no more general: at every level they occur in one patent each. What changes is *whose*
-# terms they are. A patent with three labels adds to three classes at level 5, so its terms score
-# worse there. At level 1 its labels usually merge into one section, and the penalty disappears. The
-# 1,000 terms then come from more patents, and from patents with more labels.
+# terms they are.
 #
-# The paper's figures suggest that it makes one vector for each (patent, label) pair, as lesson 09
-# will show. Counted that way, a patent with three labels is three covered vectors.
+# Think of a term that occurs only in one patent, and let that patent have three labels. At level 5 the
+# patent is in three classes, so the term takes a step up the hill of lesson 03 three times over. It loses
+# to any term whose patent has a single label. At level 1 the three labels are nearly always in the same
+# section. The term takes one step, like all its rivals, and is back in the race. So level 1's terms come
+# from more patents, and from patents with more labels.
+#
+# That second effect matters because of how the paper seems to count. Its figures suggest that it makes
+# one vector for each (patent, label) pair, as [lesson 09](09_does_it_generalise.ipynb) will show. Covering a
+# patent with three labels then counts as covering three vectors. We count in the same way.
 
 # %%
 vectors = profiles["patents covered"] * profiles["labels per covered patent"]
@@ -146,8 +169,10 @@ ax.bar_label(ax.bar(coverage.index, coverage, color=LEVEL_COLOURS.values()), fmt
 show(ax, alt="Bars of coverage by level. The upper levels reach about twice the coverage of level 5.")
 
 # %% [markdown]
-# Those three vectors are identical, and a classifier gives them one answer, so at most one can be
-# right. Predict what accuracy does as you add weight at the top. Then try it, and try a larger k.
+# The explorer has a slider for each of the five levels, and one for k. For now, watch only **coverage**
+# and the list of terms. Its other figures are the subject of [lesson 07](07_evaluation.ipynb).
+#
+# Which will raise coverage more: moving all the weight to level 1, or raising k to 2,000? Predict, then try both.
 
 # %%
 Explorer(patents, controls=["weights", "k"])
@@ -156,12 +181,13 @@ Explorer(patents, controls=["weights", "k"])
 # ## Exercises
 #
 # ### 4.1 By hand
-# Share k = 10 among levels 5, 4 and 3 with weights 0.46, 0.37 and 0.17. Give the three quotas as a
-# list, level 5 first.
+# Share k = 10 among levels 5, 4 and 3 with weights 0.46, 0.37 and 0.17. You will need the rounding rule,
+# which is folded away near the top. Give the quotas as a dict from level to quota, or as a list with
+# level 5 first.
 
 # %% exercise="4.1"
 ### BEGIN SOLUTION
-my_quotas = [4, 4, 2]  # 4.6, 3.7 and 1.7 round down to 4, 3, 1; the two remainders of .7 win
+my_quotas = {5: 4, 4: 4, 3: 2}  # 4.6, 3.7 and 1.7 round down to 4, 3, 1; the two remainders of .7 win
 ### END SOLUTION
 
 # %%
@@ -169,8 +195,9 @@ check("4.1", my_quotas)
 
 # %% [markdown]
 # ### 4.2 Write the function
-# `scores[level]` is a dict from term to score, and `quota[level]` is a number. Return the chosen
-# terms, in any order. There are no ties.
+# Write the strategy itself, for any number of levels. `scores[level]` is a dict from term to score, and
+# `quota[level]` is the number of terms that this level may pick. Return the chosen terms, in any order.
+# There are no ties.
 
 
 # %% exercise="4.2"
@@ -186,7 +213,23 @@ def proportional(scores, quota):
 
 
 # %%
-check("4.2", proportional)
+proportional = check_or_borrow("4.2", proportional)
+
+# %% [markdown]
+# Now let your function choose P-3's 1,000 terms from the real vocabulary. Real scores do have ties, so
+# we hand it each term's *place* in the level's ranking instead: 0 for the best, 1 for the next, and so on.
+# That keeps the order, and settles ties as the library does.
+
+# %%
+places = {}
+for level in range(1, 6):
+    best_first = vocabulary[ranking(selector.scores_[level])]
+    places[level] = {term: place for place, term in enumerate(best_first)}
+
+mine = set(proportional(places, {5: 200, 4: 200, 3: 200, 2: 200, 1: 200}))
+
+assert mine == set(chosen.term)
+print(f"You chose {len(mine):,} terms, and the library agrees on {len(mine & set(chosen.term)):,}.")
 
 # %% [markdown]
 # ### 4.3 Investigate
@@ -213,7 +256,7 @@ quiz(4)
 # %% [markdown]
 # ## Take-aways
 #
-# 1. Weights become quotas by largest remainder, so they add up to exactly k.
+# 1. Weights share out the k places among the levels, as quotas.
 # 2. Levels pick from the deepest up, and skip the terms already taken.
 # 3. Here the upper levels raise coverage by reaching patents with several labels, not by picking
 #    commoner terms.

@@ -13,6 +13,20 @@ def _case(rng: np.random.Generator) -> tuple[Any, ...]:
     return scores, rng.permutation([0.25, 1, 3]), int(rng.integers(1, 4))
 
 
+def _tables(rng: np.random.Generator) -> tuple[Any, ...]:
+    terms = rng.permutation(list("abcde")).tolist()
+    scores = {a: dict(zip(terms, rng.integers(1, 5, 5).tolist(), strict=True)) for a in (3, 2, 1)}
+    levels = rng.permutation([1, 2, 3])[: rng.integers(2, 4)].tolist()
+    return scores, {a: float(rng.choice([0.5, 1, 2])) for a in levels}, int(rng.integers(2, 5))
+
+
+def _choice(scores: Any, weights: Any, k: int, sign: int = 1, order: Any = sorted) -> list[str]:
+    def aggregate(term: str) -> float:
+        return sign * sum(weight * scores[level][term] for level, weight in weights.items())
+
+    return sorted(order(scores[1]), key=aggregate)[:k]
+
+
 EXERCISES = {
     "5.1": ByHand(
         expected=10.5,
@@ -45,10 +59,49 @@ EXERCISES = {
     ),
     "5.3": Investigation(
         hints=[
-            "`best_first` takes a dict, such as `(1 / spread).to_dict()`.",
+            "`(scores / spread).sum(axis=1)` is each term's aggregate. `ranking` puts the lowest first.",
             "`scores.rank()` ranks each column, and `np.intersect1d` finds the common terms.",
         ]
     ),
+    "5.4": ByHand(
+        expected=5.0,
+        mistakes={
+            "That is upside down. Level 1's gap is the smaller one, so it needs a weight above 1.": 0.2,
+            "At equal weights laser still leads, by 10.9 to 11.7.": 1.0,
+        },
+        hints=[
+            "At a weight of w, the aggregates are 10 + 0.9 w and 11 + 0.7 w.",
+            "Lens starts 1 behind. How much does it gain for each unit of w?",
+        ],
+    ),
+    "5.5": Function(
+        reference=lambda scores, weights, k: _choice(scores, weights, k),
+        case=_tables,
+        mistakes={
+            "You keep the highest sums. For hp-entropy, lower is better.": lambda s, w, k: _choice(
+                s, w, k, sign=-1
+            ),
+            "The weights play no part in your sum.": lambda s, w, k: _choice(s, dict.fromkeys(w, 1), k),
+            "A level that `weights` leaves out has no say.": lambda s, w, k: _choice(
+                s, dict.fromkeys(s, 1) | w, k
+            ),
+            "Only the ties are wrong. Put the terms in alphabetical order before you sort by score.": lambda s, w, k: (
+                _choice(s, w, k, order=list)
+            ),
+        },
+        hints=[
+            "Build a dict from term to aggregate. Loop over `weights.items()`, and inside that over the terms.",
+            "`sorted(terms, key=aggregate.get)` puts the lowest first, and leaves equal ones in their order.",
+        ],
+    ),
+}
+
+# Not in the lesson, but in learners' copies of it.
+SOLUTIONS = {
+    "5.1": "aggregate = 1 * 8 + 0.5 * 4 + 0.25 * 2",
+    "5.2": '''def weighted_summed(scores, weights, k):
+    """With scores [[1, 3], [1.4, 1.6], [3, 1]], weights [1, 1] and k = 1, the answer is [1]."""
+    return np.argsort(scores @ weights)[:k]''',
 }
 
 QUIZ = [

@@ -14,36 +14,43 @@ import numpy as np
 import pandas as pd
 
 from hfslab import Explorer, HierarchicalSelector, TermVectorizer, load_patents
-from hfslab.exercises import check, hint, quiz, solution
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.selection import ranking, table_2
-from hfslab.views import COLOURS, LEVEL_COLOURS, bars, figure, live, show
+from hfslab.views import COLOURS, LEVEL_COLOURS, bars, colour_of, figure, live, show
 
 # %% [markdown]
 # ## One sum, one ranking
 #
-# Multiply the score at each level $a$ by that level's weight $w_a$, add up, and keep the k lowest:
+# Quotas are like letting each judge on a panel name some winners. The other way to run a contest is to add
+# up all the judges' marks, and make one ranking. The weights then say how much each judge counts.
+#
+# So multiply a term's score at each level $a$ by that level's weight $w_a$, and add up. The paper calls
+# this the term's *aggregate* score. We keep the k terms for which it is lowest:
 #
 # $$\text{aggregate}(t) = \sum_a w_a \cdot \text{hp-entropy}(t, a)$$
 #
-# Here are three terms with made-up scores. *Anode* is best at level 5, and *codec* at level 1. Can
-# *pixel*, the favourite of neither, ever win? Decide, then run the second cell.
+# Here are three terms with made-up scores at two levels. *Anode* is best at level 5, and *codec* at
+# level 1. Can *pixel*, the favourite of neither, ever win? Decide, then run the second cell, which tries
+# three ways of splitting the weight.
 
 # %%
 toy = pd.DataFrame({5: [1.0, 1.4, 3.0], 1: [3.0, 1.6, 1.0]}, index=["anode", "pixel", "codec"])
 toy.T.rename_axis("level")
 
-
 # %%
-def toy_sum(top_weight):
-    return (1 - top_weight) * toy[5] + top_weight * toy[1]
+aggregates = pd.DataFrame(
+    {"all on level 5": toy[5], "half and half": 0.5 * toy[5] + 0.5 * toy[1], "all on level 1": toy[1]}
+)
 
-
-assert [toy_sum(w).idxmin() for w in (0, 0.5, 1)] == ["anode", "pixel", "codec"]
-toy_sum(0.5).to_frame("aggregate at equal weights").T
+assert list(aggregates.idxmin()) == ["anode", "pixel", "codec"]
+aggregates
 
 # %% [markdown]
-# It can. A sum rewards the all-rounder, whom no quota would pick first. As the weight moves, each
-# term's aggregate follows a straight line, and ranks swap where two lines cross.
+# It can, at half and half. A sum rewards the all-rounder, whom no quota would pick first.
+#
+# The figure fills in all the splits between. As the weight slides from level 5 to level 1, each term's
+# aggregate follows a straight line from its one score to its other. The lowest line wins. So the choice
+# does not change bit by bit: it stays put until two lines cross, and then it jumps.
 
 # %% tags=["hide-input"]
 ax = figure(
@@ -62,7 +69,9 @@ show(
 # %% [markdown]
 # ## Real terms
 #
-# We take the five scores of every term from lesson 03, and the paper's five weightings.
+# We take the five scores of every term from lesson 03. The paper tries five sets of weights, named W-1
+# to W-5, and lists them in its Table 2, which `table_2()` returns. W-1 weighs all levels alike, W-2
+# favours the bottom of the tree and W-3 the top. The last two use only some of the levels.
 
 # %%
 patents = load_patents("exp1")
@@ -75,32 +84,23 @@ weightings = {name: setting["weights"] for name, setting in table_2().items() if
 pd.DataFrame(weightings).fillna(0).T.rename_axis(columns="level")
 
 # %% [markdown]
-# By hand, the strategy is one line. `ranking` sorts from the lowest score up, and gives a tie to the
-# earlier column. The library picks the same terms.
-
-
-# %%
-def best_first(weights):
-    return ranking(sum(weight * scores[level] for level, weight in weights.items()))
-
-
-w2 = weightings["W-2"]
-assert list(best_first(w2)[:1000]) == list(selector.reselect(weights=w2).selected_)
-
-# %% [markdown]
-# Follow a few terms through the ranking. A **shorter** bar is a better rank. Start from level 5
-# alone and raise level 1. Then bring level 5 down towards zero. When do the ranks really move?
+# `HierarchicalSelector` uses this strategy unless it is told otherwise. If we ask it for *all* the terms,
+# it lists them from the best aggregate to the worst, and so we can read off any term's rank.
+#
+# Let us follow nine terms, from very rare to very common. A **shorter** bar is a better rank. Start from
+# level 5 alone, and raise level 1 until the two weigh the same. Then bring level 5 down towards zero.
+# When do the ranks really move?
 
 # %%
 followed = ["fractal", "octree", "abandon", "absorber", "reformer", "parking", "fuel", "battery", "device"]
 
 
 def follow(level_5=1.0, level_3=0.0, level_1=0.0):
-    kept = selector.reselect(weights={5: level_5, 3: level_3, 1: level_1}).get_support()
-    rank = pd.Series(1 + np.argsort(best_first(selector.weights)), index=scores.index)
-    colours = [COLOURS["red" if term in scores.index[kept] else "grey"] for term in followed]
+    selector.reselect(k=len(scores), strategy="weighted", weights={5: level_5, 3: level_3, 1: level_1})
+    rank = pd.Series(range(1, len(scores) + 1), index=scores.index[selector.selected_])
+    colours = [COLOURS["red" if rank[term] <= 1000 else "grey"] for term in followed]
     ranks = bars(rank[followed], colours, top=len(rank), form="{:,}")
-    return "Rank of each term. Red ones are among the 1,000 kept.", ranks
+    return "Rank of each term. Red ones are among the best 1,000.", ranks
 
 
 live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1.0, 0.01))
@@ -108,8 +108,15 @@ live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1
 # %% [markdown]
 # ## Equal weights, unequal say
 #
-# Level 5 keeps its grip until its weight is tiny. A weight multiplies a score, and what moves a
-# ranking is how much the scores *differ* between terms. Compare that spread across the levels.
+# Level 5 keeps its grip until its weight is tiny. Why?
+#
+# Think of two judges. One gives marks from 0 to 100, and the other only from 49 to 51. Add up their
+# marks, and the first judge decides the contest, although both were counted once. What moves a ranking is
+# not how large the marks are, but how much they *differ* between the entries.
+#
+# The usual measure of that spread is the *standard deviation*: roughly, how far a typical score lies
+# from the average. A score at level 5 adds up 80 classes, and one at level 1 only two. Which level do
+# you expect to spread more widely?
 
 # %%
 spread = scores.std()
@@ -125,21 +132,28 @@ ax.bar_label(ax.bar(spread.index, spread, color=LEVEL_COLOURS.values()), fmt="%.
 show(ax, alt="Bars that grow from level 1 to level 5, with level 5 far taller than the rest.")
 
 # %% [markdown]
-# So W-1, with all weights 1, is mostly level 5 in disguise. How many of the traditional strategy's
-# 1,000 terms does each setting of the paper keep?
+# So W-1, with all weights 1, is mostly level 5 in disguise. We can check that on the terms themselves.
+# The traditional strategy uses level 5 alone. How many of its 1,000 terms does each of the paper's
+# settings keep? `np.intersect1d` finds what two lists have in common.
 
 # %%
 traditional = selector.reselect(strategy="traditional").selected_
-chosen = {name: selector.reselect(**setting).selected_ for name, setting in table_2().items()}
-overlap = pd.Series({name: len(np.intersect1d(traditional, terms)) for name, terms in chosen.items()})
+overlap = {}
+for name, setting in table_2().items():
+    chosen = selector.reselect(strategy=setting["strategy"], weights=setting["weights"]).selected_
+    overlap[name] = len(np.intersect1d(traditional, chosen))
 
 assert overlap["W-1"] > overlap["P-3"]
-overlap.to_frame("terms in common").T
+bars(overlap, [colour_of(name) for name in overlap], form="{:,}")
 
 # %% [markdown]
 # W-1 and P-3 both treat the levels alike, yet the sum stays closer to the traditional choice than the
-# quotas do. Predict what that means for coverage and accuracy. Then step through the presets, and
-# switch the strategy while the sliders stand still.
+# quotas do. A quota guarantees a level its places. A weight in a sum only gives it a voice, and a louder
+# level can drown that out.
+#
+# In lesson 04, the upper levels raised coverage. Will equal weights cover more as quotas, or as a sum?
+# Predict, then switch the strategy while the sliders stand still. After that, step through the paper's
+# settings in the preset menu.
 
 # %%
 Explorer(patents, controls=["weights", "preset", "strategy", "k"], **table_2()["W-1"])
@@ -147,49 +161,73 @@ Explorer(patents, controls=["weights", "preset", "strategy", "k"], **table_2()["
 # %% [markdown]
 # ## Exercises
 #
-# ### 5.1 By hand
-# A term scores 8, 4, 2, 1 and 0.5 at levels 5, 4, 3, 2 and 1. The weights are 1 for level 5, 0.5 for
-# level 4, 0.25 for level 3, and 0 for the others. What is its aggregate score?
-
-# %% exercise="5.1"
-### BEGIN SOLUTION
-aggregate = 1 * 8 + 0.5 * 4 + 0.25 * 2
-### END SOLUTION
-
-# %%
-check("5.1", aggregate)
-
-# %% [markdown]
-# ### 5.2 Write the function
-# `scores` is a NumPy array of terms by levels, and `weights` has a number for each of its columns.
-# Return the row numbers of the k best terms, in any order.
-
-
-# %% exercise="5.2"
-def weighted_summed(scores, weights, k):
-    """With scores [[1, 3], [1.4, 1.6], [3, 1]], weights [1, 1] and k = 1, the answer is [1]."""
-    ### BEGIN SOLUTION
-    return np.argsort(scores @ weights)[:k]
-    ### END SOLUTION
-
-
-# %%
-check("5.2", weighted_summed)
-
-# %% [markdown]
 # ### 5.3 Investigate
 # Give the levels a more equal say, with weights of `1 / spread`. How many terms does that selection
 # share with the traditional one, compared with W-1? What about the *ranks* of the scores, summed?
+# `ranking(values)` gives the positions of the values, from the lowest up.
 
 # %% exercise="5.3"
 ### BEGIN SOLUTION
-by_spread = best_first((1 / spread).to_dict())[:1000]
+by_spread = ranking((scores / spread).sum(axis=1))[:1000]
 by_rank = ranking(scores.round(10).rank().sum(axis=1))[:1000]
 print("W-1:", overlap["W-1"])
 print("1 / spread:", len(np.intersect1d(traditional, by_spread)))
 print("summed ranks:", len(np.intersect1d(traditional, by_rank)))
 # Putting the levels on one scale moves the choice further from level 5's.
 ### END SOLUTION
+
+# %% [markdown]
+# ### 5.4 By hand
+# *Laser* scores 10 at level 5 and 0.9 at level 1. *Lens* scores 11 and 0.7. Level 5 has a weight of 1, and
+# the levels between have none. As level 1's weight grows from 0, *lens* catches up. At what weight do
+# the two tie?
+
+# %% exercise="5.4"
+### BEGIN SOLUTION
+tie_at = (11 - 10) / (0.9 - 0.7)  # lens starts 1 behind, and gains 0.2 for each unit of weight
+### END SOLUTION
+
+# %%
+check("5.4", tie_at)
+
+# %% [markdown]
+# ### 5.5 Write the strategy
+# `scores[level]` is a dict from term to score, with the same terms at every level. `weights` is a dict
+# from level to weight, and a level that it leaves out has no say. Return a list of the k best terms, the
+# best first. Where two aggregates are equal, the term that is earlier in the alphabet goes first.
+
+
+# %% exercise="5.5"
+def weighted_choice(scores, weights, k):
+    """With {2: {"a": 1, "b": 2}, 1: {"a": 5, "b": 1}}, weights {2: 1, 1: 0.5} and k = 1, it is ["b"]."""
+    ### BEGIN SOLUTION
+    aggregate = {}
+    for level, weight in weights.items():
+        for term, score in scores[level].items():
+            aggregate[term] = aggregate.get(term, 0) + weight * score
+    alphabetical = sorted(aggregate)
+    return sorted(alphabetical, key=aggregate.get)[:k]  # sorting leaves equal items in their order
+    ### END SOLUTION
+
+
+# %%
+weighted_choice = check_or_borrow("5.5", weighted_choice)
+
+# %% [markdown]
+# Your function can now run the paper's five weightings on the real terms. We round the scores to ten
+# decimals first, so that true ties are not split by the computer's tiny rounding errors. The last trial
+# is a weighting of our own: change it, and see how hard level 1 must shout to be heard.
+
+# %%
+real_scores = pd.DataFrame(selector.scores_, vectorizer.get_feature_names_out()).round(10).to_dict()
+level_5_alone = set(weighted_choice(real_scores, {5: 1}, 1000))
+
+trials = dict(weightings)
+trials["our own"] = {5: 1, 1: 1000}
+for name, weights in trials.items():
+    mine = weighted_choice(real_scores, weights, 1000)
+    assert set(mine) == set(scores.index[selector.reselect(strategy="weighted", weights=weights).selected_])
+    print(f"{name}: {len(level_5_alone.intersection(mine)):,} terms in common with level 5 alone")
 
 # %% [markdown]
 # ## Quiz

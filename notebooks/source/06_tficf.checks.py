@@ -22,6 +22,17 @@ def _rarity(counts: np.ndarray, labels: np.ndarray) -> np.ndarray:
 _IDF = "That is TF-IDF's factor, which counts documents. Count classes."
 _BASE = "That is base 2. hp-entropy uses it, but TFICF takes the natural logarithm, `np.log`."
 
+
+def _old_and_new(rng: np.random.Generator) -> tuple[Any, ...]:
+    counts, labels = _case(rng)
+    counts[:, rng.integers(3)] *= rng.random() < 0.6
+    return counts, labels, rng.integers(0, 4, (2, 3))
+
+
+def _weigh(new_counts: np.ndarray, rarity: np.ndarray, log: Any = np.log) -> np.ndarray:
+    return new_counts * log(np.where(np.isfinite(rarity), rarity, 1))
+
+
 EXERCISES = {
     "6.1": ByHand(
         expected=3 * np.log(8),
@@ -54,6 +65,47 @@ EXERCISES = {
             "Fit a new `TermVectorizer` and `TficfTransformer` on `exp2`, and look at `icf_`.",
         ]
     ),
+    "6.4": ByHand(
+        expected=2 * np.log(4),
+        mistakes={
+            _BASE: 4.0,
+            "That is the weight of `fan`. It is in the fewest patents, but ICF counts classes.": 3 * np.log(2),
+            "That is the ICF of `anode`. Multiply it by the term frequency.": np.log(4),
+            "`cell` has the highest count, but every class uses it, if only once.": 5,
+        },
+        hints=[
+            "Only whether a class uses a term matters, not how many of its patents do.",
+            "The three terms are used by 4, 1 and 2 of the four classes.",
+        ],
+    ),
+    "6.5": Function(
+        reference=lambda counts, labels, new_counts: _weigh(new_counts, _rarity(counts, labels)),
+        case=_old_and_new,
+        mistakes={
+            _IDF: lambda c, y, new: _weigh(new, len(c) / (c > 0).sum(axis=0)),
+            _BASE: lambda c, y, new: _weigh(new, _rarity(c, y), np.log2),
+            "A term that no class uses makes you divide by 0. Give it an ICF of 0.": lambda c, y, new: (
+                new * np.log(_rarity(c, y))
+            ),
+            "You weigh the training documents. Learn from those, but weigh `new_counts`.": lambda c, y, new: (
+                _weigh(c, _rarity(c, y))
+            ),
+        },
+        hints=[
+            "`counts[labels == label].sum(axis=0) > 0` says which terms one class uses. Add that up over `set(labels)`.",
+            "Start the ICF as zeros, and fill in only the terms that some class uses.",
+            "`new_counts * icf` multiplies each row by the ICF values.",
+        ],
+    ),
+}
+
+# Not in the lesson, but in learners' copies of it.
+SOLUTIONS = {
+    "6.1": "weight = 3 * np.log(80 / 10)",
+    "6.2": '''def inverse_class_frequency(counts, labels):
+    """For the six documents above, the answer is [1.0986, 0.4055, 0]."""
+    uses = np.array([counts[labels == label].any(axis=0) for label in set(labels)])
+    return np.log(len(uses) / uses.sum(axis=0))''',
 }
 
 QUIZ = [

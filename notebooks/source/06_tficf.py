@@ -14,14 +14,17 @@ import numpy as np
 import pandas as pd
 
 from hfslab import TermVectorizer, TficfTransformer, load_patents
-from hfslab.exercises import check, hint, quiz, solution
-from hfslab.hierarchy import flat
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.views import COLOURS, bars, figure, live, show, side_by_side
 
 # %% [markdown]
 # ## Six documents by hand
 #
-# There are three classes of two documents. *Anode* and *sensor* are each in two documents. Which of
+# Selection decided which columns to keep. *Weighting* decides what number to write in each cell. The
+# plain count is a start, since a patent that says *fuel* again and again is probably about fuel. But one
+# mention of a telling term should outweigh several of an idle one.
+#
+# Here are three classes of two documents. Each row is a document, named by its class. *Anode* and *sensor* are each in two documents. Which of
 # the two says more about the class?
 
 # %%
@@ -30,36 +33,47 @@ toy.index = ["battery", "battery", "camera", "camera", "payment", "payment"]
 toy
 
 # %% [markdown]
-# *Anode* does, for it stays within one class. So count the classes that use each term.
+# *Anode* does, for it stays within one class. So count the classes that use each term. The code adds up
+# the rows of each class, asks which of the totals are above zero, and counts those.
 
 # %%
-classes_with_term = (toy.groupby(level=0).sum() > 0).sum()
+by_class = toy.groupby(toy.index).sum()
+classes_with_term = (by_class > 0).sum()
 classes_with_term.to_dict()
 
 # %% [markdown]
-# The *inverse class frequency* (ICF) is large for a term that few classes use. Multiply it by the
-# term frequency (TF), the count in the document:
+# That count is the term's *class frequency*. We want a weight that is large when it is small, so we turn
+# it upside down: 3/1 for *anode*, 3/2 for *sensor* and 3/3 for *method*. Then we take the logarithm, which
+# tames large ratios and turns a ratio of 1 into 0. The result is the *inverse class frequency* (ICF).
+# Multiply it by the *term frequency* (TF), which is the count in the document, and you have TFICF:
 #
 # $$\text{TFICF} = \text{tf} \cdot \ln \frac{\text{number of classes}}{\text{classes that use the term}}$$
 #
 # The classes are the leaves of the tree: for patents, the subgroups. The paper names no base for the
-# logarithm. We take the natural one; any other would scale all the weights alike.
+# logarithm. We take the natural one, written $\ln$, which is `np.log`. Any other would scale all the
+# weights alike. Will any of the six documents end up with nothing but zeros?
 
 # %%
 icf = np.log(3 / classes_with_term)
 by_hand = toy * icf
-
-assert np.allclose(by_hand, TficfTransformer(hierarchy=flat).fit_transform(toy, toy.index).toarray())
 by_hand.round(2)
 
+# %% tags=["guard"]
+from hfslab.hierarchy import flat
+
+assert np.allclose(by_hand, TficfTransformer(hierarchy=flat).fit_transform(toy, toy.index).toarray())
+
 # %% [markdown]
-# *Method* is in every class, so it weighs $\ln 1 = 0$. The third and the last document contain it,
-# and yet their vectors are all zero. That is why [coverage](reference/glossary.ipynb#coverage) counts non-zero *weights*.
+# *Method* is in every class, so it weighs $\ln 1 = 0$. The fifth document had none of the terms to
+# begin with. But the third and the last contain *method*, and their vectors are all zero too.
+# That is why [coverage](reference/glossary.ipynb#coverage) counts non-zero *weights*.
 #
 # ## Beside TF-IDF
 #
-# TF-IDF has the same form, but counts *documents* where TFICF counts classes. It never looks at the
-# labels, so it cannot tell *anode* from *sensor*.
+# The usual weighting for text, in search engines and elsewhere, is TF-IDF. It has the same form, but its
+# *inverse document frequency* counts documents where ICF counts classes. It never looks at the labels.
+# That lets it work on unlabelled text, but it cannot tell *anode* from *sensor*: each is in two documents
+# of the six.
 
 # %%
 idf = np.log(len(toy) / (toy > 0).sum())
@@ -68,8 +82,9 @@ assert idf["anode"] == idf["sensor"] and icf["anode"] > icf["sensor"]
 pd.DataFrame({"IDF": idf, "ICF": icf}).round(2).T
 
 # %% [markdown]
-# Now both for every real term. Where do you expect *fuel* to land: it is in many patents, nearly all
-# of them on fuel cells.
+# Now both for every real term. `TficfTransformer` learns the ICF of each column when we fit it, and keeps
+# them in `icf_`. *Fuel* and *allow* are in about as many patents, so IDF will weigh them about alike. But
+# nearly all of *fuel*'s patents are on fuel cells. What will ICF make of the two?
 
 # %%
 patents = load_patents("exp1")
@@ -100,6 +115,10 @@ show(
 )
 
 # %% [markdown]
+# Each dot in the figure is a term. On the whole the two weights agree, because a term in few patents
+# cannot be in many classes. They differ on the left, among the common terms. There ICF separates the
+# subject words, which gather in a few classes, from the drafting words that every patent uses.
+#
 # Step through some patents, and compare the heaviest terms under each weighting. Which list would
 # help you most to guess the label?
 
@@ -121,50 +140,30 @@ live(heaviest, patent=(0, len(patents) - 1))
 # %% [markdown]
 # ## TFICF learns from the labels
 #
-# ICF is computed from labels, so it must be learned from training patents only. A new patent is then
-# weighed with the stored values, and a term that training never saw weighs 0.
+# Here is a puzzle. ICF needs labels, yet the whole point is to file a *new* patent, whose label we do not
+# know. The answer is to work in two steps. `fit` learns the ICF values from *training* patents, whose
+# labels are known, and stores them. `transform` then multiplies any patent's counts by the stored values,
+# and needs no label.
+#
+# This matters when we come to test the method. If the test patents' labels helped to set the ICF, the
+# test would have seen its own answers. So below, we learn from the first 2,000 patents, and treat the
+# last 400 as new. Some of their terms never came up in training. No class is known to use those, and
+# we give them a weight of 0.
 
 # %%
-weigher = TficfTransformer().fit(X[:2000], patents.labels[:2000])
+weigher = TficfTransformer().fit(X[:2000], patents.label[:2000])
+new_vectors = weigher.transform(X[2000:])
 unseen = X[:2000].getnnz(axis=0) == 0
 
-assert weigher.transform(X[2000:])[:, unseen].nnz == 0
-print(f"{unseen.sum()} terms occur only in the last 400 patents, and weigh nothing there")
+print(f"{unseen.sum()} terms occur only in the last 400 patents.")
+print(
+    f"Their counts there add up to {X[2000:, unseen].sum():,}, and their weights to {new_vectors[:, unseen].sum():g}."
+)
+assert new_vectors[:, unseen].nnz == 0
 
 # %% [markdown]
 # ## Exercises
 #
-# ### 6.1 By hand
-# A term occurs 3 times in a patent. It is used by 10 of the 80 subgroups, and by 24 of the 2,400
-# patents. What is its TFICF weight in that patent, to two decimals? You may use `np.log`.
-
-# %% exercise="6.1"
-### BEGIN SOLUTION
-weight = 3 * np.log(80 / 10)
-### END SOLUTION
-
-# %%
-check("6.1", weight)
-
-# %% [markdown]
-# ### 6.2 Write the function
-# `counts` is a NumPy array of documents by terms, and `labels` is an array with one label for each
-# document. Return the ICF of each term. Every term occurs somewhere.
-
-
-# %% exercise="6.2"
-def inverse_class_frequency(counts, labels):
-    """For the six documents above, the answer is [1.0986, 0.4055, 0]."""
-    ### BEGIN SOLUTION
-    uses = np.array([counts[labels == label].any(axis=0) for label in set(labels)])
-    return np.log(len(uses) / uses.sum(axis=0))
-    ### END SOLUTION
-
-
-# %%
-check("6.2", inverse_class_frequency)
-
-# %% [markdown]
 # ### 6.3 Investigate
 # One stray patent is enough to make a class "use" a term. Which terms weigh 0 in `exp1`? How many do
 # in `exp2`, which has four times the patents in the same 80 classes? What does that say about TFICF
@@ -178,6 +177,68 @@ print("exp1:", list(terms.index[terms.ICF == 0]))
 print("exp2:", (TficfTransformer().fit(more_counts, larger.labels).icf_ == 0).sum(), "terms")
 # With more patents, more terms stray into every class. ICF fades as a corpus grows; IDF does not.
 ### END SOLUTION
+
+# %% [markdown]
+# ### 6.4 By hand
+# A patent says *cell* 5 times, *anode* twice and *fan* 3 times. Here is how the training patents, in four
+# classes, use those terms. Which term is the heaviest in that patent under TFICF? Give its weight, to two
+# decimals. You may use `np.log`.
+#
+# | patents with the term | class A | class B | class C | class D |
+# |:--|--:|--:|--:|--:|
+# | cell | 20 | 1 | 1 | 1 |
+# | anode | 25 | 0 | 0 | 0 |
+# | fan | 1 | 1 | 0 | 0 |
+
+# %% exercise="6.4"
+### BEGIN SOLUTION
+heaviest_weight = max(5 * np.log(4 / 4), 2 * np.log(4 / 1), 3 * np.log(4 / 2))  # anode's
+### END SOLUTION
+
+# %%
+check("6.4", heaviest_weight)
+
+# %% [markdown]
+# ### 6.5 Learn, then weigh
+# Write both steps. `counts` is a NumPy array of training documents by terms, and `labels` is an array with
+# one label for each of them. `new_counts` holds other documents, with the same columns. Return their TFICF
+# weights, as an array of the same shape. A term that no training document has weighs 0.
+
+
+# %% exercise="6.5"
+def tficf(counts, labels, new_counts):
+    """With counts [[1, 1, 0], [0, 1, 0]] and labels ["a", "b"], [[2, 2, 2]] becomes [[1.386, 0, 0]]."""
+    ### BEGIN SOLUTION
+    classes = set(labels)
+    using = np.zeros(counts.shape[1])
+    for label in classes:
+        using += counts[labels == label].sum(axis=0) > 0
+    icf = np.zeros(counts.shape[1])
+    icf[using > 0] = np.log(len(classes) / using[using > 0])
+    return new_counts * icf
+    ### END SOLUTION
+
+
+# %%
+tficf = check_or_borrow("6.5", tficf)
+
+# %% [markdown]
+# Let your function learn from the first 2,000 patents, and weigh the very last one, which it has never
+# seen. To keep the arrays small, we pass only the columns of that patent's own terms. Compare the heaviest
+# terms with the title. Would they have been enough to file it?
+
+# %%
+patents = load_patents("exp1")
+vectorizer = TermVectorizer()
+X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)
+
+columns = X[-1].indices
+counts = X[:, columns].toarray()
+mine = tficf(counts[:2000], patents.label[:2000].to_numpy(), counts[-1:])
+
+assert np.allclose(mine, new_vectors[-1, columns].toarray())
+print(patents.label.iloc[-1], patents.title.iloc[-1])
+bars(pd.Series(mine[0], index=vectorizer.get_feature_names_out()[columns]).nlargest(7))
 
 # %% [markdown]
 # ## Quiz

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from hfslab.evaluation.metrics import matching_levels
 from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
@@ -23,6 +24,26 @@ def _recall(truth: Any, predicted: Any) -> float:
 
 
 _OVER_ALL = "That is accuracy over all the vectors, which the paper calls recall. Leave out the zero ones."
+
+
+def _paths(rng: np.random.Generator) -> tuple[Any, ...]:
+    drawn = rng.choice(["x", "y"], (2, rng.integers(3, 6), rng.integers(2, 5)), p=[0.8, 0.2])
+    truth, guesses = (list(map(tuple, side)) for side in drawn.tolist())
+    return truth, guesses[:1] + [None if rng.random() < 0.4 else guess for guess in guesses[1:]]
+
+
+def _metrics(truth: Any, predicted: Any, levels: Any = matching_levels, depth: int = 0) -> list[float]:
+    answers = [(t, p) for t, p in zip(truth, predicted, strict=True) if p is not None]
+    credit = np.mean([levels(t, p) / (depth or len(t)) for t, p in answers])
+    coverage, accuracy = len(answers) / len(truth), _accuracy(truth, predicted)
+    return [coverage, accuracy, credit, coverage * accuracy]
+
+
+def _over_all(truth: Any, predicted: Any, places: list[int]) -> np.ndarray:
+    metrics = np.array(_metrics(truth, predicted))
+    metrics[places] *= metrics[0]
+    return metrics
+
 
 EXERCISES = {
     "7.1": ByHand(
@@ -58,6 +79,37 @@ EXERCISES = {
             "Identical vectors get one answer. How many distinct patents are among the covered vectors?",
         ]
     ),
+    "7.4": Function(
+        reference=lambda truth, predicted: _metrics(truth, predicted),
+        case=_paths,
+        mistakes={
+            "Both accuracies are among the vectors that got an answer. Leave out the zero ones.": lambda t, p: (
+                _over_all(t, p, [1, 2])
+            ),
+            "Hierarchical accuracy is the mean credit of the answers. A zero vector is left out, not scored 0.": lambda t, p: (
+                _over_all(t, p, [2])
+            ),
+            "You count matches below a difference too. Stop at the first one.": lambda t, p: _metrics(
+                t, p, lambda a, b: np.equal(a, b).sum()
+            ),
+            "These paths need not have five levels. Divide by the length of the path.": lambda t, p: _metrics(
+                t, p, depth=5
+            ),
+        },
+        hints=[
+            "Make a list of credits, one for each prediction that `is not None`.",
+            "An answer is exactly right if its credit is 1.",
+            "Coverage and recall divide by `len(truth)`. The two accuracies divide by the number of credits.",
+        ],
+    ),
+}
+
+# Not in the lesson, but in learners' copies of it.
+SOLUTIONS = {
+    "7.2": '''def paper_accuracy(truth, predicted):
+    """paper_accuracy(["a", "b", "c"], ["a", "c", None]) is 0.5."""
+    marks = [t == p for t, p in zip(truth, predicted) if p is not None]
+    return np.mean(marks) if marks else np.nan'''
 }
 
 QUIZ = [
@@ -82,7 +134,7 @@ QUIZ = [
             "Its gap from the baseline is unlikely to be luck": (
                 "Look at the two figures for the gap's size and direction."
             ),
-            "It is better than the baseline": "P-1 earned three stars for being worse.",
+            "It is better than the baseline": "The common terms earned three stars for being worse.",
             "The gap is large": "With enough vectors, a tiny gap earns three stars.",
         },
     ),
@@ -99,7 +151,7 @@ QUIZ = [
     Question(
         "No vector is covered. What is the accuracy?",
         {
-            "Undefined, shown as NaN": "It would be 0 divided by 0.",
+            "Undefined": "It would be 0 divided by 0.",
             "0%": "Recall is 0. But no prediction was made, so none was wrong.",
             "100%": "No prediction was right either.",
         },

@@ -1,45 +1,58 @@
 # %% [markdown]
 # # 07 · Evaluation
 #
-# One set of terms gives 99% accuracy, another 70%. **Is the first one better?** That depends on how
-# many patents each could see, how near its misses were, and which patents it was tested on.
+# One set of terms gives 100% accuracy, another less than half of that. **Is the first one better?** That
+# depends on how many patents each could see, how near its misses were, and which patents it was tested on.
 #
 # **You will learn to**
-# - train a classifier on the chosen terms, and compute the paper's four metrics;
+# - train a classifier on chosen terms, and compute the paper's four metrics;
 # - find the level at which its errors occur;
 # - read a P-value, and name the [protocol](reference/glossary.ipynb#protocol) behind a figure.
+#
+# You need lessons [01](01_ipc_hierarchies.ipynb) and [02](02_from_patents_to_terms.ipynb). If you have never
+# trained or tested a classifier, first take the short primers on
+# [linear classifiers](primers/linear_classifiers.ipynb) and [cross-validation](primers/cross_validation.ipynb).
 
 # %%
 import numpy as np
 import pandas as pd
 
-from hfslab import Explorer, HierarchicalSelector, TficfTransformer, hierarchical_accuracy, load_patents
+from hfslab import IPC, TermVectorizer, hierarchical_accuracy, load_patents
 from hfslab.evaluation import Study, p_value, stars
-from hfslab.exercises import check, hint, quiz, solution
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.hierarchy import LEVEL_NAMES
-from hfslab.selection import table_2
-from hfslab.views import LEVEL_COLOURS, figure, live, show, tiles
+from hfslab.views import COLOURS, LEVEL_COLOURS, figure, live, panels, show, table, tiles
 
 # %% [markdown]
 # ## Four metrics, five vectors
 #
-# Five vectors all belong to `H01M 10/60`. Two of them are zero vectors, and get no prediction.
+# A *metric* is a number that sums up how well a method did. Here is the smallest case that shows why
+# Chen and Chiu's paper needs four. Five patents all belong to `H01M 10/60`. Two of them contain none of
+# the chosen terms, so they are zero vectors, and get no prediction. Of the other three, one is exactly
+# right, one is next door, and one is far off.
 
 # %%
-toy = pd.DataFrame({"truth": "H01M 10/60", "predicted": ["H01M 10/60", "H01M 10/42", "G06Q 20/08", None, None]})
-seen = toy.dropna()
-toy
+predicted = ["H01M 10/60", "H01M 10/42", "G06Q 20/08", None, None]
+toy = pd.DataFrame({"truth": "H01M 10/60", "predicted": predicted})
+toy.fillna("no prediction")
 
 # %% [markdown]
-# - [Coverage](reference/glossary.ipynb#coverage) is the share of vectors that are not zero.
-# - [Accuracy](reference/glossary.ipynb#accuracy) is the share that is exactly right, **among those**.
-# - [Hierarchical accuracy](reference/glossary.ipynb#hierarchical-accuracy) is their mean credit, at a fifth of a point for each matching level.
-#   (The paper's equation 5 prints a sum, but its text and tables mean the average.)
-# - [Recall](reference/glossary.ipynb#recall) is accuracy × coverage: the share of **all** vectors that is exactly right.
+# - [Coverage](reference/glossary.ipynb#coverage) is the share of vectors that are not zero. How often could the method answer at all?
+# - [Accuracy](reference/glossary.ipynb#accuracy) is the share that is exactly right, **among those**. When it answers, can you trust it?
+# - [Hierarchical accuracy](reference/glossary.ipynb#hierarchical-accuracy) is the mean credit of the same answers, at a fifth of a point for each
+#   level that matches, as in lesson 01. How near does it get?
+# - [Recall](reference/glossary.ipynb#recall) is accuracy × coverage: the share of **all** vectors that is exactly right. How much of the
+#   whole job got done?
 #
-# Work out the four, then run the cell.
+# **The paper's "recall" is not the usual one.** Elsewhere, as in scikit-learn's `recall_score`, recall
+# belongs to a class: of the patents that truly are in that class, the share that the classifier finds.
+# The paper's is one figure for everything, and most people would call it plain accuracy, with "no answer"
+# counted as wrong. We keep the paper's word beside its tables. Later lessons call the same figure *exact*.
+#
+# Work out the four for the table above, then run the cell.
 
 # %%
+seen = toy.dropna()
 coverage = len(seen) / len(toy)
 accuracy = (seen.truth == seen.predicted).mean()
 hierarchical = hierarchical_accuracy(seen.truth, seen.predicted)
@@ -48,129 +61,238 @@ recall = accuracy * coverage
 tiles({"coverage": coverage, "accuracy": accuracy, "hierarchical accuracy": hierarchical, "recall": recall})
 
 # %% [markdown]
-# A method that answers only when it is sure can have perfect accuracy and tiny recall. Never quote
-# accuracy without coverage.
+# The three answers earn credits of 1, 0.8 and 0, which average 0.6. The zero vectors lower coverage and
+# recall, but leave both accuracies alone. So a method that answers only when it is sure can have perfect
+# accuracy and tiny recall. Never quote accuracy without coverage.
+
+# %% [markdown] tags=["aside"]
+# If you compare with the paper: a sum for an average
 #
-# ## The whole pipeline
+# The paper's equation 5 prints hierarchical accuracy as a sum of credits. Its text and its tables use
+# their average, and so do we.
+
+# %% [markdown]
+# ## From terms to a classifier
 #
-# Now for real patents, with the paper's setting P-1. First select and weigh, as in lessons 04 and 06.
+# Now for real patents. A classifier wants one label for each vector, but many patents have several. The
+# paper seems to deal with that by making a vector for each (patent, label) pair, so we do too: `explode`
+# repeats a patent once for each of its labels.
 
 # %%
 patents = load_patents("exp1")
-study = Study(patents, protocol="paper")  # it holds the term counts, and will repeat our steps below
+X = TermVectorizer().fit_transform(patents.title + ". " + patents.abstract)
 
-p1 = HierarchicalSelector(k=1000, **table_2()["P-1"])
-kept = p1.fit_transform(study.counts, patents.labels)
-weighted = TficfTransformer().fit_transform(kept, patents.labels)
-
-# %% [markdown]
-# A classifier wants one label for each vector, so a patent with two labels gives two vectors. We drop
-# the zero ones, and scale the rest to length 1 so that long abstracts do not dominate.
-
-# %%
-from sklearn.preprocessing import normalize
-
-pairs = patents.labels.explode()
-vectors = normalize(weighted)[pairs.index]
-covered = vectors.getnnz(axis=1) > 0
-print(f"{len(pairs):,} vectors, of which {covered.sum()} are not zero")
+labels = patents.labels.explode()
+vectors = X[labels.index]
+print(f"{len(patents):,} patents make {len(labels):,} vectors")
 
 # %% [markdown]
-# A linear support vector machine ([SVM](reference/glossary.ipynb#svm)) learns a weight for each term in each class, and predicts
-# the class with the highest weighted sum. The paper names no kernel; linear is the usual one for text.
+# Three steps lead from those counts to a label, and a pipeline chains them.
+#
+# 1. **Select.** `SelectKBest` keeps the k columns that a function scores highest. We score a term by its
+#    document frequency, and so keep the 100 commonest terms.
+# 2. **Weigh.** `TfidfTransformer` lets a rarer term count for more, and a repeat for less than a first
+#    mention. It also scales each vector to the same length, so that long abstracts do not dominate.
+#    [Lesson 06](06_tficf.ipynb) is about weighting, but this is all that you need here.
+# 3. **Classify.** A linear support vector machine ([SVM](reference/glossary.ipynb#svm)) learns a weight for each term in each
+#    class, and predicts the class with the highest weighted sum. The paper uses an SVM without saying
+#    which kind. Linear is the usual one for text.
+#
+# For now we score the pipeline on the vectors that it learned from, as the paper seems to. If that
+# worries you, good: we will come back to it.
 
 # %%
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_selection import SelectKBest
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-svm = LinearSVC(dual=False).fit(vectors[covered], pairs[covered])
-by_hand = svm.score(vectors[covered], pairs[covered])
-print(f"accuracy {by_hand:.1%}")
+
+def commonness(X, y):
+    return X.getnnz(axis=0)
+
+
+model = make_pipeline(SelectKBest(commonness, k=100), TfidfTransformer(sublinear_tf=True), LinearSVC())
+by_hand = model.fit(vectors, labels).score(vectors, labels)
+print(f"{by_hand:.1%} of the vectors are exactly right")
 
 # %% [markdown]
-# `Study` runs those steps for any selector, and keeps the fate of every vector.
+# A `Study` runs those same steps for any selector. It also sets the zero vectors aside, works out the four
+# metrics, and keeps the fate of every vector.
+#
+# Let us give the commonest terms a rival from lesson 02: the 1,000 *rarest*. Which of the two will have
+# the higher accuracy? And which the higher recall?
+
 
 # %%
-outcome = study.evaluate(p1)
+def rareness(X, y):
+    frequency = X.getnnz(axis=0)
+    return np.where(frequency > 0, -frequency, -np.inf)  # a term that never occurs comes last
 
-assert abs(outcome.metrics()["accuracy"] - by_hand) < 0.005
-tiles(outcome.metrics())
+
+study = Study(patents, protocol="paper", weighting="tfidf")
+common = study.evaluate(SelectKBest(commonness, k=100))
+rare = study.evaluate(SelectKBest(rareness, k=1000))
+results = pd.DataFrame({"100 commonest": common.metrics(), "1,000 rarest": rare.metrics()})
+
+assert abs(common.metrics()["recall"] - by_hand) < 0.005
+assert rare.metrics()["accuracy"] == 1 and common.metrics()["accuracy"] < 0.5
+assert common.metrics()["recall"] > 2 * rare.metrics()["recall"] and rare.metrics()["coverage"] < 0.2
+table(100 * results.rename_axis("%, paper protocol"), digits=1)
 
 # %% [markdown]
+# There is the opening puzzle. The rare terms are never wrong, but they answer for fewer than one vector in
+# five. The common terms are wrong more often than not, and still get over twice as many vectors right.
+#
 # ## Where do the errors occur?
 #
-# An error happens at the first level where the prediction leaves the true path.
+# The common terms' hierarchical accuracy is far above their accuracy, so many of their misses must be
+# near ones. An error happens at the first level where the prediction leaves the true path. The table
+# `common.vectors` has a row for each vector, and its column `matched` counts the levels that were right.
+# The error is one level below that.
 
 # %%
-errors = outcome.vectors.query("covered and not correct")
+errors = common.vectors.query("covered and not correct")
 by_level = (errors.matched + 1).value_counts().reindex(LEVEL_NAMES, fill_value=0)
 assert by_level[5] > by_level.sum() / 2
 
 # %% tags=["hide-input"]
 ax = figure(
-    "Most of P-1's errors are at the last step: right group, wrong subgroup",
-    x="first wrong level (paper protocol)",
+    "Most errors are at the last step: right group, wrong subgroup",
+    x="first wrong level (100 commonest terms, paper protocol)",
     y="errors",
 )
-ax.bar_label(
-    ax.bar([f"{level} {name}" for level, name in LEVEL_NAMES.items()], by_level, color=LEVEL_COLOURS.values())
-)
-show(ax, alt="Bars of errors by level. The bar for subgroup is far taller than the other four together.")
+names = [f"{level} {name}" for level, name in LEVEL_NAMES.items()]
+ax.bar_label(ax.bar(names, by_level, color=LEVEL_COLOURS.values()), fmt="{:,.0f}")
+show(ax, alt="Bars of errors by level. The bar for subgroup is taller than the other four together.")
 
 # %% [markdown]
-# That is why hierarchical accuracy is so much higher than accuracy.
+# Accuracy gives all those errors the same 0. Hierarchical accuracy gives the tallest bar 0.8 apiece.
 #
 # ## Could it be luck?
 #
-# A [P-value](reference/glossary.ipynb#p-value) is the chance of a gap at least this large, if the two methods were equally good. The
-# paper marks P < 0.05 with one star, P < 0.01 with two and P < 0.001 with three.
+# Two methods never score exactly alike, even if they are equally good, just as two fair coins seldom
+# show the same number of heads. So before we believe in a gap, we ask how easily luck could have made it.
 #
-# It does not name its test. We use Welch's t-test, one-sided, on the 0-or-1 correctness of the
-# covered vectors, because that reproduces its figures (lesson 09). For hierarchical accuracy we run
-# the same test on the credits.
+# A [P-value](reference/glossary.ipynb#p-value) is the chance of a gap at least this large, *if* the two methods were equally
+# good. A small one makes luck a poor explanation, and the gap is then called *significant*. The paper
+# marks P < 0.05 with one star, P < 0.01 with two and P < 0.001 with three.
 #
-# *One-sided* means that only gaps in one direction count. Like the paper, we take the direction that we
-# happened to see. That halves P, so two equal methods earn a star about one time in ten, not one in twenty.
-#
-# Predict: is 80% against 75% significant with 100 vectors each? With 1,000?
+# `p_value` takes two lists of marks, with 1 for each right answer and 0 for each wrong one. Predict: is
+# 80% against 75% significant with 100 vectors each? With 1,000?
 
 
 # %%
+def p_for(ours, baseline, vectors):
+    our_marks = np.arange(vectors) < round(vectors * ours / 100)
+    their_marks = np.arange(vectors) < round(vectors * baseline / 100)
+    return p_value(our_marks, their_marks)
+
+
 def significance(ours=80, baseline=75, vectors=100):
-    def marks(percent):
-        return np.arange(vectors) < round(vectors * percent / 100)
-
-    p = p_value(marks(ours), marks(baseline))
-    return tiles({"gap": f"{ours - baseline:+} points", "P-value": f"{p:.2g} {stars(p)}"})
+    p = p_for(ours, baseline, vectors)
+    return tiles({"gap, in points": ours - baseline, "P-value": f"{p:.2g} {stars(p)}"})
 
 
-live(significance, ours=(50, 100), baseline=(50, 100), vectors=(20, 2000, 20))
+live(significance, ours=(50, 95, 5), baseline=(50, 95, 5), vectors=(100, 2000, 100))
+
+# %% tags=["hide-input"]
+sizes = range(100, 2001, 100)
+ax = figure(
+    "The same gap, 80% against 75%, earns no star or three, depending on the size of the test",
+    x="vectors for each method",
+    y="P-value (log scale)",
+)
+ax.semilogy(sizes, [p_for(80, 75, size) for size in sizes], marker="o")
+for limit, name in {0.05: "one star", 0.01: "two stars", 0.001: "three stars"}.items():
+    ax.axhline(limit, linestyle=":", color=COLOURS["grey"])
+    ax.annotate(f"{name} below here", (2000, limit), (0, 3), textcoords="offset points", ha="right")
+assert p_for(80, 75, 100) > 0.05 and p_for(80, 75, 2000) < 0.001
+show(
+    ax, alt="A falling line. It passes the limit for one star near 400 vectors, and that for three near 1,400."
+)
+
+# %% [markdown] tags=["aside"]
+# Which test is this?
+#
+# The paper does not name its test. We use Welch's t-test on the marks of the covered vectors, because
+# that reproduces its figures ([lesson 09](09_does_it_generalise.ipynb)). The test divides the gap by its
+# standard error, and looks up how often luck gives a ratio so large. For hierarchical accuracy we run it
+# on the credits.
+#
+# It is *one-sided*: only gaps in one direction count. Like the paper, we take the direction that we
+# happened to see. That halves P, so two equal methods earn a star about one time in ten, not one in twenty.
 
 # %% [markdown]
 # Stars say that a gap is unlikely to be luck. They do not say that it is large, or even which way it
-# points. Here is P-1 against the traditional strategy.
+# points. Here are the common terms, with the rare ones as the *baseline* that they are tested against.
 
 # %%
-traditional = study.evaluate(HierarchicalSelector(k=1000, strategy="traditional"))
-p = outcome.metrics(traditional)["accuracy_p"]
-ours, baseline = outcome.metrics()["accuracy"], traditional.metrics()["accuracy"]
+p = common.metrics(baseline=rare)["accuracy_p"]
+ours, baseline = common.metrics()["accuracy"], rare.metrics()["accuracy"]
 
 assert ours < baseline and p < 0.001
-print(f"P-1 {ours:.1%}, traditional {baseline:.1%}, P = {p:.1e} {stars(p)}")
+print(f"accuracy {ours:.1%}, against a baseline of {baseline:.1%}: {stars(p)}")
 
 # %% [markdown]
-# Three stars, for being *worse*.
+# Three stars, for being *worse*. And they cannot tell you that accuracy was the wrong thing to compare.
 #
 # ## Two protocols
 #
-# Did you notice what the SVM was scored on? The very vectors that it had learned from. The paper
-# mentions no test set, so we call this the **paper protocol**.
+# A *protocol* says what a method is trained on, and what it is scored on. So far, those were the same
+# vectors. The paper mentions no test set, so we call this the **paper protocol**.
 #
-# The **held-out protocol** splits the patents, by their one `label`, into five [folds](reference/glossary.ipynb#fold). It
-# selects, weighs and trains on four, predicts the fifth, and rotates. Predict what accuracy will do,
-# then switch the protocol.
+# The **held-out protocol** is cross-validation. It gives each patent just its one `label`, and deals the
+# patents into five [folds](reference/glossary.ipynb#fold). It selects, weighs and trains on four, predicts the fifth, and
+# rotates. With `groups="family"`, near-copies of a patent stay in one fold, so that none can give another away.
+#
+# Which of our two sets of terms will lose more accuracy when it meets patents that it has not seen?
+# Predict, then switch the protocol for each.
 
 # %%
-Explorer(patents, controls=["weights", "preset", "strategy", "k", "protocol"])
+studies = {"paper": study, "held-out": Study(patents, "held-out", weighting="tfidf", groups="family")}
+score_of = {"commonest": commonness, "rarest": rareness}
+
+
+def try_terms(terms="rarest", k=100, protocol="paper"):
+    outcome = studies[protocol].evaluate(SelectKBest(score_of[terms], k=k))
+    return tiles(outcome.metrics())
+
+
+live(try_terms, terms=list(score_of), k=[10, 30, 100, 300, 1000], protocol=list(studies))
+
+# %% tags=["hide-input"]
+held_out = {
+    "100 commonest": studies["held-out"].evaluate(SelectKBest(commonness, k=100)).metrics(),
+    "1,000 rarest": studies["held-out"].evaluate(SelectKBest(rareness, k=1000)).metrics(),
+}
+axes = panels(
+    "Held out, the rare terms' perfect accuracy falls below that of the common ones",
+    results.columns,
+    y="%",
+    sharey=True,
+)
+for ax, name in zip(axes, results):
+    both = 100 * pd.DataFrame({"paper": results[name], "held-out": held_out[name]})
+    both.loc[["coverage", "accuracy", "recall"]].plot.bar(
+        ax=ax, rot=0, color=[COLOURS["sky"], COLOURS["orange"]], legend=False
+    )
+    for group in ax.containers:
+        ax.bar_label(group, fmt="%.0f")
+axes[0].legend(title="protocol")
+assert (
+    held_out["1,000 rarest"]["accuracy"] < held_out["100 commonest"]["accuracy"] < common.metrics()["accuracy"]
+)
+show(
+    ax,
+    alt="Paired bars for the two protocols. The common terms lose some accuracy when held out. The rare terms lose most of theirs.",
+)
+
+# %% [markdown]
+# Both look worse on new patents, and the order of the two has flipped. A term that occurs in one patent
+# lets the classifier recognise that patent again, and is of little use for any other. The paper protocol
+# rewards such memory, and the held-out protocol does not. So a figure means nothing until you know its
+# protocol, and in this course we always name it.
 
 # %% [markdown]
 # ## Exercises
@@ -188,36 +310,61 @@ three_metrics = [50 / 200, 40 / 50, 40 / 200]
 check("7.1", three_metrics)
 
 # %% [markdown]
-# ### 7.2 Write the function
-# `truth` and `predicted` are lists of labels, and a zero vector's prediction is `None`. Return the
-# paper's accuracy. If every vector is zero, there is no accuracy: return `np.nan`.
-
-
-# %% exercise="7.2"
-def paper_accuracy(truth, predicted):
-    """paper_accuracy(["a", "b", "c"], ["a", "c", None]) is 0.5."""
-    ### BEGIN SOLUTION
-    marks = [t == p for t, p in zip(truth, predicted) if p is not None]
-    return np.mean(marks) if marks else np.nan
-    ### END SOLUTION
-
-
-# %%
-check("7.2", paper_accuracy)
-
-# %% [markdown]
 # ### 7.3 Investigate
-# Whose vectors are the errors? `errors.patent` holds row numbers of `patents`. How many labels do
-# those patents have? What is the best accuracy that *any* classifier could reach on P-1's vectors?
+# Whose vectors are the errors? `errors.patent` holds row numbers of `patents`. How many labels do those
+# patents have? Under the paper protocol, what is the best accuracy that *any* classifier could reach on
+# the vectors that the common terms cover?
 
 # %% exercise="7.3"
 ### BEGIN SOLUTION
 print(patents.labels.str.len()[errors.patent].value_counts().to_dict())
-visible = outcome.vectors.query("covered")
+visible = common.vectors.query("covered")
 print(f"ceiling {visible.patent.nunique() / len(visible):.1%}, reached {visible.correct.mean():.1%}")
-# A patent's vectors are identical, so only one of them can be right. The SVM is at that ceiling:
-# under this protocol, accuracy measures how many labels the covered patents have.
+# A patent's vectors are identical, so they get one answer, and only one of them can be right.
+# Under this protocol, covering patents with several labels is bound to lower accuracy.
 ### END SOLUTION
+
+# %% [markdown]
+# ### 7.4 Score the answers yourself
+# `truth` and `predicted` are lists of paths, such as `("H", "H01", "H01M", "H01M 10", "H01M 10/60")`, all
+# of one length. A zero vector's prediction is `None`, and at least one is not. An answer's credit is the
+# share of its levels that match, counting from the top until the first that does not. Return the four
+# metrics as fractions, in a list: `[coverage, accuracy, hierarchical accuracy, recall]`.
+
+
+# %% exercise="7.4"
+def four_metrics(truth, predicted):
+    """With [("G", "G06"), ("H", "H01")] and [("G", "G11"), None], it is [0.5, 0, 0.5, 0]."""
+    ### BEGIN SOLUTION
+    credits = []
+    for true_path, guess in zip(truth, predicted):
+        if guess is not None:
+            matched = 0
+            while matched < len(guess) and guess[matched] == true_path[matched]:
+                matched += 1
+            credits.append(matched / len(true_path))
+    right = credits.count(1)
+    return [len(credits) / len(truth), right / len(credits), np.mean(credits), right / len(truth)]
+    ### END SOLUTION
+
+
+# %%
+four_metrics = check_or_borrow("7.4", four_metrics)
+
+# %% [markdown]
+# Now you need take no figure on trust. We hand your function the held-out answers of the rare terms, all
+# 2,400 of them, and set its four metrics beside the library's.
+
+# %%
+outcome = studies["held-out"].evaluate(SelectKBest(rareness, k=1000))
+true_paths = [IPC.parse(label).path for label in outcome.vectors.truth]
+guesses = [IPC.parse(label).path if label else None for label in outcome.vectors.predicted]
+
+mine = pd.Series(four_metrics(true_paths, guesses), ["coverage", "accuracy", "hierarchical_accuracy", "recall"])
+side = pd.DataFrame({"yours": mine, "library": outcome.metrics()})
+
+assert np.allclose(side.yours, side.library)
+table(100 * side.rename_axis("%, held out"), digits=1)
 
 # %% [markdown]
 # ## Quiz
@@ -228,8 +375,10 @@ quiz(7)
 # %% [markdown]
 # ## Take-aways
 #
-# 1. Accuracy counts only the non-zero vectors. Recall counts them all.
+# 1. Accuracy counts only the non-zero vectors. The paper's "recall", unlike the usual one, is the
+#    share of all vectors that is exactly right.
 # 2. A P-value speaks of luck, not of size or direction.
 # 3. A figure means nothing without its protocol: was it scored on patents that it had seen?
 #
-# **Next:** [08 · The experiment](08_the_experiment.ipynb)
+# **Next:** [08 · The experiment](08_the_experiment.ipynb), if you have taken lessons 03 to 06. On the six-week
+# route, go on to [project 1](projects/1_class_counts.ipynb).

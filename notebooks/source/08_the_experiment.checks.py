@@ -24,6 +24,20 @@ def _significant(results: pd.DataFrame) -> set[str]:
     return set(results.index[results.accuracy_p < 0.05])
 
 
+def _settings(rng: np.random.Generator) -> tuple[Any, ...]:
+    columns = {
+        "coverage": rng.permutation([0.1, 0.2, *rng.choice([0.1, 0.2, 0.3, 0.4], 2)]),
+        "accuracy": rng.choice([0.7, 0.8, 0.9, 1.0], 4),
+    }
+    return (pd.DataFrame(columns, index=["Traditional", "P-1", "W-1", "W-2"]),)
+
+
+def _trades(results: pd.DataFrame, pays: Any = np.less, pairs: int = 0) -> float:
+    coverage, accuracy = results.coverage.to_numpy(), results.accuracy.to_numpy()
+    trades = pays.outer(accuracy, accuracy)[np.greater.outer(coverage, coverage)]
+    return trades.sum() / (pairs or len(trades))
+
+
 EXERCISES = {
     "8.1": ByHand(
         expected=76,
@@ -49,10 +63,32 @@ EXERCISES = {
     "8.3": Investigation(
         hints=[
             "`run_experiment` takes `min_df=2`.",
-            "Each value of `claims` is a function of the table that it returns.",
+            "Put the table that it returns through the lesson's seven tests.",
         ]
     ),
+    "8.4": Function(
+        reference=lambda results: _trades(results),
+        case=_settings,
+        mistakes={
+            "Equal accuracies are no trade-off: nothing was paid. Use `<`.": lambda r: _trades(
+                r, np.less_equal
+            ),
+            "That is the share in which more coverage goes with higher accuracy.": lambda r: _trades(
+                r, np.greater
+            ),
+            "Leave out the pairs whose coverages are equal, also when you divide.": lambda r: _trades(
+                r, pairs=6
+            ),
+        },
+        hints=[
+            "Two loops over `results.itertuples()` give every pair of rows, each with `.coverage` and `.accuracy`.",
+            "Keep a pair only if its first row has more coverage than its second. Then each pair comes up once.",
+        ],
+    ),
 }
+
+# Not in the lesson, but in learners' copies of it.
+SOLUTIONS = {"8.1": "correct_per_thousand = round(1000 * 0.9648 * 0.0789)"}
 
 QUIZ = [
     Question(
@@ -65,7 +101,7 @@ QUIZ = [
     Question(
         "Which finding replicated on both corpora?",
         {
-            "Quotas give more coverage, sums more accuracy": "That is the paper's headline.",
+            "Quotas cover more than sums, and are less accurate": "That compares the two strategies with each other, not with the baseline.",
             "Sums are more accurate than the traditional strategy": (
                 "Our traditional baseline left no room above it."
             ),

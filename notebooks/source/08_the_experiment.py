@@ -13,15 +13,21 @@ import pandas as pd
 
 from hfslab import Explorer, load_patents, run_experiment
 from hfslab.evaluation import format_table, published_table
-from hfslab.exercises import check, hint, quiz, solution
+from hfslab.exercises import check_or_borrow, hint, quiz, solution
 from hfslab.selection import table_2
-from hfslab.views import STRATEGY_COLOURS, panels, show, table
+from hfslab.views import STRATEGY_COLOURS, bars, panels, show, table
 
 # %% [markdown]
 # ## The design
 #
-# The paper's Table 2 has a baseline, five sets of quotas (P) and five sets of weights (W). The quotas
-# are for k = 1,000 terms on 2,400 patents, and double for k = 2,000 on 9,600.
+# The method is a chain of the last six lessons. Turn the patents into terms (02). Score each term at five
+# levels (03). Choose k of them, by quotas (04) or by a weighted sum (05). Weigh them by TFICF (06). Train a
+# linear SVM, and compute the four metrics (07).
+#
+# The experiment changes just one link, the choosing, so that any difference must come from there. The
+# paper's Table 2 lists eleven *settings*: the traditional baseline, five sets of quotas (P) and five sets
+# of weights (W). The quotas below are for k = 1,000 terms on 2,400 patents. They double for the paper's
+# second run, with k = 2,000 on 9,600.
 
 # %%
 design = pd.DataFrame({name: setting["weights"] for name, setting in table_2().items()}).fillna(0)
@@ -30,7 +36,11 @@ design.T.map("{:g}".format).rename_axis(columns="level")
 # %% [markdown]
 # Our corpora have the paper's sizes and the shape of its tree, but they are **other patents**: from
 # sections G and H, where the paper's came from A and H. So expect the same pattern, not the same
-# digits. Everything below uses the [paper protocol](reference/glossary.ipynb#protocol).
+# digits. Looking for the same pattern in new data is called *replication*.
+#
+# `run_experiment` runs the whole chain for all eleven settings. Everything below uses the
+# [paper protocol](reference/glossary.ipynb#protocol), which scores the vectors that it trained on. Read each table down a
+# column: which settings have the most coverage, and which the most accuracy?
 
 # %%
 ours = {
@@ -46,25 +56,26 @@ table(format_table(ours["exp1"]).rename_axis("exp1, ours"))
 table(format_table(ours["exp2"]).rename_axis("exp2, ours"))
 
 # %% [markdown]
-# A P-value is blank where there is nothing to test: in the baseline's row, and where both sides are
+# Each P-value compares a setting with the traditional baseline, and *recall* is the paper's: accuracy ×
+# coverage. A P-value is blank where there is nothing to test: in the baseline's row, and where both sides are
 # right every time.
 #
 # ## Beside Tables 3 and 4
 #
-# Each dot is a setting. If the paper's picture holds, the red dots will sit high and to the left, and
-# the blue ones low and to the right.
+# The paper's results are its Tables 3 and 4. A picture makes them easier to compare with ours. Each dot is
+# a setting, placed by its coverage and its accuracy, so the best place to be is the top right. If the
+# paper's pattern holds, the red dots (sums) will sit high and to the left, and the blue ones (quotas) low
+# and to the right. Watch the grey diamond too: does either strategy get *above* the baseline?
 
 
 # %% tags=["hide-input"]
 def scatter(ax, results):
-    for strategy, colour in STRATEGY_COLOURS.items():
+    styles = {"traditional": ("D", 90), "proportional": ("s", 28), "weighted": ("o", 28)}
+    for strategy, (marker, size) in styles.items():
         rows = 100 * results[results.index.str[0] == strategy[0].upper()]
-        style = (
-            {"marker": "D", "s": 90}
-            if strategy == "traditional"
-            else {"marker": "o" if strategy == "weighted" else "s", "s": 28}
+        ax.scatter(
+            rows.coverage, rows.accuracy, s=size, c=STRATEGY_COLOURS[strategy], marker=marker, label=strategy
         )
-        ax.scatter(rows.coverage, rows.accuracy, color=colour, label=strategy, **style)
 
 
 def beside(name, title):
@@ -88,76 +99,70 @@ show(
 
 # %% tags=["hide-input"]
 show(
-    beside("exp2", "9,600 patents: again quotas buy coverage, and sums keep accuracy"),
+    beside("exp2", "9,600 patents: quotas gain coverage and lose accuracy, while sums stay near the baseline"),
     alt="Two scatter plots that both fall from weighted settings at the top left to proportional ones at the bottom right.",
 )
 
 # %% [markdown]
 # ## A verdict on each claim
 #
-# Eyes are easy to please, so we write each claim as a test. The wording and the tests are our reading
-# of the paper. `P(r)` is the five proportional rows of a table, and `W(r)` the five weighted ones.
+# Eyes are easy to please, so we write each claim as a test that can only come out true or false. The
+# wording and the tests are our reading of the paper.
+#
+# The function below takes a table of results. It averages the five proportional rows, as `P`, and the
+# five weighted ones, as `W`, and compares them with each other and with the traditional row, `T`. For the
+# last claim, W-1 to W-3 use all five levels, and W-4 and W-5 only the deepest two or three.
 
 
 # %%
-def P(results):
-    return results.loc["P-1":"P-5"]
+def verdicts_on(results):
+    sums = results.loc["W-1":"W-5"]
+    P, W, T = results.loc["P-1":"P-5"].mean(), sums.mean(), results.loc["Traditional"]
+    lower_of_the_two = min(P.hierarchical_accuracy, W.hierarchical_accuracy)
+    return {
+        "Quotas cover more than sums": P.coverage > W.coverage,
+        "Sums are more accurate than quotas": W.accuracy > P.accuracy,
+        "Quotas cover more than the baseline": P.coverage > T.coverage,
+        "Quotas have higher recall than the baseline": P.recall > T.recall,
+        "Sums are significantly more accurate than the baseline": W.accuracy > T.accuracy
+        and all(sums.accuracy_p < 0.05),
+        "Both raise hierarchical accuracy above the baseline": lower_of_the_two > T.hierarchical_accuracy,
+        "Sums of five levels are more accurate than sums of a few": sums.accuracy[:3].mean()
+        > sums.accuracy[3:].mean(),
+    }
 
-
-def W(results):
-    return results.loc["W-1":"W-5"]
-
-
-def beats_baseline(rows, results, metric):
-    return rows[metric].mean() > results.loc["Traditional", metric]
-
-
-# %%
-claims = {
-    "Proportional covers more than weighted-summed": lambda r: P(r).coverage.mean() > W(r).coverage.mean(),
-    "Weighted-summed is more accurate than proportional": lambda r: W(r).accuracy.mean() > P(r).accuracy.mean(),
-    "Proportional covers more than traditional": lambda r: beats_baseline(P(r), r, "coverage"),
-    "Proportional has higher recall than traditional": lambda r: beats_baseline(P(r), r, "recall"),
-    "Weighted-summed is significantly more accurate than traditional": lambda r: (
-        beats_baseline(W(r), r, "accuracy") and (W(r).accuracy_p < 0.05).all()
-    ),
-    "Both strategies raise hierarchical accuracy": lambda r: all(
-        beats_baseline(rows, r, "hierarchical_accuracy") for rows in (P(r), W(r))
-    ),
-    "Weighing all five levels is more accurate than weighing a few": lambda r: (
-        W(r).accuracy[:3].mean() > W(r).accuracy[3:].mean()
-    ),
-}
 
 # %% [markdown]
-# Which of the seven do you expect to survive? We run each test on the published tables too, which
-# checks that our reading is fair.
+# We run each test on the published tables too. If the authors' own figures failed most of our tests, we
+# would have misread their claims. Which of the seven do you expect to survive on our patents?
 
 # %%
 tables = {
-    f"{source} {name}": results[name]
-    for source, results in {"published": published, "our": ours}.items()
-    for name in ours
+    "paper's exp1": published["exp1"],
+    "paper's exp2": published["exp2"],
+    "our exp1": ours["exp1"],
+    "our exp2": ours["exp2"],
 }
-verdicts = pd.DataFrame(
-    {column: {claim: test(results) for claim, test in claims.items()} for column, results in tables.items()}
-)
+verdicts = pd.DataFrame({name: verdicts_on(results) for name, results in tables.items()})
 
-table(verdicts.map(lambda holds: "✓ holds" if holds else "✗ fails").rename_axis("claim"))
+table(verdicts.replace({True: "✓ holds", False: "✗ fails"}).rename_axis("claim"))
 
-# %%
+# %% tags=["guard"]
 on_ours = verdicts[["our exp1", "our exp2"]]
 assert on_ours[:4].all(axis=None) and not on_ours[4:].any(axis=None)
 assert all(results.accuracy["Traditional"] == 1 for results in ours.values())
-assert verdicts["published exp1"].all() and verdicts["published exp2"].sum() == 6
-for name, results in ours.items():
-    print(f"Our traditional baseline's accuracy on {name}: {results.accuracy['Traditional']:.1%}")
+assert verdicts["paper's exp1"].all() and list(verdicts["paper's exp2"]) == [True] * 5 + [False, True]
+assert ours["exp2"].accuracy["W-1":"W-5"].idxmin() == "W-3"
 
 # %% [markdown]
-# **The headline replicates.** On different patents and with different software, quotas buy coverage
-# and sums buy accuracy.
+# **The contrast between the two strategies replicates.** On different patents and with different software,
+# quotas cover more than sums, and sums are more accurate than quotas.
 #
-# The last three claims do not. Two need room above the baseline, and ours leaves none. One of those,
+# Be careful with that second half. **No sum is more accurate than our baseline**, which is right on every
+# vector that it covers. Sums do not *gain* accuracy here. They lose less of it than quotas do, because
+# they stay closer to level 5's choice, as you saw in lesson 05.
+#
+# So the last three claims fail. Two need room above the baseline, and ours leaves none. One of those,
 # that both strategies raise hierarchical accuracy, also fails in the paper's own Table 4. As for the last,
 # the five sums are all about level, except that the top-heavy W-3 falls behind on `exp2`.
 #
@@ -165,10 +170,11 @@ for name, results in ours.items():
 #
 # ## The full explorer
 #
-# Three controls are new.
+# Four controls are new.
 #
-# - **criterion** swaps hp-entropy for another score. Lesson 10 explains them.
+# - **criterion** swaps hp-entropy for another score. Lessons 10 and 20 explain them.
 # - **min. documents** bars terms that occur in fewer patents than this.
+# - **protocol** switches to held-out patents, as in lesson 07.
 # - **corpus** switches to the 9,600 patents, where each move takes a little longer.
 #
 # Predict what raising *min. documents* to 2 does to accuracy. Try it. Open the panel at the bottom for
@@ -180,19 +186,6 @@ Explorer(load_patents("exp1"))
 # %% [markdown]
 # ## Exercises
 #
-# ### 8.1 By hand
-# The paper's Table 3 gives W-1 an accuracy of 96.48% and a coverage of 7.89%. Out of every 1,000
-# vectors, how many does it label correctly? Round to a whole number.
-
-# %% exercise="8.1"
-### BEGIN SOLUTION
-correct_per_thousand = round(1000 * 0.9648 * 0.0789)
-### END SOLUTION
-
-# %%
-check("8.1", correct_per_thousand)
-
-# %% [markdown]
 # ### 8.2 Write the function
 # `results` is a table like ours. Return the names of the settings whose accuracy is **significantly
 # better** than the traditional one, at P < 0.05.
@@ -208,7 +201,17 @@ def significantly_better(results):
 
 
 # %%
-check("8.2", significantly_better)
+significantly_better = check_or_borrow("8.2", significantly_better)
+
+# %% [markdown]
+# Our verdicts were on averages of five settings, and an average can hide one good setting. Your function
+# looks at each on its own. Does even one of ours beat the baseline?
+
+# %%
+for name, results in tables.items():
+    print(f"{name}:", ", ".join(sorted(significantly_better(results))) or "none")
+
+assert not significantly_better(ours["exp1"]) and not significantly_better(ours["exp2"])
 
 # %% [markdown]
 # ### 8.3 Investigate
@@ -219,10 +222,42 @@ check("8.2", significantly_better)
 ### BEGIN SOLUTION
 results = run_experiment(load_patents("exp1"), k=1000, min_df=2)
 print(f"baseline accuracy {results.accuracy['Traditional']:.1%}")
-for claim, test in claims.items():
-    print("holds" if test(results) else "fails", claim)
+for claim, holds in verdicts_on(results).items():
+    print("holds:" if holds else "fails:", claim)
 # A verdict belongs to a set-up. Report the one that you fixed in advance, and call this one a probe.
 ### END SOLUTION
+
+# %% [markdown]
+# ### 8.4 Turn a claim into a test
+# The figures above suggest a claim of our own: *whatever a setting gains in coverage, it pays for in
+# accuracy*. Test it pair by pair. Take every pair of rows of `results` whose coverages differ. The pair
+# *trades off* if the row with more coverage has strictly lower accuracy. Return the share of those pairs
+# that trade off. There is always at least one pair.
+
+
+# %% exercise="8.4"
+def trade_off(results):
+    """With coverages 0.1, 0.2 and 0.3, and accuracies 0.9, 0.7 and 0.8, two pairs of three trade off."""
+    ### BEGIN SOLUTION
+    trades = []
+    for wider in results.itertuples():
+        for narrower in results.itertuples():
+            if wider.coverage > narrower.coverage:
+                trades.append(wider.accuracy < narrower.accuracy)
+    return sum(trades) / len(trades)
+    ### END SOLUTION
+
+
+# %%
+trade_off = check_or_borrow("8.4", trade_off)
+
+# %% [markdown]
+# If coverage and accuracy had nothing to do with each other, about half of the pairs would trade off. Fix
+# your bar before you look: what share would convince you? Then run your test on all four tables.
+
+# %%
+shares = {name: trade_off(results) for name, results in tables.items()}
+bars(shares, top=1, form="{:.0%}")
 
 # %% [markdown]
 # ## Quiz
@@ -233,8 +268,8 @@ quiz(8)
 # %% [markdown]
 # ## Take-aways
 #
-# 1. The paper's headline replicates: proportional for coverage, weighted-summed for accuracy.
-# 2. Its gains over the traditional strategy's accuracy do not, on our patents.
+# 1. The contrast replicates: quotas cover more than sums, and sums are more accurate than quotas.
+# 2. The paper's gains in accuracy over the traditional strategy do not. On our patents, no setting beats it.
 # 3. Write a claim as a test before you look, and run it on the published numbers too.
 #
 # **Next:** [09 · Does it generalise?](09_does_it_generalise.ipynb)

@@ -7,6 +7,7 @@ import hashlib
 import sys
 import tempfile
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 import nbformat
@@ -14,7 +15,10 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from hfslab._files import NOTEBOOKS, SOURCES
-from hfslab.course.editions import with_guards, without_guards
+from hfslab._writing import whole_file
+from hfslab.course.copies import write_new
+from hfslab.course.editions import as_bytes, with_guards
+from hfslab.course.guards import without_guards
 from hfslab.course.sources import runnable_sources
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -27,9 +31,10 @@ def all_sources() -> dict[Path, Path]:
     return {s: NOTEBOOKS / s.relative_to(SOURCES).with_suffix(".ipynb") for s in sources}
 
 
-def execute(notebook: NotebookNode) -> NotebookNode:
-    """Run a notebook from a fresh kernel, in an empty folder."""
+def execute(notebook: NotebookNode, files: Mapping[str, bytes] | None = None) -> NotebookNode:
+    """Run a notebook from a fresh kernel, in a folder that holds only `files`."""
     with tempfile.TemporaryDirectory() as folder:
+        write_new(Path(folder), files or {})
         client = NotebookClient(notebook, timeout=600, record_timing=False, coalesce_streams=True)
         client.store_widget_state = False
         return client.execute(cwd=folder)
@@ -43,11 +48,13 @@ def tidy(notebook: NotebookNode) -> None:
             if output.output_type == "stream":
                 lines = output.text.splitlines(keepends=True)
                 output.text = "".join(line for line in lines if "%|" not in line)  # progress bars
+            elif output.output_type == "error":  # a traceback names the author's folders
+                output.traceback = [f"{output.ename}: {output.evalue}"]
             elif output.metadata.get("hfslab") == "notice":
                 output.text = ""
             elif WIDGET in output.data:
                 output.data = {"text/markdown": PLACEHOLDER}
-            elif "image/png" in output.data:
+            elif {"image/png", "text/html"} <= output.data.keys():
                 del output.data["text/html"]
                 cell.metadata.mystnb = {"image": {"alt": output.data["text/plain"]}}
         if cell.cell_type == "code":
@@ -67,19 +74,31 @@ def fingerprint(notebook: NotebookNode) -> str:
     return hashlib.sha256(repr([cell.source for cell in notebook.cells]).encode()).hexdigest()[:16]
 
 
-def build(source: Path, target: Path) -> None:
-    """Save the notebook, unless someone has worked in the one that is there."""
+def refuse_if_edited(target: Path) -> None:
+    """Raise FileExistsError if someone has worked in the notebook since it was saved."""
     if target.exists():
         old = nbformat.read(target, 4)
         if old.metadata.get("hfslab", {}).get("fingerprint") != fingerprint(old):
-            raise FileExistsError(f"{target.name} has been edited: move it away, then build again")
-    notebook = with_guards(source)
-    if any(cell.cell_type == "code" for cell in notebook.cells):
-        tidy(execute(notebook))
-    renumber(without_guards(notebook))
+            raise FileExistsError(f"{target} has been edited: move it away, then build again")
+
+
+def save(notebook: NotebookNode, target: Path) -> None:
+    """Save a notebook with its fingerprint, unless someone has worked in the one that is there."""
+    refuse_if_edited(target)
     notebook.metadata.hfslab = {"fingerprint": fingerprint(notebook)}
     target.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, target)
+    with whole_file(target) as file:
+        file.write(as_bytes(notebook))
+
+
+def build(source: Path, target: Path, files: Mapping[str, bytes] | None = None) -> None:
+    """Run the learner's edition beside `files`, and save it."""
+    refuse_if_edited(target)
+    notebook = with_guards(source)
+    if any(cell.cell_type == "code" for cell in notebook.cells):
+        tidy(execute(notebook, files))
+    renumber(without_guards(notebook))
+    save(notebook, target)
 
 
 def main(prefixes: list[str]) -> None:

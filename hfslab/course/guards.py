@@ -5,8 +5,25 @@ import re
 from collections.abc import Iterator
 
 from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
+
+from hfslab.course.sources import is_test, tagged
 
 SHOWN = re.compile(r" +# shown\b:?")
+
+
+def without_guards(notebook: NotebookNode) -> NotebookNode:
+    """Take the guards out of a notebook, whether or not it has been run."""
+    for cell in filter(may_have_guards, notebook.cells):
+        cell.source = split_guards(cell.source)[0]
+    notebook.cells = [c for c in notebook.cells if c.source.strip() and not tagged(c, "guard")]
+    return notebook
+
+
+def may_have_guards(cell: NotebookNode) -> bool:
+    """Whether the cell's asserts are guards. In an answer or a test they are not."""
+    exempt = "exercise" in cell.metadata or is_test(cell) or tagged(cell, "guard")
+    return cell.cell_type == "code" and not exempt
 
 
 def split_guards(code: str) -> tuple[str, str, str]:
@@ -20,7 +37,7 @@ def split_guards(code: str) -> tuple[str, str, str]:
     if "assert" not in code:
         return code, code, ""
     lines = code.split("\n")
-    body = _parse(code).body
+    body = parse(code).body
     hidden = {n for guard in _guards(body, lines) for n in _span(guard, lines)}
     end = len(lines)
     while end and (end - 1 in hidden or not lines[end - 1].strip()):
@@ -35,27 +52,34 @@ def split_guards(code: str) -> tuple[str, str, str]:
     return "\n".join(kept).strip(), "\n".join(lines[:end]), "\n".join(lines[end:]).strip()
 
 
-def _parse(code: str) -> ast.Module:
+def parse(code: str) -> ast.Module:
+    """The syntax tree of a cell."""
     try:
         return ast.parse(code)
     except SyntaxError:  # as for a line of IPython's, such as %time
-        return ast.parse(TransformerManager().transform_cell(code))
+        dropped = len(code) - len(code.lstrip("\n"))  # IPython drops the blank lines at the top
+        return ast.parse("\n" * dropped + TransformerManager().transform_cell(code))
 
 
 def _is_guard(statement: ast.stmt, lines: list[str]) -> bool:
     """An unmarked assert, or a loop or condition with nothing else in it."""
     if isinstance(statement, ast.For | ast.If):
         return all(_is_guard(inner, lines) for inner in statement.body + statement.orelse)
+    if not isinstance(statement, ast.Assert):
+        return False
     own = lines[statement.lineno - 1 : statement.end_lineno]
-    return isinstance(statement, ast.Assert) and not any(map(SHOWN.search, own))
+    before, after = (
+        own[0].encode()[: statement.col_offset],
+        own[-1].encode()[statement.end_col_offset :],
+    )
+    # One that shares a line with other code cannot be cut out.
+    return not (before.strip() or after.strip().startswith(b";") or any(map(SHOWN.search, own)))
 
 
 def _guards(block: list[ast.stmt], lines: list[str]) -> Iterator[ast.stmt]:
     for statement in block:
         if _is_guard(statement, lines):
-            # One that shares its line with other code cannot be cut out.
-            if not lines[statement.lineno - 1][: statement.col_offset].strip():
-                yield statement
+            yield statement
             continue
         for part in ("body", "orelse", "finalbody"):
             inner = getattr(statement, part, [])

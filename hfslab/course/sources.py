@@ -8,10 +8,13 @@ from typing import NamedTuple
 import jupytext
 import nbformat
 from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearSolutions
 
 from hfslab._files import SOURCES
-from hfslab.exercises.catalogue import CHECK_CALL, CHECKS, load
+from hfslab.exercises.catalogue import CHECK_CALL, CHECKS, key_of, load
 from hfslab.exercises.kinds import Settings
+
+_IN_A_BODY = re.compile(r"^ +#+ *BEGIN SOLUTION", re.M)
 
 
 class Task(NamedTuple):
@@ -30,6 +33,19 @@ class Task(NamedTuple):
     def variable(self) -> str:
         """The name that holds the answer, if it is checked."""
         return dict(CHECK_CALL.findall(self.check.source))[self.name] if self.check else ""
+
+    def blank(self) -> None:
+        """Put a stub in place of the solution. Running it raises no error."""
+        stub = "# Your code here. Say what you found in a comment."
+        if _IN_A_BODY.search(self.cell.source):
+            stub = "raise NotImplementedError  # your code here"
+        elif self.check:
+            stub = f"{self.variable} = ...  # your answer here"
+        clear = ClearSolutions(code_stub={"python": stub}, enforce_metadata=False)
+        try:
+            clear.preprocess_cell(self.cell, {"language": "python"}, 0)
+        except RuntimeError as error:
+            raise ValueError(f"exercise {self.name}: {error}") from error
 
 
 def sources_in(folder: Path, pattern: str = "*.py") -> list[Path]:
@@ -53,6 +69,14 @@ def runnable_sources() -> list[Path]:
     return [*lesson_sources(), *sources_in(SOURCES / "primers"), *project_sources()]
 
 
+def data_of(source: Path) -> dict[str, bytes]:
+    """The files that a source reads, by their path from its folder."""
+    for name in (names := load(source).files):
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise ValueError(f"FILES has {name}: move it into the folder of {source.name}")
+    return {name: (source.parent / name).read_bytes() for name in names}
+
+
 def read(source: Path, settings: Settings | None = None) -> NotebookNode:
     """A source as a notebook, with its guards, and its solutions between nbgrader's markers.
 
@@ -64,8 +88,7 @@ def read(source: Path, settings: Settings | None = None) -> NotebookNode:
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata = nbformat.from_dict({"kernelspec": kernel})
     for number, cell in enumerate(notebook.cells):
-        kept = {k: v for k, v in cell.metadata.items() if k in ("exercise", "points", "tags")}
-        cell.id, cell.metadata = f"cell-{number}", nbformat.from_dict(kept)
+        cell.id, cell.metadata = f"cell-{number}", _metadata(cell, source)
     other = "graded" if settings is None else "practice"
     notebook.cells = [cell for cell in notebook.cells if not tagged(cell, other)]
     lesson, exercise = load(source), ""
@@ -82,6 +105,12 @@ def tagged(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", ())
 
 
+def is_test(cell: NotebookNode) -> bool:
+    """Whether the cell is an ordinary nbgrader test: it has points or hidden tests of its own."""
+    marked = "points" in cell.metadata or "BEGIN HIDDEN TESTS" in cell.source
+    return marked and cell.cell_type == "code" and "exercise" not in cell.metadata
+
+
 def exercises(notebook: NotebookNode) -> list[Task]:
     """The notebook's exercises, in order."""
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
@@ -90,10 +119,25 @@ def exercises(notebook: NotebookNode) -> list[Task]:
     for cell in notebook.cells:
         if name := cell.metadata.get("exercise"):
             task = Task("by hand" if name in checks else "investigation", cell, checks.get(name))
-            if re.search(r"^ +### BEGIN SOLUTION", cell.source, re.M):
+            if _IN_A_BODY.search(cell.source):
                 task = task._replace(kind="function") if task.check else task
             found.append(task)
     return found
+
+
+def _metadata(cell: NotebookNode, source: Path) -> NotebookNode:
+    """What we read of a cell's metadata. nbgrader's own stands for an id and points."""
+    theirs = cell.metadata.get("nbgrader", {})
+    kept = {"points": theirs["points"]} if "points" in theirs else {}
+    if theirs.get("solution"):
+        kept["exercise"] = theirs["grade_id"]
+    kept |= {k: v for k, v in cell.metadata.items() if k in ("exercise", "points", "tags")}
+    if "BEGIN SOLUTION" in cell.source and not isinstance(kept.get("exercise"), str):
+        raise ValueError(
+            f"{source.name} has a solution in a cell with no id. "
+            f'Start that cell with a line such as: # %% exercise="{key_of(source)}.1"'
+        )
+    return nbformat.from_dict(kept)
 
 
 def _fold(cell: NotebookNode) -> None:

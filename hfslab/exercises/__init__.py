@@ -6,7 +6,6 @@ An exercise's id starts with its lesson: "3.2", "entropy.1", or "P2.1" in a proj
 from hfslab.exercises.entries import Entry, disguise
 from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
 from hfslab.exercises.tutor import (
-    borrow,
     check,
     check_or_borrow,
     grade,
@@ -22,7 +21,6 @@ __all__ = [
     "Function",
     "Investigation",
     "Question",
-    "borrow",
     "check",
     "check_or_borrow",
     "disguise",

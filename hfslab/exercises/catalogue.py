@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from hfslab._files import SOURCES
-from hfslab.exercises.compare import typed
+from hfslab.exercises.compare import plain, typed
 from hfslab.exercises.kinds import Function, Investigation, Question, Settings
+from hfslab.exercises.watch import CHECKS_MODULE
 
 CHECKS = ".checks.py"
-CHECKS_MODULE = __name__  # the module that the functions of a checks file say they are from
 # A cell that checks an exercise: its id, and the variable that holds the answer.
 CHECK_CALL = re.compile(r"""^(?:\w+ = )?check(?:_or_borrow)?\(\s*["'](.+?)["'],\s*(\w+)""", re.M)
 _ANSWER_CELL = re.compile(r'^# %%[^\n]*\bexercise="([^"]+)"[^\n]*\n(.*?)(?=^# %%|\Z)', re.M | re.S)
-_HIDDEN = re.compile(r"^ *### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS\n?", re.M | re.S)
+# As for nbgrader, a marker is any line with these words. One that is never closed hides the rest.
+_HIDDEN = re.compile(r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?(END \1[^\n]*\n?|\Z)", re.M | re.S)
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,19 @@ class Lesson:
     variants: Mapping[str, Sequence[Any]]
     solutions: Mapping[str, str]
     variables: Mapping[str, str]  # of the checked exercises, in the order of the notebook
+    files: Sequence[str]  # data that an instructor's lesson reads, beside its source
+    assignment: bool  # its checks and solutions are not to be handed out
 
     @property
     def practice(self) -> dict[str, Any]:
         """The settings of the learner's edition: the first value of each."""
         return {name: values[0] for name, values in self.variants.items()}
+
+    def solution(self, exercise: str) -> str:
+        """The code of our answer."""
+        if exercise not in self.solutions:
+            raise ValueError(f"exercise {exercise} has no published solution")
+        return self.filled(self.solutions[exercise], self.practice)
 
     def filled(self, text: str, settings: Settings) -> str:
         """The text with a setting for each `{{name}}`, and a worked case for each `{{id}}`."""
@@ -106,11 +115,11 @@ def load(source: Path) -> Lesson:
 
 def without_markers(cell: str) -> str:
     """A cell with its solution in place, and nbgrader's two marker lines gone."""
-    return re.sub(r"^ *### (BEGIN|END) SOLUTION\n?", "", cell, flags=re.M).strip()
+    return re.sub(r"^.*(BEGIN|END) SOLUTION.*\n?", "", cell, flags=re.M).strip()
 
 
 def without_hidden_tests(cell: str) -> str:
-    """A cell without what stands between nbgrader's markers for hidden tests."""
+    """A cell without what stands between nbgrader's markers for hidden tests or a mark scheme."""
     return _HIDDEN.sub("", cell).strip()
 
 
@@ -123,9 +132,11 @@ def _load(checks: Path, source: str, checks_text: str) -> Lesson:
     return Lesson(
         exercises=names.get("EXERCISES", {}),
         quiz=names.get("QUIZ", []),
-        variants=names.get("VARIANTS", {}),
+        variants=plain(names.get("VARIANTS", {})),
         solutions={name: without_markers(cell) for name, cell in solutions.items()},
         variables=names.get("VARIABLES") or dict(CHECK_CALL.findall(source)),
+        files=names.get("FILES", []),
+        assignment=names.get("ASSIGNMENT", False),
     )
 
 

@@ -1,7 +1,7 @@
 """Comparing a learner's answer with the expected one, without fuss over its type."""
 
 import math
-from collections.abc import Iterable, Mapping, MappingView
+from collections.abc import ItemsView, Iterable, KeysView, Mapping, ValuesView
 from numbers import Real
 from typing import Any
 
@@ -17,7 +17,7 @@ def plain(value: Any) -> Any:
         value = np.asarray(value).tolist()
     if isinstance(value, Mapping):
         return {plain(key): plain(item) for key, item in value.items()}
-    if isinstance(value, MappingView | range):
+    if isinstance(value, KeysView | ValuesView | ItemsView | range):
         value = list(value)
     if isinstance(value, list | tuple | set):
         kind = next(kind for kind in (list, tuple, set) if isinstance(value, kind))

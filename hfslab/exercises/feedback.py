@@ -10,6 +10,7 @@ _LOOKS = {
     "wrong": ("✗ Not yet.", "red"),
     "error": ("✗ An error in your code.", "red"),
     "not yet tried": ("○ Not yet tried.", "grey"),
+    "noted": ("○ Answer noted.", "sky"),
     "open": ("○ An open question.", "grey"),
 }
 
@@ -46,7 +47,7 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         heading, colour = self._looks
-        stuck = "" if self else f' Stuck? Run `hint("{self.exercise}")`.'
+        stuck = "" if self or not self.exercise else f' Stuck? Run `hint("{self.exercise}")`.'
         first = element("b", heading), " ", prose(self.message + stuck)
         parts = [element("div", *first, style="margin:6px 0")]
         parts += [code(self.details)] if self.details else []

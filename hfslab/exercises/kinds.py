@@ -12,6 +12,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import signature
+from types import CodeType
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ from hfslab.exercises.watch import calls_into
 
 Settings = Mapping[str, Any]
 NOT_WRITTEN = Feedback("not yet tried", "Write your code in place of the `raise` line.")
+NO_VALUE = Feedback("not yet tried", "Replace the dots above, then run both cells.")
 
 
 def settings_named(function: Any) -> list[str]:
@@ -43,12 +45,16 @@ def _bind(function: Any, settings: Settings) -> Any:
 class Investigation:
     """An open question. It has hints and a worked example, but no one right answer."""
 
-    hints: Sequence[str]
+    hints: Sequence[str] = ()
     points: float = 2
 
     def under(self, settings: Settings) -> Self:
         """The exercise as it is set for a student with these settings."""
         return self
+
+    def settings_used(self) -> set[str]:
+        """The keyword-only parameters of the functions that say what is right."""
+        return {name for part in vars(self).values() for name in settings_named(part)}
 
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         return Feedback("open", "There is no one right answer. Compare yours with the solution.")
@@ -77,7 +83,7 @@ class ByHand(Investigation):
 
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         if answer is ... or answer is None:
-            return Feedback("not yet tried", "Replace the dots above, then run both cells.")
+            return NO_VALUE
         if self.keys and isinstance(answer, Mapping) and answer.keys() == set(self.keys):
             answer = [answer[key] for key in self.keys]
         if same(answer, self.expected, self.tolerance):
@@ -127,6 +133,7 @@ class Function(Investigation):
     observe: Callable[..., Any] | None = None
     forbidden: Sequence[str] = ()
     example: tuple[Any, ...] | None = None
+    secret: bool = False  # in marking, an answer may not call the reference either
 
     def under(self, settings: Settings) -> Self:
         return replace(
@@ -152,7 +159,7 @@ class Function(Investigation):
         results = []
         for case in cases:
             try:
-                with calls_into(self.forbidden) as called:
+                with calls_into(self.forbidden, self._reference_code()) as called:
                     results.append(self.result(answer, case))
             except NotImplementedError:
                 return NOT_WRITTEN
@@ -160,7 +167,7 @@ class Function(Investigation):
                 details = f"{self._arguments(case)}\n\n{learners_traceback(error)}"
                 return Feedback("error", "Your function raised an error on these inputs.", details)
             if called:
-                return Feedback("wrong", f"Write this step yourself, without `{called[0]}`.")
+                return Feedback("wrong", f"Write this step yourself, without {called[0]}.")
         return self._compare(cases, results)
 
     def judge_container(self, answer: Any) -> Feedback | None:
@@ -184,8 +191,7 @@ class Function(Investigation):
         if all(result is None for result in results):
             return Feedback("wrong", "Your function gives None. Is `return` missing?", details)
         for message, mistake in self.mistakes.items():
-            pairs = zip(cases, results, strict=True)
-            if all(same(r, self.result(mistake, c), self.tolerance) for c, r in pairs):
+            if self._agrees(mistake, cases, results):
                 return Feedback("wrong", message, details)
         if all(same(r, e, 0.0051) for _, r, e in failures):
             return Feedback("wrong", "Very close. If you round the result, do not.", details)
@@ -196,6 +202,18 @@ class Function(Investigation):
             return Feedback("wrong", forms, details)
         message = f"Your function is wrong on {len(failures)} of {len(cases)} inputs. Here is one."
         return Feedback("wrong", message, details)
+
+    def _agrees(self, mistake: Callable[..., Any], cases: list[Any], results: list[Any]) -> bool:
+        pairs = zip(cases, results, strict=True)
+        try:
+            return all(same(r, self.result(mistake, c), self.tolerance) for c, r in pairs)
+        except Exception:  # a mistake need not run on the cases of every variant
+            return False
+
+    def _reference_code(self) -> list[CodeType]:
+        reference = getattr(self.reference, "func", self.reference)
+        parts = vars(reference).values() if isinstance(reference, type) else [reference]
+        return [part.__code__ for part in parts if self.secret and hasattr(part, "__code__")]
 
     def _arguments(self, case: tuple[Any, ...]) -> str:
         names = list(signature(self.observe or self.reference).parameters)[bool(self.observe) :]

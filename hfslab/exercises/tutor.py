@@ -1,7 +1,9 @@
 """The functions that a learner calls."""
 
+import io
 import sys
 from collections import Counter
+from contextlib import redirect_stderr
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
@@ -10,49 +12,31 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
-from hfslab.exercises import catalogue
+from hfslab.exercises import catalogue, lending
 from hfslab.exercises.catalogue import lesson_of
 from hfslab.exercises.catalogue import without_markers as without_markers
 from hfslab.exercises.feedback import Feedback, prose
-from hfslab.exercises.kinds import Function, Investigation
+from hfslab.exercises.kinds import Investigation
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import Html, callout, element, table
 
 _hints_given: Counter[str] = Counter()
-_lent: dict[str, Any] = {}
-_LENDING = (
-    "Until yours is right, the cells below borrow ours, so you can go on. "
-    "To use yours, mend it, then run its cell and this one again."
-)
 
 
 def check(exercise: str, answer: Any = None) -> Feedback:
     """Say whether a value or a function is right. A wrong answer never raises an error."""
-    if _is_lent(exercise, answer):
-        message = "That is ours, which you borrowed. Run the cell with your answer again."
-        return Feedback("not yet tried", message, exercise=exercise)
-    return replace(find(exercise).judge(answer), exercise=exercise)
+    return lending.verdict(_id(exercise), find(exercise), answer)
 
 
 def check_or_borrow(exercise: str, answer: Any) -> Any:
     """Show the verdict. Return the answer if it is right, and otherwise ours, saying so."""
-    feedback, step = check(exercise, answer), find(exercise)
-    if feedback and isinstance(step, Function):
-        fault = step.judge_container(answer)
-        feedback = feedback if fault is None else replace(fault, exercise=exercise)
-    if feedback:
+    exercise = _id(exercise)
+    if feedback := lending.verdict(exercise, find(exercise), answer, strict=True):
         display(replace(feedback, note="The cells below run on yours."))
-        _lent.pop(exercise, None)
         return answer
-    display(replace(feedback, note=_LENDING))
-    return _lend(exercise, sys._getframe(1).f_globals)
-
-
-def borrow(exercise: str) -> Any:
-    """Our answer, to go on with when you are stuck: ``tokens = borrow("P1.1")``."""
-    ours = _lend(exercise, sys._getframe(1).f_globals)
-    display(callout(f"You have borrowed our answer to {exercise}.", COLOURS["sky"]))
-    return ours
+    display(replace(feedback, note=lending.NOTE))
+    ours = lending.our_answer(lesson_of(exercise), exercise, sys._getframe(1).f_globals)
+    return lending.lend(exercise, ours)
 
 
 def progress(lesson: int | str) -> Html:
@@ -61,22 +45,20 @@ def progress(lesson: int | str) -> Html:
     for exercise, variable in catalogue.lesson(lesson).variables.items():
         if variable not in names:
             state = "not run yet"
-        elif _is_lent(exercise, names[variable]):
-            state = "borrowed"
         else:
-            state = "yours" if check(exercise, names[variable]) else "yours, but not right yet"
+            state = "borrowed" if lending.is_lent(exercise, names[variable]) else "yours"
         rows.append((exercise, variable, state))
     steps = pd.DataFrame(rows, columns=["step", "name", "whose"])
-    summary = f"Your own and right: {(steps.whose == 'yours').sum()} of {len(steps)} steps."
+    summary = f"On your own code: {(steps.whose == 'yours').sum()} of {len(steps)} steps."
     return element("div", element("b", summary), table(steps))
 
 
 def grade(exercise: str, answer: Any) -> None:
     """Raise AssertionError unless the answer is right, also on inputs that `check` never shows."""
-    if _is_lent(exercise, answer):
-        raise AssertionError(repr(check(exercise, answer)))
     for seed in range(3):
-        if not (feedback := find(exercise).judge(answer, seed)):
+        with redirect_stderr(io.StringIO()):  # nbgrader takes anything on stderr for a failure
+            feedback = lending.verdict(_id(exercise), find(exercise), answer, seed)
+        if not feedback:
             raise AssertionError(repr(feedback))
 
 
@@ -85,7 +67,8 @@ def hint(exercise: str) -> Html:
     hints = find(exercise).hints
     _hints_given[str(exercise)] += 1
     lines = [f"Hint {n} of {len(hints)}: {text}" for n, text in enumerate(hints, 1)]
-    lines.append(f'That was the last hint. `solution("{exercise}")` shows an answer.')
+    last = "That was the last hint." if hints else "There are no hints for this one."
+    lines.append(f'{last} `solution("{exercise}")` shows an answer.')
     given = [element("div", prose(text), style="margin:6px 0") for text in lines]
     return callout(given[: _hints_given[str(exercise)]], COLOURS["sky"])
 
@@ -119,10 +102,7 @@ def find(exercise: str) -> Investigation:
 
 def solution_code(exercise: str) -> str:
     """The exercise's cell in the lesson's source, without nbgrader's markers."""
-    lesson = lesson_of(exercise := _id(exercise))
-    if exercise not in lesson.solutions:
-        raise ValueError(f"exercise {exercise} has no published solution")
-    return lesson.filled(lesson.solutions[exercise], lesson.practice)
+    return lesson_of(_id(exercise)).solution(_id(exercise))
 
 
 def lesson_module(lesson: int) -> ModuleType:
@@ -135,19 +115,3 @@ def _id(exercise: str) -> str:
     """An id as the catalogue has it: 3.2 and "03.2" are "3.2"."""
     key, dot, place = str(exercise).partition(".")
     return f"{int(key) if key.isdecimal() else key}{dot}{place}"
-
-
-def _lend(exercise: str, notebook: dict[str, Any]) -> Any:
-    """Run our solution on a copy of the notebook's names, so that it calls the earlier steps."""
-    if not (variable := lesson_of(_id(exercise)).variables.get(_id(exercise))):
-        raise ValueError(f"exercise {exercise} has nothing to borrow: see solution('{exercise}')")
-    names = dict(notebook)
-    exec(compile(solution_code(exercise), f"<our answer to {exercise}>", "exec"), names)
-    _lent[exercise] = names[variable]
-    return names[variable]
-
-
-def _is_lent(exercise: str, answer: Any) -> bool:
-    # Python shares small numbers and strings, so one that is ours may also be the learner's.
-    shared = answer is None or isinstance(answer, int | str)
-    return not shared and _lent.get(exercise) is answer

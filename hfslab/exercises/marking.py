@@ -1,0 +1,106 @@
+"""The test cells of an nbgrader assignment: the part that a student sees, and the hidden part."""
+
+import io
+import os
+import sys
+from contextlib import redirect_stderr
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from IPython.display import display
+
+from hfslab.exercises import lending
+from hfslab.exercises.catalogue import Lesson, lesson_of, load
+from hfslab.exercises.feedback import Feedback
+from hfslab.exercises.forms import form_of
+from hfslab.exercises.kinds import NO_VALUE, NOT_WRITTEN, ByHand, Function, Investigation, Settings
+
+_PRACTICE = "That answers the practice version. Your task has settings of its own: read it again."
+_LATER = "It will be marked after you hand it in."
+
+
+def require(
+    exercise: str, answer: Any, variant: Settings | None = None, lend: bool = False
+) -> None:
+    """Show the verdict on an answer, and fail `nbgrader validate` unless it is right.
+
+    With `lend`, ours takes the place of a wrong answer. A value to work out for a `variant` is
+    checked only for its form, since a verdict could be had by trying.
+    """
+    lesson = lesson_of(exercise)
+    step = _set_for(lesson, exercise, variant or {})
+    with redirect_stderr(io.StringIO()):  # nbgrader takes anything on stderr for a failure
+        if variant and isinstance(step, ByHand):
+            feedback = _only_the_form(step, answer)
+        else:
+            feedback = lending.verdict(exercise, step, answer, strict=lend)
+    if lend and not feedback and not (variant and isinstance(step, ByHand)):
+        _stand_in(lesson, exercise, step if variant else None, sys._getframe(1).f_globals)
+        feedback = replace(feedback, note=f"{lending.NOTE} A borrowed step earns no marks.")
+    _report(feedback)
+
+
+def attempted(answer: Any) -> None:
+    """Fail `nbgrader validate` if an answer is blank. This needs no checks file."""
+    parts = vars(answer).values() if isinstance(answer, type) else [answer]
+    codes = [part.__code__ for part in parts if hasattr(part, "__code__")]
+    if answer is ... or answer is None:
+        _report(NO_VALUE)
+    elif any("NotImplementedError" in code.co_names for code in codes):
+        _report(NOT_WRITTEN)
+    else:
+        _report(Feedback("noted", _LATER))
+
+
+def mark(exercise: str, source: str = "", variant: Settings | None = None, seed: int = 0) -> None:
+    """Raise AssertionError unless the notebook's answer is right for this student.
+
+    Ours then takes its place, so that the later steps are marked on their own merits.
+    """
+    if not source:
+        raise RuntimeError("mark this with the nbgrader_config.py that hfslab wrote for the course")
+    lesson, notebook = load(Path(source)), sys._getframe(1).f_globals
+    step = _set_for(lesson, exercise, variant or {})
+    if isinstance(step, Function):
+        step = replace(step, secret=True)
+    if (answer := notebook.get(variable := lesson.variables[exercise])) is None:
+        _stand_in(lesson, exercise, step, notebook)
+        raise AssertionError(f"There is no `{variable}` to mark.")
+    for round_ in range(3 if isinstance(step, Function) else 1):
+        if not (feedback := lending.verdict(exercise, step, answer, seed=seed + round_)):
+            _stand_in(lesson, exercise, step, notebook)
+            raise AssertionError(repr(feedback))
+
+
+def _set_for(lesson: Lesson, exercise: str, variant: Settings) -> Investigation:
+    step = lesson.exercises[exercise].under(lesson.practice | dict(variant))
+    practice = lesson.exercises[exercise].under(lesson.practice)
+    if variant and isinstance(step, Function) and isinstance(practice, Function):
+        return replace(step, mistakes={_PRACTICE: practice.reference, **step.mistakes})
+    return step
+
+
+def _only_the_form(step: ByHand, answer: Any) -> Feedback:
+    if answer is ... or answer is None:
+        return NO_VALUE
+    if form_of(answer) != form_of(step.expected) and not step.judge(answer):
+        return Feedback("wrong", f"That is {form_of(answer)}. Give {form_of(step.expected)}.")
+    return Feedback("noted", _LATER)
+
+
+def _stand_in(
+    lesson: Lesson, exercise: str, step: Investigation | None, notebook: dict[str, Any]
+) -> None:
+    if isinstance(step, Function | ByHand):
+        ours = step.reference if isinstance(step, Function) else step.expected
+    else:
+        ours = lending.our_answer(lesson, exercise, notebook)
+    notebook[lesson.variables[exercise]] = lending.lend(exercise, ours)
+
+
+def _report(feedback: Feedback) -> None:
+    display(feedback)
+    # nbgrader sets this. In JupyterLab an error would only stop "Run all".
+    if not feedback and feedback.status != "noted" and "NBGRADER_EXECUTION" in os.environ:
+        raise AssertionError(repr(feedback))

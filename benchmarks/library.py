@@ -17,16 +17,22 @@ from hfslab.text import texts_of
 def fit() -> None:
     patents = load_patents("exp2")
     X = TermVectorizer().fit_transform(texts_of(patents))
-    one, several, peer, greedy = medians(
+    codes = patents.label.factorize()[0]
+    on_codes, on_strings, one, several, greedy = medians(
+        lambda: SelectKBest(chi2, k=1000).fit(X, codes),
+        lambda: SelectKBest(chi2, k=1000).fit(X, patents.label),
         lambda: HierarchicalSelector().fit(X, patents.label),
         lambda: HierarchicalSelector().fit(X, patents.labels),
-        lambda: SelectKBest(chi2, k=1000).fit(X, patents.label),
         lambda: GreedySelector().fit(X, patents.label),
         repeats=15,
     )
-    print(f"SelectKBest(chi2), one level: {peer * 1000:.0f} ms")
-    print(f"five levels, one label each: {one * 1000:.0f} ms, {peer / one:.1f}x faster")
-    print(f"five levels, lists of labels: {several * 1000:.0f} ms, {peer / several:.1f}x faster")
+    print(f"SelectKBest(chi2), one level, integer labels: {on_codes * 1000:.0f} ms")
+    print(f"SelectKBest(chi2), one level, string labels: {on_strings * 1000:.0f} ms")
+    for labels, ours in {"one label each": one, "lists of labels": several}.items():
+        print(
+            f"five levels, {labels}: {ours * 1000:.0f} ms, {on_codes / ours:.1f}x the speed of "
+            f"chi2 on integers and {on_strings / ours:.1f}x on strings"
+        )
     print(f"GreedySelector, k = 100: {greedy:.2f} s")
 
 

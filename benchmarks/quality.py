@@ -11,7 +11,7 @@ def lead() -> None:
     for corpus in ("exp1", "exp2"):
         leads = []
         for seed in range(10):
-            study = Study(load_patents(corpus), random_state=seed, **RACE)
+            study = Study(load_patents(corpus), groups="family", random_state=seed, **RACE)
             table = compare(
                 {name: study.evaluate(SELECTORS[name](100)) for name in ("greedy", "chi-square")}
             )

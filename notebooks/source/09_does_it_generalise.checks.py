@@ -1,4 +1,4 @@
-"""Lesson 09: does it generalise?."""
+"""Lesson 09: does it generalise?"""
 
 from typing import Any
 
@@ -14,6 +14,15 @@ def _case(rng: np.random.Generator) -> tuple[Any, ...]:
 
 def _by_tie(scores: list[int], k: int) -> int:
     return choose({1: np.array(scores, dtype=float)}, np.arange(len(scores)), k, "weighted", None).by_tie
+
+
+def _dealt(rng: np.random.Generator) -> tuple[Any, ...]:
+    return rng.integers(1, 6, 9).tolist(), rng.integers(0, 2, 9).tolist()
+
+
+def _helped(families: list[int], folds: list[int]) -> list[bool]:
+    pairs = list(zip(families, folds, strict=True))
+    return [any(family == own and fold != home for family, fold in pairs) for own, home in pairs]
 
 
 EXERCISES = {
@@ -46,6 +55,22 @@ EXERCISES = {
             "Count how often it occurs among the first k.",
         ],
     ),
+    "9.4": Function(
+        reference=_helped,
+        case=_dealt,
+        mistakes={
+            "A relative in the same fold is tested with the patent, and is not in its training set.": lambda families, folds: [
+                families.count(family) > 1 for family in families
+            ],
+            "You have it the wrong way round: True means that a relative is in another fold.": lambda families, folds: [
+                not helped for helped in _helped(families, folds)
+            ],
+        },
+        hints=[
+            "Make a dict from each family to the set of folds that its members are in.",
+            "A patent has a relative in training if its family is in more than one fold.",
+        ],
+    ),
     "9.3": Investigation(
         hints=[
             "Shuffle the column `label`, and drop `labels` so that both protocols use it.",
@@ -74,11 +99,11 @@ QUIZ = [
         },
     ),
     Question(
-        "Held out on `exp1`, why do the weights do nothing?",
+        "Held out on `exp1`, why do the weights hardly move accuracy?",
         {
-            "Thousands of terms tie at every level": "Any weighted sum of equal scores is equal.",
+            "Every level prefers one-patent terms": "The weights only swap one batch of fingerprints for another.",
             "The upper levels hold no information": ("They do, but hp-entropy's favourites cannot show it."),
-            "Five folds are too few": "More folds would have the same ties.",
+            "Five folds are too few": "More folds would choose the same kind of terms.",
         },
     ),
     Question(
@@ -91,6 +116,14 @@ QUIZ = [
             "Lemmatising all the patents before splitting": (
                 "That treats each text alone, and learns nothing from the others."
             ),
+        },
+    ),
+    Question(
+        "Every step of a Pipeline is fitted inside the fold. Can the score still flatter?",
+        {
+            "Yes, if near-copies fall on both sides": "The leak is then in the data. Keep each family in one fold.",
+            "No, a Pipeline cannot leak": "It keeps the steps honest, but cannot know which patents are relatives.",
+            "Yes, because patents have several labels": "That makes `exact` too harsh, not too kind.",
         },
     ),
     Question(

@@ -4,46 +4,57 @@
 # The paper's best settings are right almost every time, on the few patents that they cover. Ours were
 # too. **Would they be right about a patent filed tomorrow?**
 #
+# A model *generalises* if what it learned from some documents also works on others. We test that on
+# *held-out* patents, which took no part in the learning. If folds are new to you, read the
+# [primer on cross-validation](primers/cross_validation.ipynb) first.
+#
 # **You will learn to**
 # - work out from a published table how an experiment was run;
-# - measure what memorising, ties and a [leak](reference/glossary.ipynb#leak) do to a result;
+# - measure what memorising and ties do to a result;
+# - find two kinds of [leak](reference/glossary.ipynb#leak), and say how large they are;
 # - say fairly what a paper does and does not show.
 
 # %%
 import numpy as np
 import pandas as pd
 
-from hfslab import HierarchicalSelector, TermVectorizer, load_patents, run_experiment
+from hfslab import HierarchicalSelector, TermVectorizer, evaluate, load_patents, run_experiment
 from hfslab.evaluation import Study, p_value, published_table
-from hfslab.exercises import check, hint, quiz, solution
-from hfslab.views import COLOURS, bars, figure, live, show, tiles
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
+from hfslab.views import COLOURS, bars, figure, live, show, table, tiles
 
 # %% [markdown]
 # ## Detective work: out of how many?
 #
-# Everything in this section is **our inference**. The authors do not state it.
+# The paper does not say which patents it scored. Its tables can tell us, though. Everything in this
+# section is **our inference**, and not the authors' statement.
 #
-# A coverage is a whole number of vectors divided by the total. Table 3 is about 2,400 patents, and its
-# first coverage is 8.62%. Which whole number would that be?
+# A coverage is a whole number of vectors divided by the total, so not every percentage is possible. Out
+# of 8 you can get 25% or 37.5%, but never 30%. The paper's Table 3 is about 2,400 patents, and its first
+# coverage is 8.62%. Which whole number out of 2,400 would that be?
+
+# %%
+for covered in (206, 207, 208):
+    print(f"{covered} of 2,400 is {covered / 2400:.3%}")
+
+# %% [markdown]
+# 207 might just do. But one total has to fit all eleven rows, for coverage and for accuracy too. The
+# function below takes a guess at the total, and finds the nearest whole numbers of covered and correct
+# vectors. The guess fits if they give back every published percentage, to its two decimals. Computers
+# are patient, so we try every total from 2,000 to 6,000.
 
 # %%
 paper = published_table("exp1")
-{covered: f"{covered / 2400:.2%}" for covered in (206, 207, 208)}
-
-# %% [markdown]
-# 207 lands on 8.625%, so it might just do. But one total has to fit all eleven rows, for coverage and
-# for accuracy too. Let us try every total, and allow for rounding to two decimals.
 
 
-# %%
-def fits(published, total):
-    covered = (published.coverage * total).round()
-    correct = (published.accuracy * covered).round()
-    gaps = pd.concat([covered / total - published.coverage, correct / covered - published.accuracy])
-    return gaps.abs().max() < 0.0000501
+def fits(total):
+    covered = (paper.coverage * total).round()
+    correct = (paper.accuracy * covered).round()
+    gaps = pd.concat([covered / total - paper.coverage, correct / covered - paper.accuracy])
+    return gaps.abs().max() < 0.0000501  # half of the last printed digit
 
 
-totals = [total for total in range(2000, 6000) if fits(paper, total)]
+totals = [total for total in range(2000, 6000) if fits(total)]
 assert totals == [4677]
 totals
 
@@ -51,32 +62,41 @@ totals
 # Only one total fits, and it is nearly twice the number of patents. Patents have about that many
 # labels, so a vector is most likely a **(patent, label) pair**.
 #
-# With the total, we have each row's counts, and can test a guess about the unnamed P-values: a
-# one-sided Welch t-test on lists of ones and zeros.
+# That holds one more clue. A test set would be a fraction of the vectors, yet this total is larger than
+# the corpus. Folds would also score every vector, but the paper mentions neither a test set nor folds.
+# It seems to have scored the vectors that it trained on, which is why our *paper protocol* does so.
 
-# %%
+# %% [markdown] tags=["aside"]
+# The same counts give away the paper's unnamed significance test
+#
+# With the total, we know how many vectors each setting covered and got right. So we can write each row
+# as a list of ones and zeros, and try a test on it. A one-sided Welch t-test, which is `p_value`, gives
+# back the published P-values to within 3%, across ten orders of magnitude.
+
+# %% tags=["aside"]
+# The published P-values, beside ours
 covered = (paper.coverage * 4677).round()
 correct = (paper.accuracy * covered).round()
 marks = {name: np.arange(covered[name]) < correct[name] for name in paper.index}
-
 guess = pd.Series({name: p_value(marks[name], marks["Traditional"]) for name in paper.index[1:]})
 assert np.allclose(guess, paper.accuracy_p[1:], rtol=0.03, atol=0)
-pd.DataFrame({"published": paper.accuracy_p[1:], "our guess": guess}).map("{:.3e}".format).T
+pd.DataFrame({"published": paper.accuracy_p[1:], "our guess": guess}).map("{:.3e}".format)
 
 # %% [markdown]
-# They agree across ten orders of magnitude. And the counts hold one more clue: a single test set would
-# be a fraction of the vectors, yet the total is larger than the corpus. Folds would also score them all,
-# but the paper mentions neither. It seems to have scored the vectors that it trained on.
-#
 # ## Both protocols, side by side
 #
-# Before you run this, write down the accuracy that you expect on held-out patents.
+# Now we run the eleven settings twice: as the paper seems to have done, and on five held-out folds.
+# `groups="family"` keeps near-copies of a patent in one fold, and you will see below why that matters.
+# Under the paper protocol, accuracy came close to 100%. What do you expect on held-out patents?
 
 # %%
 patents = load_patents("exp1")
-results = {protocol: run_experiment(patents, k=1000, protocol=protocol) for protocol in ("paper", "held-out")}
-accuracy = 100 * pd.DataFrame({protocol: table.accuracy for protocol, table in results.items()})
-assert accuracy["paper"].min() > 60 and accuracy["held-out"].max() < 20
+as_the_paper = run_experiment(patents, k=1000, protocol="paper")
+held_out = run_experiment(patents, k=1000, protocol="held-out", groups="family")
+
+accuracy = 100 * pd.DataFrame({"paper": as_the_paper.accuracy, "held-out": held_out.accuracy})
+assert accuracy["paper"].min() > 60 and accuracy["paper"].max() > 97 and accuracy["held-out"].max() < 20
+assert np.ptp(accuracy["held-out"]) < 4 and (held_out.accuracy_p[1:] > 0.05).all()
 
 # %% tags=["hide-input"]
 ax = figure(
@@ -93,43 +113,46 @@ accuracy.plot.bar(
 ax.legend(ncols=2, loc="upper center")
 show(
     ax,
-    alt="Pairs of bars for eleven settings. Those for the paper protocol are tall and varied. Those for held-out patents are all equally short.",
+    alt="Pairs of bars for eleven settings. Those for the paper protocol are tall and varied. Those for held-out patents are all about equally short.",
 )
 
 # %% [markdown]
-# Two things happened. Accuracy collapsed, and the settings stopped differing. Both have one cause.
+# Two things happened. Accuracy collapsed, and the settings stopped differing by more than luck could
+# explain. Both have one cause.
 #
 # ## The chosen terms are fingerprints
 #
-# In how many patents does each chosen term occur?
+# Lesson 03 showed that hp-entropy likes rare terms. How rare? We count the patents that each term
+# occurs in, and look at the thousand that the setting W-1 chooses. What share of them occur in just
+# one patent?
 
 # %%
-seen, unseen = Study(patents, "paper"), Study(patents, "held-out")
-frequency = seen.counts.getnnz(axis=0)
+seen = Study(patents, "paper")
+unseen = Study(patents, "held-out", groups="family")
 
+once = seen.counts.getnnz(axis=0) == 1  # for each term: is it in exactly one patent?
 chosen = seen.evaluate(HierarchicalSelector(k=1000)).choices[0].terms
-once = frequency == 1
 
 assert once[chosen].mean() > 0.95
 tiles({"one-patent terms, in the vocabulary": once.mean(), "among W-1's 1,000": once[chosen].mean()})
 
 # %% [markdown]
 # A term from one patent is that patent's fingerprint. Show the classifier the same patent again, and
-# it cannot miss. A new patent has other fingerprints.
+# it cannot miss: it has *memorised* the answer. A new patent has other fingerprints.
 #
-# The obvious repair is to bar rare terms. Predict what `min_df` does to the gap between the two
-# protocols, then try it.
+# The obvious repair is to bar rare terms. `min_df` is the least number of patents that a term must
+# occur in. Will raising it close the gap between the protocols by lifting the held-out accuracy, or by
+# pulling the paper's down?
 
 
 # %%
 def gap(min_df=1):
     selector = HierarchicalSelector(k=300, min_df=min_df)
-    rows = {study.protocol: study.evaluate(selector).metrics() for study in (seen, unseen)}
-    figures = {
-        f"{metric}, {protocol}": rows[protocol][metric]
-        for metric in ("accuracy", "coverage")
-        for protocol in rows
-    }
+    old, new = seen.evaluate(selector).metrics(), unseen.evaluate(selector).metrics()
+    figures = {}
+    for metric in ("accuracy", "coverage"):
+        figures[f"{metric}, paper"] = old[metric]
+        figures[f"{metric}, held out"] = new[metric]
     return "W-1 with 300 terms", bars(figures, [COLOURS["sky"], COLOURS["orange"]] * 2, top=1, form="{:.1%}")
 
 
@@ -138,66 +161,167 @@ live(gap, min_df=(1, 20))
 # %% [markdown]
 # ## The tie at the cut
 #
-# Held out, each patent has one label and all classes are the same size. So every one-patent term has
-# exactly the same score, at every level.
+# Fingerprints also explain why the settings hardly differ. hp-entropy knows only a term's counts and
+# the sizes of the classes. Two one-patent terms from classes of the same size have the same counts, so
+# they get exactly the same score, however different their meanings.
+#
+# When the cut after k terms falls inside such a tie, the score has nothing more to say, and the library
+# takes the terms that come first in the alphabet. Here is how often that happened in each fold.
 
 # %%
-choice = unseen.evaluate(HierarchicalSelector(k=1000)).choices[0]
-assert choice.by_tie >= 999
-tiles({"terms tied at the cut": choice.tied, "of the 1,000 chosen, picked by the tie rule": choice.by_tie})
+choices = unseen.evaluate(HierarchicalSelector(k=1000)).choices
+ties = pd.DataFrame()
+ties["terms tied at the cut"] = [choice.tied for choice in choices]
+ties["of the 1,000, picked by the alphabet"] = [choice.by_tie for choice in choices]
+
+assert (ties.iloc[:, 0] > 200).all() and ties.iloc[:, 1].max() > 400
+table(ties.rename_axis("fold"))
 
 # %% [markdown]
-# The weights choose nothing here; the alphabet does. How much would another tie rule move the result?
-# Shuffling the columns gives us one.
-
-# %%
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
-
-
-def with_shuffled_ties(protocol, seed):
-    order = np.random.default_rng(seed).permutation(len(seen.terms))
-    shuffle = FunctionTransformer(lambda X: X[:, order], feature_names_out=lambda _, terms: terms[order])
-    study = Study(patents, protocol, vectorizer=make_pipeline(TermVectorizer(), shuffle))
-    return study.evaluate(HierarchicalSelector(k=1000)).metrics()
-
-
-# %%
-moved = {
-    protocol: 100 * pd.DataFrame(with_shuffled_ties(protocol, seed) for seed in range(8))
-    for protocol in results
-}
-ranges = pd.concat(
-    {protocol: runs[["accuracy", "coverage"]].agg(["min", "max"]) for protocol, runs in moved.items()}
-)
-
-assert np.ptp(moved["held-out"].accuracy) > np.ptp(accuracy["held-out"]) and np.ptp(moved["paper"].accuracy) < 1
-ranges.round(1)
-
-# %% [markdown]
-# Under the paper protocol the tie rule hardly matters. Held out, it moves accuracy more than all
-# eleven settings do.
+# The other fingerprints owe their place to the mere size of the class that they happen to be in. Moving
+# the weights swaps one batch of fingerprints for another, and none of them helps.
 #
-# ## The leak
+# ## The first leak: selecting before splitting
 #
-# Here is a tempting shortcut: select the terms once, on all the patents, and split afterwards. The
-# classifier never sees the test fold, so what could go wrong? We try it with a score that does well
-# on unseen patents, posterior entropy, which lesson 10 explains.
+# A *leak* is any way in which the test patents help to build the model that is then judged on them.
+# Here is a tempting one: select the terms once, on all the patents, and split afterwards. The classifier
+# never sees the test fold, so what could go wrong?
+#
+# We try it with chi-square, a score that does well on unseen patents. `FrozenEstimator` stops a selector
+# from being fitted again, so every fold has to use the terms that were chosen on all the patents. Which
+# row will be higher?
 
 # %%
 from sklearn.frozen import FrozenEstimator
 
-selector = HierarchicalSelector(k=300, weights={5: 1}, criterion="posterior-entropy")
+selector = HierarchicalSelector(k=300, weights={5: 1}, criterion="chi2")
 honest = unseen.evaluate(selector)
-leaky = unseen.evaluate(FrozenEstimator(selector.fit(unseen.counts, patents.label)))  # never refitted
+leaky = unseen.evaluate(FrozenEstimator(selector.fit(unseen.counts, patents.label)))
 
 leak = 100 * pd.DataFrame({"inside each fold": honest.metrics(), "before splitting": leaky.metrics()}).T
 assert leak.accuracy["before splitting"] > leak.accuracy["inside each fold"] + 2
-leak.round(1)
+table(leak.rename_axis("terms selected"), digits=1)
 
 # %% [markdown]
-# The test patents helped to choose the terms that they are then judged by, and the figure flatters.
-# Selection is learning, so it belongs inside the fold.
+# The labels of the test patents helped to choose the terms, so the terms suit those patents better than
+# they will suit tomorrow's. Selection is learning, and it belongs inside the fold.
+#
+# ## The second leak: families
+#
+# This one is in the data, and no care with the code removes it. Companies often file one invention
+# several times, in nearly the same words. Such patents are called a
+# [family](reference/glossary.ipynb#family). Here is one from our corpus.
+
+# %%
+parking = patents.family[patents.id == "8671002"].item()
+table(patents[patents.family == parking][["id", "label", "title"]].head(4))
+
+# %% [markdown]
+# If three of these are in training, the fourth is hardly *unseen*. So the corpus has a column `family`.
+# Two patents get the same number there if they have the same title, or if their words mostly agree.
+# That is a guess from the text, and a cautious one: it also joins strangers that are both called
+# *Fuel cell*. For a table of your own, `hfslab.corpus.find_families` makes the column.
+#
+# To measure the leak we need a good model, so we give an SVM every term. A scikit-learn *Pipeline*
+# chains the steps from text to label, and `evaluate` fits the whole chain afresh inside each fold. It
+# keeps each family in one fold, unless we drop the column, which gives *plain* folds.
+
+# %%
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+model = make_pipeline(TermVectorizer(), TfidfTransformer(sublinear_tf=True), LinearSVC(C=0.5, random_state=0))
+plain = evaluate(model, patents.drop(columns="family"), progress="Plain folds")
+together = evaluate(model, patents, progress="Family folds")
+
+assert plain.scores()["exact"] > together.scores()["exact"] + 0.02
+tiles({"exactly right, plain folds": plain.scores()["exact"], "family folds": together.scores()["exact"]})
+
+# %% [markdown]
+# Are families really the cause, or did one way of dealing the folds just have better luck? If it is the
+# families, the gap should be widest for the patents that had a relative in training. You write the
+# function that finds them.
+#
+# ### 9.4 Write the function
+# `families` and `folds` are lists, with an item for each patent. A patent is tested in its own fold,
+# and all the other folds are its training set. Return a list that says, for each patent, whether it has
+# a relative in its training set.
+
+
+# %% exercise="9.4"
+def has_relative_in_training(families, folds):
+    """has_relative_in_training([7, 7, 8, 8, 9], [0, 1, 2, 2, 0]) is [True, True, False, False, False]."""
+    ### BEGIN SOLUTION
+    folds_of = {}
+    for family, fold in zip(families, folds):
+        folds_of.setdefault(family, set()).add(fold)
+    return [len(folds_of[family]) > 1 for family in families]
+    ### END SOLUTION
+
+
+# %%
+has_relative_in_training = check_or_borrow("9.4", has_relative_in_training)
+
+# %% [markdown]
+# An outcome's `vectors` has a row for each patent, with its `fold` and whether it was `correct`. We sort
+# the patents into two kinds with your function, and take the share of right answers in each.
+
+# %%
+helped = np.array(has_relative_in_training(patents.family.tolist(), plain.vectors.fold.tolist()))
+right = pd.DataFrame({"plain folds": plain.vectors.correct, "family folds": together.vectors.correct})
+by_kind = 100 * right.groupby(helped).mean()
+
+fall = by_kind["plain folds"] - by_kind["family folds"]
+assert fall[True] > 12 and fall[True] > 5 * fall[False] and 0.08 < helped.mean() < 0.12
+print(f"{helped.sum()} of {len(helped):,} patents had a relative in training under plain folds")
+
+# %% tags=["hide-input"]
+ax = figure(f"A relative in training is worth {fall[True]:.0f} points")
+by_kind.rename({False: "no relative in training", True: "a relative in training"}).plot.bar(
+    ax=ax,
+    rot=0,
+    color=[COLOURS["sky"], COLOURS["orange"]],
+    xlabel="patents of exp1, by what plain folds gave them",
+    ylabel="exactly right, all terms (%)",
+    ylim=(0, 90),
+)
+for group in ax.containers:
+    ax.bar_label(group, fmt="%.1f")
+show(
+    ax,
+    alt="Two pairs of bars. Patents with no relative score almost alike under both kinds of fold. Those with a relative score far higher under plain folds.",
+)
+
+# %% [markdown]
+# One patent in ten gets a large gift, and that lifts the whole figure by a few points: enough to make a
+# method that memorises look better than one that does not. This is why the held-out figures in this
+# course use family folds.
+#
+# ## When a mistake is no mistake
+#
+# Not every flaw in a test flatters. A held-out test asks for one `label` a patent, but the examiner
+# often gave several, which are in `labels`. Look at some of the model's "errors".
+
+# %%
+excused = together.vectors.any_label & ~together.vectors.correct
+errors = patents.assign(predicted=together.vectors.predicted, labels=patents.labels.str.join(", "))
+table(errors[excused][["title", "label", "predicted", "labels"]].head(3))
+
+# %% [markdown]
+# Each names another of the patent's own labels, and an examiner would not object. The score
+# `any_label` counts those as right. How far above `exact` will it be?
+
+# %%
+several = (patents.labels.str.len() > 1).mean()
+scores = together.scores()
+
+assert 0.10 < scores["any_label"] - scores["exact"] < 0.13
+tiles({"patents with several labels": several, "exact": scores["exact"], "any_label": scores["any_label"]})
+
+# %% [markdown]
+# Over ten points of the errors are no errors. `exact` is the stricter measure, and `any_label` is nearer
+# to what a user of the model would feel. Either will do for comparing methods, if you say which you used.
 #
 # ## What does replicate
 #
@@ -206,7 +330,7 @@ leak.round(1)
 # their two strategies comes out as they said (lesson 08). They report their low coverage openly.
 #
 # And their central idea, that the upper levels of a tree can help to choose terms, does not depend on
-# hp-entropy. The next lesson gives it a fair trial.
+# hp-entropy. Lesson 10 gives it a fair trial.
 #
 # ## Exercises
 #
@@ -249,10 +373,8 @@ check("9.2", picked_by_tie)
 ### BEGIN SOLUTION
 shuffled = patents.assign(label=np.random.default_rng(0).permutation(patents.label)).drop(columns="labels")
 for protocol in ("paper", "held-out"):
-    print(
-        protocol,
-        f"{Study(shuffled, protocol).evaluate(HierarchicalSelector(k=1000)).metrics()['accuracy']:.1%}",
-    )
+    outcome = Study(shuffled, protocol, groups="family").evaluate(HierarchicalSelector(k=1000))
+    print(f"{protocol}: {outcome.metrics()['accuracy']:.1%}")
 # The paper protocol is as pleased with nonsense as with the truth. Held out, it is near 1 in 80.
 ### END SOLUTION
 
@@ -266,7 +388,9 @@ quiz(9)
 # ## Take-aways
 #
 # 1. hp-entropy picks one-patent terms. They memorise the training set, and do little for new patents.
-# 2. When thousands of terms tie, the tie rule does the selecting.
-# 3. Select inside each fold, and score on documents that nothing has seen.
+# 2. Select inside each fold, and keep each family in one fold. Either leak is worth a few points.
+# 3. Say which measure you used: over ten points of exact errors name another of the patent's own labels.
+#
+# To build these tests yourself, take [project 3](projects/3_an_honest_test.ipynb).
 #
 # **Next:** [10 · Better selectors](10_better_selectors.ipynb)

@@ -75,9 +75,9 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
 
 
 def blanking_note(counts: Any, weights: Any) -> str | None:
-    """The cause, if TFICF has turned over one in twenty training documents into zero vectors."""
+    """The cause, if TFICF has turned over one in ten training documents into zero vectors."""
     blank = np.count_nonzero(counts.sum(axis=1)) - np.count_nonzero(weights.sum(axis=1))
-    if counts.shape[0] < 20 or blank <= counts.shape[0] / 20:
+    if counts.shape[0] < 20 or blank <= counts.shape[0] / 10:
         return None
     return (
         f"TFICF leaves {blank / counts.shape[0]:.0%} of the training documents with no weight at "

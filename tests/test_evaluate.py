@@ -192,3 +192,15 @@ def test_workers_get_one_task_a_fold(few, monkeypatch):
     monkeypatch.setattr(study, "run_all", through_pickle)
     assert run_experiment(few, 50, "held-out", criterion="chi2", n_jobs=2).equals(serial)
     assert len(sent) == 5
+
+
+def test_many_labels_are_announced_or_refused_unless_the_tree_takes_them(papers, monkeypatch):
+    def notes(**options):
+        return " ".join(Study(papers, hierarchy="/", weighting="tfidf", **options).notes)
+
+    monkeypatch.setattr(study, "_SLOW", 100)
+    assert "take minutes" in notes() and '"tree"' in notes()
+    monkeypatch.setattr(study, "MAX_CLASSES", 3)
+    assert notes(classifier="tree") == ""
+    with pytest.raises(ValueError, match='takes 1 to 3. The classifier "tree"'):
+        notes()

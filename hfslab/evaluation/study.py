@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from hfslab._parallel import run_all
 from hfslab._validation import check_choice
-from hfslab.evaluation.classifiers import CLASSIFIERS
+from hfslab.evaluation.classifiers import CLASSIFIERS, scales
 from hfslab.evaluation.counting import count_all, count_by_fold, in_columns, learns_only_terms
 from hfslab.evaluation.fold import Bench, Fold
 from hfslab.evaluation.metrics import Credit
@@ -36,6 +36,12 @@ WEIGHTINGS = {
 }
 #: A flat linear classifier holds classes by terms, and trains once for each class.
 MAX_CLASSES = 5000
+#: From this many classes times training vectors, its eleven settings take minutes.
+_SLOW = 10_000_000
+_FASTER = (
+    'The classifier "tree" takes any number, and is much faster. Or let tidy_patents cut the '
+    "labels at a higher level and drop rare classes"
+)
 
 
 class Study:
@@ -109,17 +115,22 @@ class Study:
         self._credit = credit
         self._vectors = vectors = make_vectors(patents, hierarchy, every_label=protocol == "paper")
         self.patents, self.depth, self.notes = vectors.table, vectors.depth, list(vectors.notes)
-        if len(vectors.paths) > MAX_CLASSES:
+        if len(vectors.paths) > MAX_CLASSES and not scales(classifier):
             raise ValueError(
                 f"these patents have {len(vectors.paths):,} distinct labels, and an experiment "
-                f"takes 1 to {MAX_CLASSES:,}. tidy_patents can cut the labels at a higher level "
-                "and drop rare classes"
+                f"with a flat classifier takes 1 to {MAX_CLASSES:,}. {_FASTER}"
             )
         if protocol == "paper":
             self.splits = [(vectors.order, vectors.order)]
         else:
             self.splits, notes = split(vectors, folds, groups, random_state)
             self.notes += notes
+        work = len(vectors.paths) * sum(len(train) for train, _ in self.splits)
+        if work > _SLOW and not scales(classifier) and classifier not in ("knn", "naive-bayes"):
+            self.notes.append(
+                f"This will take minutes: every setting trains a model for each of "
+                f"{len(vectors.paths):,} labels. {_FASTER}."
+            )
 
         self._vectorizer = TermVectorizer(n_jobs=n_jobs) if vectorizer is None else vectorizer
         if protocol == "paper" or learns_only_terms(self._vectorizer):

@@ -11,11 +11,14 @@ from benchmarks.book import browsing, build_book, drag, open_page
 from benchmarks.browser import BROWSER
 from hfslab import Explorer
 from hfslab._files import NOTEBOOKS
+from hfslab.course.book.recording import Recording
 from hfslab.course.build import all_sources
 from hfslab.course.plan import WEEKS
 from hfslab.course.slides.deck import write_decks
 from hfslab.exercises.tutor import find, solution_code
 from hfslab.selection import table_2
+from hfslab.views import live
+from hfslab.views.markup import Html
 
 LESSON = "notebooks/05_weighted_summed_strategy.html"
 
@@ -104,6 +107,20 @@ def test_presets_and_sliders_agree_with_the_kernel(page, patents):
     explorer.k.value = int(widget.locator("[name=k] + output").inner_text().replace(",", ""))
     assert explorer.k.value < 1000 and agrees() != opening
     expect(widget.locator(".hfs-grid")).to_contain_text("where the notebook has steps of 0.01")
+
+
+def test_a_tick_box_and_a_click_on_the_output_work(site, page):
+    def shown(zone="a", loud=False):
+        return Html('<i data-pick="b &amp; c">there</i>'), f"at {zone}{'!' * loud}"
+
+    recording = Recording(live(shown, zone=["a", "b & c"], loud=False), 10, 1000, 10_000)
+    script = '<meta charset="utf-8"><script src="_static/live.js"></script>'
+    (site / "small.html").write_text(script + str(recording.html()), encoding="utf-8")
+    open_page(page, "small.html")
+    page.get_by_text("there").click()
+    page.get_by_label("loud").check()
+    expect(page.locator(".hfs-output")).to_contain_text("at b & c!")
+    expect(page.locator("option:checked")).to_have_text("b & c")
 
 
 def test_hints_and_solutions_fold_open(page):

@@ -33,6 +33,7 @@ class RecordedWidget {
       this.menu.options[0].disabled = true; // "custom" names a state, and cannot be chosen
       this.menu.addEventListener("input", () => this.go(this.presets[this.menu.value]));
     }
+    this.output.addEventListener("click", (event) => this.pick(event.target.closest("[data-pick]")));
     this.showControls(); // a browser may have restored them from the last visit
     this.showTrail();
   }
@@ -60,6 +61,14 @@ class RecordedWidget {
       const now = this.state[i];
       const next = up ? axis.stops.find((s) => s > now) : axis.stops.findLast((s) => s < now);
       this.go({ [i]: next ?? now });
+    });
+  }
+
+  // A part of the output, such as a cell of a map, can stand for an entry of a menu.
+  pick(part) {
+    this.axes.forEach((axis, i) => {
+      const entry = axis.stops.find((stop) => axis.texts[stop] === part?.dataset.pick);
+      if (axis.control.options && entry !== undefined) this.go({ [i]: entry });
     });
   }
 

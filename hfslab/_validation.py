@@ -48,6 +48,18 @@ def check_texts(X: Iterable[str]) -> list[str]:
     return texts
 
 
+def check_table(data: pd.DataFrame) -> set[Any]:
+    """The columns of `data`, which must hold texts and labels."""
+    columns = set(getattr(data, "columns", ()))
+    has_text = {"title", "abstract"} <= columns or "text" in columns
+    if not (has_text and {"label", "labels"} & columns):
+        raise ValueError(
+            "the data must be a DataFrame with the columns title and abstract, or text, and labels "
+            "or label, as load_patents, read_patents and read_documents return"
+        )
+    return columns
+
+
 def check_labels(
     y: Any, n_documents: int, hierarchy: Hierarchy | None, *, may_be_empty: bool = False
 ) -> Labels:

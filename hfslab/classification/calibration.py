@@ -2,9 +2,11 @@
 
 Among siblings, a node's probability is the softmax of
 
-    a * log(linear probability) + b * log(1 + votes / c) + d * log(class size),
+    a * (log(p) - e * p) + b * log(1 + votes / c) + d * log(class size),
 
-with a, b, c and d fitted for each level on documents that the evidence has not seen.
+where p is its probability by the linear model. The five coefficients are fitted for each level, on
+documents that the evidence has not seen. e damps a leader without flattening the rest, and up to 2
+it keeps their order.
 """
 
 from collections.abc import Iterable
@@ -16,9 +18,9 @@ from scipy.optimize import minimize
 from hfslab.classification import runs
 from hfslab.classification.tree import Tree
 
-#: a, b, log c and d before any document is seen: trust the linear model as it stands.
-DEFAULT = np.array([1.0, 0.0, -5.0, 0.0])
-_BOUNDS = [(0.05, 20), (0, 20), (-12, 2), (-2, 2)]
+#: a, b, log c, d and e before any document is seen: trust the linear model as it stands.
+DEFAULT = np.array([1.0, 0.0, -5.0, 0.0, 0.0])
+_BOUNDS = [(0.05, 20), (0, 20), (-12, 2), (-2, 2), (0, 2)]
 _TINY = 1e-30
 
 
@@ -33,17 +35,17 @@ class Evidence(NamedTuple):
         """The same for the nodes of a level."""
         return Evidence(*(tree.total(part, level) for part in self))
 
-    def terms(self, log_c: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def terms(self, log_c: float, e: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """What a, b and d multiply."""
         votes = np.log1p(self.votes * float(np.exp(-log_c)))
-        return np.log(self.linear + _TINY), votes, np.log(self.sizes + 0.1)
+        return np.log(self.linear + _TINY) - e * self.linear, votes, np.log(self.sizes + 0.1)
 
 
 def probabilities(evidence: Evidence, tree: Tree, coefficients: np.ndarray) -> np.ndarray:
     """The probability of each leaf: the product, down its path, of each node's among siblings."""
     logs = np.zeros((len(evidence.linear), 1))
-    for level, (a, b, log_c, d) in enumerate(coefficients.tolist(), start=1):
-        linear, votes, sizes = evidence.at(tree, level).terms(log_c)
+    for level, (a, b, log_c, d, e) in enumerate(coefficients.tolist(), start=1):
+        linear, votes, sizes = evidence.at(tree, level).terms(log_c, e)
         siblings = tree.first_children(level)
         scores = (a * linear + b * votes + d * sizes).astype(float)
         logs = runs.spread(logs, siblings, len(sizes)) + runs.log_softmax(scores, siblings)
@@ -73,12 +75,13 @@ def _most_likely(contests: list[tuple[Evidence, int]]) -> np.ndarray:
     truths = starts + winners
 
     def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-        a, b, log_c, d = coefficients
-        linear, votes, sizes = evidence.terms(log_c)
+        a, b, log_c, d, e = coefficients
+        linear, votes, sizes = evidence.terms(log_c, e)
         logs = runs.log_softmax(a * linear + b * votes + d * sizes, starts)
         errors = np.exp(logs)
         errors[truths] -= 1
-        slopes = [errors @ term for term in (linear, votes, b * np.expm1(-votes), sizes)]
+        by_coefficient = linear, votes, b * np.expm1(-votes), sizes, -a * evidence.linear
+        slopes = [errors @ term for term in by_coefficient]
         # A pull towards the default, which matters only when there are few documents.
         strayed = coefficients - DEFAULT
         return strayed @ strayed / 2 - logs[truths].sum(), slopes + strayed

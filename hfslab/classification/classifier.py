@@ -111,7 +111,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float32)
         check_consistent_length(X, groups)
         self.classes_, tree, labelled, shares, main = read_targets(y, X.shape[0], self.hierarchy)
-        self.tree_, self.depth_ = tree, tree.depth
+        self.tree_ = tree
         self.scale_ = float(np.sqrt(np.mean(row_norms(X)[labelled] ** 2.0))) or 1.0
         X = self._scaled(X[labelled])
 
@@ -129,6 +129,10 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.calibration_ = calibration.calibrate(evidence, tree)
         self.neighbours_, self.sizes_ = self._remember(X, shares)
         return self
+
+    @property
+    def depth_(self) -> int:
+        return self.tree_.depth
 
     @property
     def n_weights_(self) -> int:
@@ -193,12 +197,10 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         x = self._check(x if np.ndim(x) == 2 else np.reshape(_dense(x), (1, -1)))
         if x.shape[0] != 1:
             raise ValueError(f"x has {x.shape[0]} rows: give one document")
-        if not (under := self.tree_.under(tuple(path))).any():
-            example = self.tree_.paths[0]
-            raise ValueError(f"{path!r} is not the path of a class, as {example!r} is")
+        under = self.tree_.under(tuple(path))
         # A class above the leaves is reached by many routes. The likely ones count for most.
-        likely = (self.cascade_.probabilities(x)[0].astype(float) + 1e-30) * under
-        route = likely / likely.sum() @ self.cascade_.routes
+        likely = self.cascade_.probabilities(x)[0, under].astype(float) + 1e-30
+        route = self.cascade_.lineage @ (likely / likely.sum() @ self.cascade_.routes[under])
         present = np.flatnonzero(values := _dense(x)[0])
         strengths = values[present] * (self.cascade_.weights[present] @ route)
         names = present if feature_names is None else self._names(feature_names)[present]

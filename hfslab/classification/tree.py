@@ -1,6 +1,7 @@
 """The classes' tree as arrays, for arithmetic on all of its nodes at once."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -44,9 +45,18 @@ class Tree:
         """The path of a node of `level`."""
         return self.paths[self.starts[level][node]][:level]
 
-    def under(self, path: Path) -> np.ndarray:
-        """Whether each leaf lies at or under `path`."""
-        return np.array([leaf[: len(path)] == path for leaf in self.paths])
+    def under(self, path: Path) -> slice:
+        """The leaves that lie at or under `path`."""
+        start, end = 0, len(self)
+        for level in range(1, len(path) + 1):
+            starts = self.starts[min(level, self.depth)]
+            children = [*starts[slice(*np.searchsorted(starts, [start, end]))].tolist(), end]
+            for start, end in pairwise(children):  # noqa: B007
+                if self.paths[start][:level] == path[:level]:
+                    break
+            else:
+                raise ValueError(f"{path!r} is not the path of a class, as {self.paths[0]!r} is")
+        return slice(start, end)
 
     def first_children(self, level: int) -> np.ndarray:
         """The runs of siblings among the nodes of `level`."""

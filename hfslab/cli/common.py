@@ -8,7 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from hfslab.exports import read_documents, read_patents
+from hfslab.exports import read_documents, read_patents, save_table
+from hfslab.exports.saving import check_csv_path
 
 _FOR_BOTH = ("id_column", "text_column", "encoding", "sheet")
 _FOR_PATENTS = ("title_column", "code_column")
@@ -73,3 +74,21 @@ def read_file(path: Path, args: argparse.Namespace, labelled: bool = True) -> pd
     if labelled and not any(args.hierarchy in label for row in documents.labels for label in row):
         tell("note", f"no label has a {args.hierarchy!r} in it, so there is only one level.")
     return documents
+
+
+def csv_path(text: str) -> Path:
+    """The type of a ``--csv`` option."""
+    try:
+        return check_csv_path(text)
+    except (ValueError, OSError) as error:
+        cause = f"{text}: {error.strerror}" if isinstance(error, OSError) else str(error)
+        raise argparse.ArgumentTypeError(cause) from None
+
+
+def deliver(table: pd.DataFrame, path: Path | None) -> None:
+    """Save a table, or print it if there is no path."""
+    if path:
+        save_table(table, path)
+        print(f"Saved {len(table):,} rows to {path}.")
+    else:
+        print(table.to_string(index=False))

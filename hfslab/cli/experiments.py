@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from hfslab.cli.common import add_command, add_reading_options, read_file, tell
+from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
 from hfslab.corpus import find_families, load_patents
 from hfslab.evaluation import format_table, run_experiment
 from hfslab.evaluation.study import PROTOCOLS, WEIGHTINGS
 from hfslab.evaluation.sweeps import SWEEPS, run_sweep
 from hfslab.exports import save_table, tidy_patents
-from hfslab.exports.saving import check_csv_path
 from hfslab.selection import CRITERIA, HierarchicalSelector
 from hfslab.selection.strategies import STRATEGIES
 from hfslab.text import TermVectorizer, texts_of
@@ -38,7 +37,7 @@ def add_commands(commands: Any) -> None:
     sweep.add_argument("name", choices=SWEEPS)
     sweep.add_argument("--groups", choices=["family"], help="keep each family in one fold")
     for sub in (experiment, select, sweep):
-        sub.add_argument("--csv", type=_csv_path, metavar="FILE", help="save the table")
+        sub.add_argument("--csv", type=csv_path, metavar="FILE", help="save the table")
         sub.add_argument("--n-jobs", type=int, metavar="N", help="joblib workers")
 
 
@@ -59,14 +58,6 @@ def _add_patent_options(parser: argparse.ArgumentParser) -> None:
     tidying.add_argument("--level", type=int, metavar="N", help="cut the labels here")
     tidying.add_argument("--min-class-size", type=int, default=1, metavar="N")
     tidying.add_argument("--drop-duplicates", action="store_true")
-
-
-def _csv_path(text: str) -> Path:
-    try:
-        return check_csv_path(text)
-    except (ValueError, OSError) as error:
-        cause = f"{text}: {error.strerror}" if isinstance(error, OSError) else str(error)
-        raise argparse.ArgumentTypeError(cause) from None
 
 
 def _weights(text: str) -> dict[int, float]:
@@ -134,7 +125,7 @@ def _select(args: argparse.Namespace) -> None:
     patents, vectorizer, params = _patents(args)
     selector = HierarchicalSelector(strategy=args.strategy, weights=args.weights, **params)
     selector.fit(vectorizer.fit_transform(texts_of(patents)), patents.labels)
-    _deliver(selector.describe(vectorizer.get_feature_names_out()), args.csv)
+    deliver(selector.describe(vectorizer.get_feature_names_out()), args.csv)
     if selector.choice_.by_tie:
         tell(
             "note",
@@ -144,12 +135,4 @@ def _select(args: argparse.Namespace) -> None:
 
 
 def _sweep(args: argparse.Namespace) -> None:
-    _deliver(run_sweep(args.name, groups=args.groups, n_jobs=args.n_jobs).round(5), args.csv)
-
-
-def _deliver(table: pd.DataFrame, path: Path | None) -> None:
-    if path:
-        save_table(table, path)
-        print(f"Saved {len(table):,} rows to {path}.")
-    else:
-        print(table.to_string(index=False))
+    deliver(run_sweep(args.name, groups=args.groups, n_jobs=args.n_jobs).round(5), args.csv)

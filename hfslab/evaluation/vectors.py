@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hfslab._validation import check_table
 from hfslab.hierarchy.labels import Hierarchy, Labels, Path, each_row, path_of
 from hfslab.text import texts_of
 
@@ -64,13 +65,7 @@ def make_vectors(
     data: pd.DataFrame, hierarchy: Hierarchy | None, *, every_label: bool = False
 ) -> Vectors:
     """A vector for each document's one ``label``, or for every one of its ``labels``."""
-    columns = set(getattr(data, "columns", ()))
-    has_text = {"title", "abstract"} <= columns or "text" in columns
-    if not (has_text and {"label", "labels"} & columns):
-        raise ValueError(
-            "the data must be a DataFrame with the columns title and abstract, or text, and labels "
-            "or label, as load_patents, read_patents and read_documents return"
-        )
+    columns = check_table(data)
     if every_label:
         y = data["labels" if "labels" in columns else "label"]
     else:

@@ -1,0 +1,184 @@
+"""Filing the newest patents of `all`, with models that learnt from older ones."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.kernel_approximation import Nystroem
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from benchmarks.filing_peers import PEERS, Guesser, Patents, tree
+from benchmarks.measure import children_megabytes, in_new_python, medians
+from hfslab import (
+    IPC,
+    HierarchicalSelector,
+    SentenceVectorizer,
+    TermVectorizer,
+    TreeClassifier,
+    evaluate,
+    load_patents,
+)
+from hfslab.classification import Filer
+from hfslab.classification.words import Words
+from hfslab.corpus import find_families
+from hfslab.evaluation import compare
+from hfslab.text import texts_of
+
+NEWEST = 5000
+TUNING_ROWS = 20_000
+
+
+def split(patents: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The older patents, and those of the newest that have no relative among them."""
+    old, new = patents[:-NEWEST], patents[-NEWEST:]
+    return old, new[~new.family.isin(old.family)]
+
+
+@cache
+def corpus() -> pd.DataFrame:
+    patents = load_patents("all").dropna(subset="label")
+    patents = patents.iloc[patents.id.astype(int).argsort()].reset_index(drop=True)
+    return patents.assign(family=find_families(patents))
+
+
+@cache
+def subclasses(tuning: bool = False) -> tuple[Patents, Patents]:
+    """Training and test patents. For tuning, both are from the last of the training years."""
+    old, new = split(split(corpus())[0][-TUNING_ROWS - NEWEST :] if tuning else corpus())
+    words, vectors = Words.learn(texts_of(old).tolist())
+
+    def ready(table: pd.DataFrame, vectors: Any) -> Patents:
+        labels = [list(dict.fromkeys(label[:4] for label in row)) for row in table.labels]
+        texts, families = texts_of(table).tolist(), table.family.to_numpy()
+        return Patents(texts, sparse.csr_matrix(vectors), labels, families)
+
+    return ready(old, vectors), ready(new, words.vectors(texts_of(new).tolist()))
+
+
+def race(fit: Callable[[Patents], Guesser], train: Patents, test: Patents) -> dict[str, float]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    guess = fit(train)
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    pairs = list(zip(test.first(), guess(test), strict=True))
+    tops = {f"top {n}": 100 * np.mean([t in best[:n] for t, best in pairs]) for n in (1, 3)}
+    figures = {**tops, "wall s": wall, "CPU s": cpu}
+    return {name: round(float(figure), 1) for name, figure in figures.items()}
+
+
+def tune(peer: Callable[..., Guesser], grid: dict[str, list[Any]]) -> dict[str, Any]:
+    """Try each setting's values in turn, and keep the best so far."""
+
+    def score(settings: dict[str, Any]) -> float:
+        return race(partial(peer, **settings), *subclasses(tuning=True))["top 3"]
+
+    best = {name: values[0] for name, values in grid.items()}
+    highest = score(best)
+    for name, values in grid.items():
+        for value in values[1:]:
+            if (found := score({**best, name: value})) > highest:
+                highest, best[name] = found, value
+    return best
+
+
+def filing_peers() -> None:
+    train, test = subclasses()
+    print(
+        f"{len(train.texts):,} patents by {train.vectors.shape[1]:,} terms, {len(test.texts):,} tests"
+    )
+    plain = {"every_label": False, "drift": False}
+    for settings in ({"drift": True}, {"drift": True, "n_neighbors": 0}, plain):
+        print("TreeClassifier", settings, race(partial(tree, **settings), train, test), flush=True)
+    for name, (peer, grid) in PEERS.items():
+        settings = tune(peer, grid)
+        print(name, settings, race(partial(peer, **settings), train, test), flush=True)
+
+
+def filing_depth() -> None:
+    """All five levels, trained as `Filer.builtin` is, in a process of its own."""
+    old, new = split(corpus())
+    with tempfile.TemporaryDirectory() as folder, children_megabytes() as megabytes:
+        table, model = Path(folder, "old.pickle"), Path(folder, "model.npz")
+        old.drop(columns="family").to_pickle(table)
+        script = f"""
+import time, pandas
+from hfslab.classification import Filer
+patents = pandas.read_pickle({str(table)!r})
+wall, cpu = time.perf_counter(), time.process_time()
+filer = Filer.train(patents, drift=True)
+print(f"from texts: {{time.perf_counter() - wall:.0f}} s, CPU {{time.process_time() - cpu:.0f}} s")
+filer.save({str(model)!r})
+"""
+        print(f"{in_new_python(script)}, peak {max(megabytes):.0f} MB")
+        filer = Filer.load(model)
+        print(
+            f"{len(filer.classifier.classes_):,} classes, {model.stat().st_size / 1e6:.0f} MB file"
+        )
+    print(by_level(filer, new).round(1).to_string())
+
+    texts = texts_of(new).tolist()
+    print(f"turned away: {np.mean([bool(filer.objection(text)) for text in texts]):.2%}")
+    each, cpu = cycle(texts), time.process_time()
+    [wall] = medians(lambda: filer.suggest(next(each)), repeats=200)
+    print(f"one abstract: {1000 * wall:.1f} ms, CPU {(time.process_time() - cpu) * 5:.1f} ms")
+
+
+def by_level(filer: Filer, test: pd.DataFrame) -> pd.DataFrame:
+    found = filer.classifier.suggest(filer.vectors(test), 3)
+    paths = [[IPC.parse(label).path for label in labels] for labels in test.labels]
+    suggested = list(zip(found.row, found.level, found.path, strict=True))
+    found["main"] = [paths[row][0][:level] == path for row, level, path in suggested]
+    found["any"] = [any(p[:level] == path for p in paths[row]) for row, level, path in suggested]
+    first = found[found["rank"] == 1].groupby("level")
+    marked = found[found.probability.between(0.75, 0.85)].groupby("level").main
+    figures = {
+        "top 1": 100 * first.main.mean(),
+        "mean confidence": 100 * first.probability.mean(),
+        "top 3": 100 * found.groupby("level").main.sum() / len(test),
+        "top 1, any label": 100 * first["any"].mean(),
+        "right at 75-85%": 100 * marked.mean(),
+        "so marked": marked.size(),
+    }
+    return pd.DataFrame(figures)
+
+
+def filing_vocabulary() -> None:
+    """Accuracy against size, for the linear part alone, as a selector cuts the vocabulary."""
+    train, test = subclasses()
+    ranked = {"commonest": np.argsort(-train.vectors.getnnz(axis=0), kind="stable")}
+    for criterion in ("information-gain", "chi2", "hp-entropy"):
+        selector = HierarchicalSelector(train.vectors.shape[1], criterion=criterion)
+        ranked[criterion] = selector.fit(train.vectors, train.labels).selected_
+    cuts = {(name, k): order[:k] for k in (1000, 5000) for name, order in ranked.items()}
+    for name, terms in {**cuts, "all": slice(None)}.items():
+        model = TreeClassifier(n_neighbors=0, drift=True)
+        model.fit(normalize(train.vectors[:, terms]), train.labels)
+        found = model.suggest(normalize(test.vectors[:, terms]), 3, level=3)
+        hits = found.path.str[-1] == np.array(test.first())[found.row]
+        print(name, f"top 3: {hits.sum() / len(test.texts):.1%}, {model.n_weights_:,} weights")
+
+
+def filing_exp1() -> None:
+    patents = load_patents("exp1")
+    terms = TermVectorizer(), TfidfTransformer(sublinear_tf=True)
+    curved = Nystroem(gamma=1, n_components=1900, random_state=0)
+    models = {
+        "terms, flat SVM": make_pipeline(*terms, LinearSVC(C=0.5)),
+        "terms, tree": make_pipeline(*terms, TreeClassifier()),
+        "embeddings, tree": make_pipeline(SentenceVectorizer(), TreeClassifier()),
+        "embeddings, RBF, tree": make_pipeline(SentenceVectorizer(), curved, TreeClassifier()),
+    }
+    outcomes = {name: evaluate(model, patents) for name, model in models.items()}
+    print((100 * compare(outcomes)).round(1).to_string())
+
+
+BENCHMARKS = [filing_peers, filing_depth, filing_vocabulary, filing_exp1]

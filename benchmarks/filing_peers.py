@@ -1,0 +1,130 @@
+"""The classifiers that `TreeClassifier` is raced against, behind one interface.
+
+Each takes training patents and settings, and gives a function from test patents to their three
+best subclasses. All but fastText read the same vectors. The last three need the `bench` extra.
+"""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.datasets import dump_svmlight_file
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import MultiLabelBinarizer
+from sklearn.svm import LinearSVC
+
+from hfslab import IPC, TreeClassifier
+from hfslab.classification.words import terms_of
+
+
+class Patents(NamedTuple):
+    """Oldest first. Each has its subclasses, the main one first."""
+
+    texts: list[str]
+    vectors: sparse.csr_matrix
+    labels: list[list[str]]
+    families: np.ndarray
+
+    def first(self) -> list[str]:
+        return [labels[0] for labels in self.labels]
+
+    def taught(self, every_label: bool) -> list[list[str]]:
+        return self.labels if every_label else [labels[:1] for labels in self.labels]
+
+
+Guesser = Callable[[Patents], Sequence[Sequence[str]]]
+
+
+def _best_three(scores: np.ndarray, classes: np.ndarray) -> list[list[str]]:
+    return classes[np.argsort(-scores, axis=1)[:, :3]].tolist()
+
+
+def tree(train: Patents, every_label: bool = True, **settings: Any) -> Guesser:
+    model = TreeClassifier(**settings).fit(train.vectors, train.taught(every_label), train.families)
+    return lambda test: _best_three(model.predict_proba(test.vectors), model.classes_)
+
+
+def flat_svm(train: Patents, C: float) -> Guesser:
+    # The dual solver is the faster one here, and the default would not always choose it.
+    model = LinearSVC(C=C, dual=True, random_state=0).fit(train.vectors, train.first())
+    return lambda test: _best_three(model.decision_function(test.vectors), model.classes_)
+
+
+def hiclass(train: Patents, C: float) -> Guesser:
+    """A logistic regression at each parent. A subclass's score is the product down its path."""
+    from hiclass import LocalClassifierPerParentNode
+
+    model = LocalClassifierPerParentNode(LogisticRegression(C=C, solver="saga", tol=0.01))
+    model.set_params(probability_combiner="multiply", return_all_probabilities=False)
+    model.fit(train.vectors, np.array([IPC.parse(label).path for label in train.first()]))
+    classes = np.array([name.split(model.separator_)[-1] for name in model.classes_[-1]])
+    return lambda test: _best_three(model.predict_proba(test.vectors), classes)
+
+
+def fasttext(train: Patents, every_label: bool, **settings: Any) -> Guesser:
+    """Reads our terms, which serve it better than raw words, so it needs no n-grams of its own."""
+    import fasttext
+
+    def line(text: str) -> str:
+        return " ".join(term.replace(" ", "_") for term in terms_of(text))
+
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "train.txt")).open("w", encoding="utf-8") as file:
+            for text, labels in zip(train.texts, train.taught(every_label), strict=True):
+                print(*(f"__label__{label}" for label in labels), line(text), file=file)
+        model = fasttext.train_supervised(str(path), thread=2, verbose=0, **settings)
+    return lambda test: [
+        [label.removeprefix("__label__") for label in labels]
+        for labels in model.predict(list(map(line, test.texts)), k=3)[0]
+    ]
+
+
+def omikuji(train: Patents, every_label: bool, c: float) -> Guesser:
+    """Parabel: three trees of clustered labels."""
+    from omikuji import Model
+
+    coder = MultiLabelBinarizer(sparse_output=True)
+    y, settings = coder.fit_transform(train.taught(every_label)), Model.default_hyper_param()
+    settings.linear_c = c
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "train.txt")).open("wb") as file:
+            file.write(b"%d %d %d\n" % (*train.vectors.shape, y.shape[1]))
+            dump_svmlight_file(train.vectors, y, file, multilabel=True)
+        model = Model.train_on_data(str(path), settings, n_threads=2)
+
+    def guess(row: Any) -> list[str]:
+        found = model.predict(zip(row.indices.tolist(), row.data.tolist(), strict=True), top_k=3)
+        return [coder.classes_[label] for label, _ in found]
+
+    return lambda test: list(map(guess, test.vectors))
+
+
+def napkinxc(train: Patents, every_label: bool, c: float) -> Guesser:
+    """A probabilistic label tree."""
+    from napkinxc.models import PLT
+
+    coder, folder = MultiLabelBinarizer(sparse_output=True), tempfile.TemporaryDirectory()
+    model = PLT(folder.name, liblinear_c=c, threads=2, seed=0)
+    model.fit(train.vectors, coder.fit_transform(train.taught(every_label)).tolil().rows.tolist())
+
+    def guess(test: Patents) -> list[list[str]]:
+        with folder:
+            return [coder.classes_[row].tolist() for row in model.predict(test.vectors, top_k=3)]
+
+    return guess
+
+
+#: Each peer, with the values to try for each of its settings.
+PEERS: dict[str, tuple[Callable[..., Guesser], dict[str, list[Any]]]] = {
+    "flat LinearSVC": (flat_svm, {"C": [0.3, 0.1, 1]}),
+    "hiclass": (hiclass, {"C": [10, 3, 30]}),
+    "Omikuji": (omikuji, {"c": [1, 0.3], "every_label": [True, False]}),
+    "napkinXC": (napkinxc, {"c": [10, 3], "every_label": [True, False]}),
+    "fastText": (
+        fasttext,
+        {"lr": [1, 0.5, 2], "every_label": [True, False], "minCount": [3, 10], "epoch": [20, 40]},
+    ),
+}

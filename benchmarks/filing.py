@@ -93,7 +93,7 @@ def tune(peer: Callable[..., Guesser], grid: dict[str, list[Any]]) -> dict[str, 
 def filing_peers() -> None:
     train, test = subclasses()
     print(
-        f"{len(train.texts):,} patents by {train.vectors.shape[1]:,} terms, {len(test.texts):,} tests"
+        f"{len(train.texts):,} by {train.vectors.shape[1]:,} to train, {len(test.texts):,} to test"
     )
     plain = {"every_label": False, "drift": False}
     for settings in ({"drift": True}, {"drift": True, "n_neighbors": 0}, plain):

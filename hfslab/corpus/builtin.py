@@ -44,6 +44,15 @@ def load_patents(name: str = "exp1", *, limit: int | None = None) -> pd.DataFram
     return patents.assign(labels=[labels.split(";") for labels in patents.labels])
 
 
+def grant_years(patents: pd.DataFrame) -> pd.Series:
+    """The year in which each of these built-in patents was granted."""
+    dates = pa.Table.from_batches(_batches(["patent_id", "patent_date"])).to_pandas()
+    dates = dates.drop_duplicates("patent_id").set_index("patent_id").patent_date
+    if unknown := patents.id[~patents.id.isin(dates.index)].tolist():
+        raise ValueError(f"{unknown[0]!r} is not the id of a built-in patent")
+    return patents.id.map(dates).str[:4].astype(int).rename("year")
+
+
 def _batches(columns: list[str]) -> Iterator[pa.RecordBatch]:
     # The file's other columns name people, and are never read.
     with pq.ParquetFile(installed_file(*SOURCE), buffer_size=1 << 20, pre_buffer=False) as file:

@@ -1,54 +1,68 @@
 # Each target sets up what it needs in .venv. Choose the interpreter with: make PYTHON=python3.12
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
+# The versions to install. For the newest that fit: make VERSIONS=
+VERSIONS := tested-versions.txt
+INSTALL = $(BIN)/pip install $(addprefix --constraint ,$(VERSIONS)) --editable
 
-.PHONY: lab test lint notebooks solutions course site slides sweeps bench
+.PHONY: lab test lint notebooks solutions course site slides sweeps bench versions
 
-lab: .venv/.lab
+lab: $(VENV)/.lab
 	$(BIN)/hfslab lab notebooks
 
 # One BLAS thread for each of the two workers, or they fight over the cores.
-test: .venv/.dev
+test: $(VENV)/.dev
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-lint: .venv/.dev
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-notebooks: .venv/.dev
+notebooks: $(VENV)/.dev
 	$(BIN)/python -m hfslab.course.build $(ONLY)
 
-solutions: .venv/.dev
+solutions: $(VENV)/.dev
 	$(BIN)/hfslab solutions build/solutions
 
-course: .venv/.dev
+course: $(VENV)/.dev
 	$(BIN)/hfslab nbgrader build/course
 
-site: .venv/.dev
+site: $(VENV)/.dev
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
 		$(BIN)/sphinx-build -W --keep-going -j auto -D live_only="$(ONLY)" -c docs . build/site
 
-slides: .venv/.dev
+slides: $(VENV)/.dev
 	$(BIN)/python -m hfslab.course.slides build/slides
 
-sweeps: .venv/.lab
+sweeps: $(VENV)/.lab
 	for name in selectors ablation weights sizes; do \
 		$(BIN)/hfslab sweep $$name --n-jobs -1 --csv data/sweeps/$$name.csv || exit; \
 		$(BIN)/hfslab sweep $$name --n-jobs -1 --groups family \
 			--csv data/sweeps/family/$$name.csv || exit; done
 
-bench: .venv/.dev
+bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# The list is replaced only if every test passes on the newest versions, in a fresh environment.
+versions:
+	rm -rf build/versions
+	$(MAKE) test VENV=build/versions VERSIONS= ARGS='-k "not tested_versions"'
+	{ echo "# The tests pass on these versions. Renew the list with: make versions" && \
+		build/versions/bin/pip list --format=freeze --exclude hfslab --exclude pip \
+			--exclude setuptools; \
+	} > build/versions/list.txt
+	mv build/versions/list.txt tested-versions.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hfslab needs Python 3.11 or later: try make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.lab: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable .
+$(VENV)/.lab: pyproject.toml $(VERSIONS) | $(BIN)/pip
+	$(INSTALL) .
 	touch $@
 
-.venv/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[dev]'
-	touch $@ .venv/.lab
+$(VENV)/.dev: pyproject.toml $(VERSIONS) | $(BIN)/pip
+	$(INSTALL) '.[dev]'
+	touch $@ $(VENV)/.lab

@@ -91,15 +91,15 @@ def command(page: Page, name: str) -> None:
     page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)
 
 
-def run_all(page: Page) -> None:
-    """Run every cell of the notebook in front, and wait for the last."""
+def run_all(page: Page, which: str = "cells") -> None:
+    """Run every cell of the notebook in front, or all "above" or "below", and wait for the last."""
     page.wait_for_function(
         """() => {
             const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
             return kernel?.status === 'idle' && kernel.connectionStatus === 'connected';
         }"""
     )
-    command(page, "notebook:run-all-cells")
+    command(page, f"notebook:run-all-{which}")
 
 
 def drag(page: Page, slider: Locator, to: float, steps: int = 1) -> None:

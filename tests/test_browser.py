@@ -1,5 +1,8 @@
 """The widgets in a real JupyterLab. One server and one browser serve the whole file."""
 
+import random
+
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -101,3 +104,36 @@ def test_a_widget_without_its_kernel_says_so(page):
     run_all(page)
     expect(widget).to_contain_text("twice is 10")
     expect(notice).to_be_hidden()
+
+
+def test_an_upload_survives_running_below_and_its_terms_are_saved(page, folder, tmp_path):
+    topics = {"A63H 27/08": "kite", "E04H 15/62": "tent", "A47J 27/21": "kettle"}
+    rows = [
+        {
+            "id": n,
+            "title": f"{word} {code[:4]}{n}",
+            "abstract": f"A {word} has a part{code[1]}x{n}.",
+        }
+        | {"ipc": code, "drawing": random.Random(f"{code}{n}").randbytes(150_000).hex()}
+        for code, word in topics.items()
+        for n in range(12)
+    ]
+    pd.DataFrame(rows).to_csv(tmp_path / "mine.csv", index=False)
+    assert (tmp_path / "mine.csv").stat().st_size > 10 * 2**20  # Jupyter's limit on one message
+
+    open_notebook(page, "13_your_own_patents.ipynb")
+    cell = page.locator(".jp-Cell", has_text="source = Upload(")
+    cell.locator(".cm-content").click()
+    run_all(page, "above")
+    command(page, "notebook:run-cell")
+    expect(cell).to_contain_text("from the example")
+    with page.expect_file_chooser() as chooser:
+        cell.get_by_role("button", name="Upload a file").click()
+    chooser.value.set_files(tmp_path / "mine.csv")
+    expect(cell).to_contain_text("36 patents from mine.csv")
+
+    run_all(page, "below")
+    expect(page.get_by_text("terms from mine.csv saved to")).to_be_visible()
+    terms = set(pd.read_csv(folder / "my_results/terms.csv").term)
+    assert set(topics.values()) <= terms and "battery" not in terms
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)

@@ -1,11 +1,16 @@
 """The package, installed away from the checkout, carries its lessons and its data."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
+from itertools import chain
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from hfslab._files import NOTEBOOKS
 
@@ -70,3 +75,15 @@ def test_an_install_copies_the_lessons_and_runs(source, tmp_path):
     assert run(sys.executable, "-c", script, **there).startswith(
         f"{site}/hfslab/bundled/data 2400 ```"
     )
+
+
+def test_the_tested_versions_cover_every_dependency_and_name_no_address():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = (ROOT / "tested-versions.txt").read_text().splitlines()[1:]
+    assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in lines)
+    tested = {canonicalize_name(line.split("==")[0]): line.split("==")[1] for line in lines}
+    wanted = chain(project["dependencies"], *project["optional-dependencies"].values())
+    for requirement in map(Requirement, wanted):
+        name = canonicalize_name(requirement.name)
+        if name != "hfslab":
+            assert name in tested and tested[name] in requirement.specifier, "run: make versions"

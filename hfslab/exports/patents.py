@@ -15,7 +15,7 @@ from hfslab.exports.headers import Role, Wanted
 from hfslab.exports.notes import DAMAGED, count, damage, deliver, examples, row_faults, tally
 from hfslab.exports.services import headers
 from hfslab.exports.sheets import Source
-from hfslab.exports.table import Table, no_header, read_table
+from hfslab.exports.table import Table, no_header, read_outline, read_table
 
 _ID = Role("id_column", headers("id"))
 _TITLE = Role("title_column", headers("title"), words=("title", "titel", "titre", "标题"))
@@ -73,9 +73,7 @@ def read_patents(
     """
     title_names, text_names, code_names = map(as_list, (title_column, text_column, code_column))
     named = [*as_list(id_column), *title_names, *text_names, *code_names]
-    wanted = Wanted(
-        "patent", (_ID, _TITLE, _TEXT, IPC_CODES, CPC_CODES, ANY_CODES), named, is_codes
-    )
+    wanted = _wanted(named)
     table = read_table(path, wanted, encoding, sheet)
     first = table.header[0]
     is_text = first in named or _TITLE.knows(first) or _TEXT.knows(first)
@@ -115,6 +113,15 @@ def read_patents(
     records = [(p.id, p.title, p.abstract, next(iter(p.labels), None), p.labels) for p in patents]
     columns = ["id", "title", "abstract", "label", "labels"]
     return deliver(pd.DataFrame(records, columns=columns), "patent", notes)
+
+
+def outline(path: Source, encoding: str, sheet: str | None) -> tuple[list[str], list[str]]:
+    """The names of the sheets and of the columns that `read_patents` could be asked for."""
+    return read_outline(path, _wanted([]), encoding, sheet)
+
+
+def _wanted(named: list[str]) -> Wanted:
+    return Wanted("patent", (_ID, _TITLE, _TEXT, IPC_CODES, CPC_CODES, ANY_CODES), named, is_codes)
 
 
 def _require(codes: Codes | None, table: Table) -> None:

@@ -113,7 +113,8 @@ def _lines(data: bytes, encoding: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def _check_size(size: int, verb: str) -> None:
+def check_size(size: int, verb: str) -> None:
+    """Refuse a file that is over the limit."""
     if size > MAX_BYTES:
         raise ValueError(
             f"the file is too large: it {verb} the size limit of {MAX_BYTES / 1e6:g} MB. "
@@ -124,13 +125,13 @@ def _check_size(size: int, verb: str) -> None:
 def _read_bytes(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         path = os.path.expanduser(source)
-        _check_size(os.path.getsize(path), "exceeds")
+        check_size(os.path.getsize(path), "exceeds")
         with open(path, "rb") as file:
             return _read_bytes(file)
     if isinstance(source, io.TextIOBase):
         raise ValueError("the file is open as text: give its path, or open it with 'rb'")
     data = b"".join(islice(iter(lambda: source.read(1 << 20), b""), (MAX_BYTES >> 20) + 1))
-    _check_size(len(data), "exceeds")
+    check_size(len(data), "exceeds")
     return data
 
 
@@ -139,7 +140,7 @@ def _workbook(data: bytes) -> dict[str, list[Row]]:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if not {"[Content_Types].xml", "mimetype"} & {part.filename for part in parts}:
             raise _not_a_table("a compressed archive (zip)", _UNPACK)
-        _check_size(sum(part.file_size for part in parts), "unpacks to more than")
+        check_size(sum(part.file_size for part in parts), "unpacks to more than")
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = map(book.get_sheet_by_name, book.sheet_names)
     # calamine cannot iterate over an empty sheet.
@@ -149,7 +150,7 @@ def _workbook(data: bytes) -> dict[str, list[Row]]:
 def _parquet_rows(data: bytes) -> list[Row]:
     file = pq.ParquetFile(io.BytesIO(data))
     groups = map(file.metadata.row_group, range(file.num_row_groups))
-    _check_size(sum(group.total_byte_size for group in groups), "unpacks to more than")
+    check_size(sum(group.total_byte_size for group in groups), "unpacks to more than")
     columns = [column.to_pylist() for column in file.read().columns]
     return _as_text([file.schema_arrow.names, *zip(*columns, strict=True)])
 

@@ -80,22 +80,43 @@ def _is_remark(cells: list[str], width: int, first_is_text: bool) -> bool:
     return has_word or ":" in cells[0]
 
 
-def read_table(source: sheets.Source, wanted: Wanted, encoding: str, sheet: str | None) -> Table:
-    """The one table of the wanted kind that a file holds."""
+def read_outline(
+    source: sheets.Source, wanted: Wanted, encoding: str, sheet: str | None
+) -> tuple[list[str], list[str]]:
+    """The names of a file's sheets, and of the columns of its table if that is in no doubt."""
     content = sheets.load(source, encoding)
-    notes: list[str] = []
-    outside: list[str] = []
+    names = list(filter(None, content)) if isinstance(content, dict) else []
+    try:
+        header = _locate(content, wanted, sheet if sheet in names else None, [], [])[0]
+    except ValueError:
+        return names, []
+    return names, list(filter(None, header[1]))
+
+
+def _locate(
+    content: dict[str, list[Row]] | list[str],
+    wanted: Wanted,
+    sheet: str | None,
+    notes: list[str],
+    outside: list[str],
+) -> tuple[Row, list[Row], Iterable[Row]]:
+    """The header, the rows at the top of the file, and all the rows below the header."""
     if isinstance(content, dict):
         rows = content[_choose_sheet(content, wanted, sheet, outside)]
         header = _checked(wanted.find_header(rows), rows, wanted)
-        below: Iterable[Row] = (row for row in rows if row[0] > header[0])
-    else:
-        headers = {sep: wanted.find_header(skim(content, sep)) for sep in SEPARATORS}
-        separator = max(headers, key=lambda sep: (headers[sep] or ())[:-1])
-        rows = list(skim(content[:1000], separator))
-        header = _checked(headers[separator], rows, wanted)
-        below = read_below(content, separator, header, notes)
+        return header, rows, (row for row in rows if row[0] > header[0])
+    headers = {sep: wanted.find_header(skim(content, sep)) for sep in SEPARATORS}
+    separator = max(headers, key=lambda sep: (headers[sep] or ())[:-1])
+    rows = list(skim(content[:1000], separator))
+    header = _checked(headers[separator], rows, wanted)
+    return header, rows, read_below(content, separator, header, notes)
 
+
+def read_table(source: sheets.Source, wanted: Wanted, encoding: str, sheet: str | None) -> Table:
+    """The one table of the wanted kind that a file holds."""
+    notes: list[str] = []
+    outside: list[str] = []
+    header, rows, below = _locate(sheets.load(source, encoding), wanted, sheet, notes, outside)
     above = [f"line {line}" for line, cells in rows if line < header[0] and wanted.has_data(cells)]
     outside += tally(above, "row", f"above the header left out, though like {wanted.noun}s")
     body = _body(below, header[1], wanted)

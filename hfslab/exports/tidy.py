@@ -18,12 +18,17 @@ from hfslab.hierarchy.labels import each_row, path_of
 _SHORT = 60
 
 
+class NothingLeft(ValueError):
+    """Tidying has dropped every row."""
+
+
 def tidy_patents(
     patents: pd.DataFrame,
     *,
     level: int | None = None,
     min_class_size: int = 1,
     drop_duplicates: bool = False,
+    by_first_label: bool = False,
     hierarchy: Hierarchy | None = None,
 ) -> tuple[pd.DataFrame, list[str]]:
     """Drop the rows without text or labels, and optionally more. `patents` is left as it was.
@@ -41,6 +46,9 @@ def tidy_patents(
         Of patents with the same abstract, as in a family, keep the first that has codes, and give
         it the others' codes too. Letter case and punctuation do not count. Patents without an
         abstract, or with one such as "No abstract available", are compared by title.
+    by_first_label : bool
+        Count a class's size by ``label`` alone, as a classifier or a held-out test will. Otherwise
+        a class that many patents list second may be the ``label`` of just one.
     hierarchy : callable or str, optional
         From a label to its path, top first, or a separator such as ``"/"``. The default is the
         IPC. A table with a ``text`` column needs it only to cut other labels at a `level`.
@@ -76,22 +84,24 @@ def tidy_patents(
     cut = _cut_labels(list(patents.labels), level, hierarchy, must_be_ipc=are_patents)
     labels = [list(dict.fromkeys(map(cut, row))) for row in patents.labels]
     sizes = Counter(chain.from_iterable(labels))
-    labels = [[label for label in row if sizes[label] >= min_class_size] for row in labels]
+    kept = {label for label, size in sizes.items() if size >= min_class_size}
+    if by_first_label:  # the patents of a class that goes can only swell the others
+        firsts = Counter(next(filter(kept.__contains__, row), None) for row in labels)
+        kept = {label for label in kept if firsts[label] >= min_class_size}
+    labels = [[label for label in row if label in kept] for row in labels]
     patents = patents.assign(label=[row[0] if row else None for row in labels], labels=labels)
-    if rare := sum(size < min_class_size for size in sizes.values()):
+    if rare := len(sizes) - len(kept):
         report.append(
             f"Dropped {rare:,} of {count(sizes, 'class')}, with under "
-            f"{count(min_class_size, noun)}."
+            f"{count(min_class_size, noun)}{', by first label' * by_first_label}."
         )
     patents = keep(patents.label.notna(), "that had only rare classes")
     if patents.empty:
-        raise ValueError(
+        raise NothingLeft(
             f"no {noun} is left of {total:,}. {' '.join(report)} Cut the labels at a higher level, "
             "or lower the minimum class size"
         )
-    report.append(
-        f"Kept {len(patents):,} of {count(total, noun)}, in {count(len(sizes) - rare, 'class')}."
-    )
+    report.append(f"Kept {len(patents):,} of {count(total, noun)}, in {count(kept, 'class')}.")
     return patents.drop(columns="_text").reset_index(drop=True), report
 
 

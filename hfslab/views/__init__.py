@@ -15,6 +15,9 @@ from hfslab.views.icd import icd_browser
 from hfslab.views.live import Live, live
 from hfslab.views.maps import draw_map, node_grid
 from hfslab.views.markup import bars, chips, count, side_by_side, table, tiles
+from hfslab.views.memory import remember
+from hfslab.views.tidying import Tidying
+from hfslab.views.upload import Upload
 
 __all__ = [
     "COLOURS",
@@ -23,6 +26,8 @@ __all__ = [
     "STRATEGY_COLOURS",
     "Explorer",
     "Live",
+    "Tidying",
+    "Upload",
     "bars",
     "chips",
     "colour_of",
@@ -37,6 +42,7 @@ __all__ = [
     "panels",
     "plot",
     "progress",
+    "remember",
     "show",
     "side_by_side",
     "table",

@@ -49,7 +49,7 @@ EXERCISES = {
     ),
     "13.3": Investigation(
         hints=[
-            "Split with `train_test_split`. The copy's `predict_proba` has a row for each test text.",
+            "`tidy.iloc[positions]` picks rows. The copy's `predict_proba` has a row for each test text.",
             "Its columns are in the order of the copy's `classes_`. Sort each row with `np.argsort`.",
         ]
     ),

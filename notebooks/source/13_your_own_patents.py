@@ -8,19 +8,22 @@
 # - export a search, read it, and see what it really holds;
 # - tidy ragged labels, and save the chosen terms;
 # - build a model that suggests subgroups for a new abstract, and says why.
+#
+# You need no file to begin. The lesson runs on an example until you give it one, and everything that
+# it saves goes into a folder called `my_results`, beside this notebook.
 
 # %%
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ipywidgets import FileUpload, Text, Textarea
+from ipywidgets import Textarea
+from sklearn.feature_extraction.text import TfidfTransformer
 
-from hfslab import Explorer, TermVectorizer, TficfTransformer, load_patents, read_patents, tidy_patents
-from hfslab.corpus import save_table, texts_of
+from hfslab import IPC, Explorer, TermVectorizer, TficfTransformer, load_patents, tidy_patents
+from hfslab.corpus import find_families, save_table, texts_of
 from hfslab.exercises import check, hint, quiz, solution
-from hfslab.views import figure, live, show, table, tiles
+from hfslab.views import Tidying, Upload, figure, live, remember, show, table, tiles
 
 # %% [markdown]
 # ## Export a search
@@ -35,54 +38,50 @@ from hfslab.views import figure, live, show, table, tiles
 # | **Patentscope** | Sign in, search, then *Download* the results. | An xls file. |
 # | **Your own table** | Columns `id`, `title`, `abstract` and `ipc`. | CSV, TSV, xlsx or Parquet. |
 #
-# Google Patents exports no codes, so its files cannot be used. Do not clean the file first: it is read
-# as downloaded. If it has no IPC codes, those of the [CPC](reference/glossary.ipynb#ipc), a finer relative, are read instead.
+# Tables from Derwent, Orbit, PatSnap, PATSTAT and PatentsView are read too. Google Patents exports no
+# codes, so its files cannot be used. Do not clean the file first: it is read as downloaded. If it has no
+# IPC codes, those of the [CPC](reference/glossary.ipynb#ipc), a finer relative, are read instead.
 #
-# No file yet? The next cell writes a stand-in, in the style of Lens: our patents that mention a
-# battery or a fuel cell. We repeat twenty of them, as patent families do.
+# The next cell writes the example, in the style of Lens: those of our patents that mention a battery or
+# a fuel cell. We repeat twenty of them under new numbers, because a real search often finds one invention
+# several times, once for each country in which it was filed.
 
 # %%
 results = Path("my_results")
 results.mkdir(exist_ok=True)
 
-hits = load_patents("exp2").loc[lambda p: texts_of(p).str.contains("battery|fuel cell", case=False)]
-hits = pd.concat([hits, hits.head(20).assign(id=lambda p: p.id + " (family)")])
-columns = {
-    "Display Key": "US " + hits.id,
-    "Title": hits.title,
-    "Abstract": hits.abstract,
-    "IPCR Classifications": hits.labels.str.join(";;"),
-}
-save_table(pd.DataFrame(columns), results / "example_export.csv")
+ours = load_patents("exp2")
+hits = ours[texts_of(ours).str.contains("battery|fuel cell", case=False)]
+search = pd.concat([hits.assign(id="US " + hits.id), hits.assign(id="COPY " + hits.id).head(20)])
+search = search[["id", "title", "abstract", "labels"]]
+search.columns = ["Display Key", "Title", "Abstract", "IPCR Classifications"]
+save_table(search, results / "example_export.csv")
 
 # %% [markdown]
 # ## Read it
 #
-# Upload your file, or type its path and press Enter. An upload wins over the path. For a file above
-# 10 MB, drag it into the file browser on the left and use the path.
+# Upload your file, or type its path and press Enter. The preview names the file that is being read.
+# Below it come notes on anything that was missing, inferred or passed over, such as a second sheet or
+# another column of codes. Read them: they are how you learn that the file is not what you took it for.
+#
+# The menus can usually stay on *automatic*. Use them if a note asks you to, or to read the claims in
+# place of the abstract. Your choice is kept when you run the cell again, and even after a restart, until
+# you press *Use the example*.
 
 # %%
-upload = FileUpload(description="Upload a file")
-path = Text(str(results / "example_export.csv"), continuous_update=False)
-
-
-def read_mine(upload, path):
-    return read_patents(BytesIO(upload[0].content) if upload else path)
-
-
-def preview(upload, path):
-    mine = read_mine(upload, path)
-    return f"{len(mine):,} patents. The first three:", mine[["id", "title", "labels"]].head(3)
-
-
-live(preview, upload=upload, path=path)
+source = Upload(example=results / "example_export.csv", folder=results)
+source
 
 # %% [markdown]
-# After choosing a file, **run the cells from here down**. If a message asks you to name a column or an
-# encoding, add that argument to `read_patents` above.
+# After choosing a file, bring the rest of the lesson up to date with **Run ▸ Run Selected Cell and All
+# Below**. (In a script of your own, `hfslab.read_patents("my_file.csv")` does the same reading.)
+#
+# A patent may list several codes. We call the one that it lists first its *first label*, and that is the
+# one that a classifier learns and is tested on. In our corpora, every first label has dozens of patents.
+# How many do you expect the typical one to have in a real search?
 
 # %%
-mine = read_mine(upload.value, path.value)
+mine = source.read()
 sizes = mine.label.value_counts()
 
 tiles(
@@ -93,6 +92,9 @@ tiles(
         "of those, with one patent": (sizes == 1).sum(),
     }
 )
+
+# %% tags=["guard"]
+assert load_patents("exp1").label.value_counts().min() >= 24
 
 # %% tags=["hide-input"]
 ax = figure(
@@ -106,128 +108,217 @@ show(ax, alt="Class sizes in falling order: a few large classes, then a long tai
 # %% [markdown]
 # ## Tidy it
 #
-# Real searches are ragged. A class of one patent cannot be both learned and tested, and the copies in a
-# *family*, one invention filed several times, would leak across [folds](reference/glossary.ipynb#fold). There are three remedies: cut the labels at a higher level,
-# drop rare classes, and drop duplicates. Each costs something, so `tidy_patents` reports what it did.
-# It counts all of a patent's labels, so it finds more classes than there are first labels.
+# Real searches are ragged: a few large classes, then a long tail of tiny ones. A class of one patent
+# cannot be both learned and tested. And a duplicate that lands in training gives away the answer to its
+# twin in the test. There are three remedies:
 #
-# Predict which keeps more patents: level 5 or level 3, with at least ten a class. Then try it.
-
+# - **Cut the labels** at a higher level, nearer the top of the tree. `H01M 8/02` and `H01M 8/04` both
+#   become `H01M 8`, so small classes pool. The price is a coarser question.
+# - **Drop the rare classes.** A patent whose first label goes takes its next one, or is left out if it has
+#   no other. The price is a model that can never suggest those classes.
+# - **Drop the duplicates**, which are patents with the same abstract. The one that stays keeps the
+#   codes of all of them.
+#
+# With at least ten patents a class, which keeps more patents: level 5 or level 3? Decide, then move the
+# slider.
 
 # %%
-def try_tidying(level=5, min_class_size=10, drop_duplicates=True):
-    return tidy_patents(mine, level=level, min_class_size=min_class_size, drop_duplicates=drop_duplicates)[1]
-
-
-live(try_tidying, level=(1, 5), min_class_size=(1, 50), drop_duplicates=True)
+tidying = Tidying(mine, level=5, min_class_size=10)
+remember(tidying, results / "tidying.json")
 
 # %% [markdown]
-# Put the values that suit your file here.
+# `remember` keeps the sliders where you leave them. The next cell hands their settings to `tidy_patents`
+# (the two stars unpack a dictionary into arguments), so run from here down after you move them. If they leave fewer than two classes, it stops and tells you
+# what to try, because a term can only be judged by how well it tells classes apart.
+#
+# Whatever you publish about your search, publish the report that it prints too.
 
 # %%
-tidy, report = tidy_patents(mine, level=5, min_class_size=10, drop_duplicates=True)
-print(*report, sep="\n")
+settings = tidying.settings()
+tidy, report = tidy_patents(mine, **settings)
+print(settings, *report, sep="\n")
+
+# %% [markdown]
+# Exact copies are gone, but a *family*, one invention filed several times, often has members that differ
+# by a few words. They leak in the same way, as [lesson 09](09_does_it_generalise.ipynb) shows.
+# `find_families` gives such near-copies one number. Every held-out test below sees that column, and keeps
+# each family inside one [fold](reference/glossary.ipynb#fold).
+
+# %%
+tidy["family"] = find_families(tidy)
+print(f"{len(tidy):,} patents in {tidy.family.nunique():,} families")
 
 # %% [markdown]
 # ## Explore it
 #
-# The explorer opens with what lesson 10 advises: a score that generalises, judged on held-out patents.
-# If all your patents share a section, that level has one class and nothing to say.
+# The paper's recipe for terms drops some words that matter in a technical search, such as *fire*, *thin*
+# and *5G*. For your own files, we use the recipe that keeps them. We also weigh terms by TF-IDF, and not by
+# [TFICF](06_tficf.ipynb). TFICF gives zero to a term that occurs in every class, and a narrow search has so
+# few classes that many terms do.
+#
+# The explorer opens with what [lesson 10](10_better_selectors.ipynb) advises: a score that generalises,
+# judged on held-out patents. Move the weights and *k*, and watch the figures. With a few hundred
+# patents, a point or two is noise. And if all your patents share a section, that level has one class and
+# nothing to say.
 
 # %%
-explorer = Explorer(tidy, k=100, strategy="weighted", criterion="posterior-entropy", protocol="held-out")
-explorer
+vectorizer = TermVectorizer(recipe="technical")
+explorer = Explorer(
+    tidy,
+    k=100,
+    strategy="weighted",
+    criterion="posterior-entropy",
+    protocol="held-out",
+    weighting="tfidf",
+    vectorizer=vectorizer,
+)
+remember(explorer, results / "explorer.json")
+
+# %% tags=["guard"]
+sample = "A thin 5G antenna detects a fire."
+assert {"thin", "5g", "fire"} <= set(vectorizer.build_analyzer()(sample))
+assert not {"thin", "5g", "fire"} & set(TermVectorizer().build_analyzer()(sample))
 
 # %% [markdown]
 # ## Save the terms and the vectors
 #
-# This takes the explorer's settings as they stand, so run it again after you move them.
+# The explorer chose terms afresh inside each fold, in order to test them. For a list to keep, we take its
+# settings as they stand and choose once more, from all your patents. So run this again after you move a
+# slider.
+#
+# The table has a row for each term: the number of patents that contain it, and its score at each level.
+# With an entropy as the criterion, lower is better. Any spreadsheet opens the saved file.
 
 # %%
-vectorizer = TermVectorizer()
 X = vectorizer.fit_transform(texts_of(tidy))
 selector = explorer.selector.fit(X, tidy.labels)
 
 terms = selector.describe(vectorizer.get_feature_names_out())
 save_table(terms, results / "terms.csv")
+print(f"{len(terms):,} terms from {source.name} saved to {results / 'terms.csv'}")
 table(terms.head())
 
 # %% [markdown]
-# The vectors are sparse, so we save a row for each non-zero weight.
+# A patent's vector holds a weight for each chosen term. We save two kinds: TF-IDF, as the explorer used,
+# and the paper's TFICF, which is zero for any term that occurs in all your classes.
+#
+# A patent uses few of the terms, so a full grid would be nearly empty. We save a row only where a patent
+# contains a term. `nonzero` lists those places, each as a row (the patent) and a column (the term).
 
 # %%
-weights = TficfTransformer().fit_transform(selector.transform(X), tidy.labels).tocoo()
+counts = selector.transform(X)
 kept = selector.get_feature_names_out(vectorizer.get_feature_names_out())
+tfidf = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
+tficf = TficfTransformer().fit(counts, tidy.labels).transform(counts)
 
-vectors = pd.DataFrame(
-    {"id": tidy.id.to_numpy()[weights.row], "term": kept[weights.col], "tficf": weights.data}
-)
+row, column = counts.nonzero()
+vectors = pd.DataFrame({"id": tidy.id.to_numpy()[row], "term": kept[column]})
+vectors["tfidf"] = np.ravel(tfidf[row, column])
+vectors["tficf"] = np.ravel(tficf[row, column])
 save_table(vectors, results / "vectors.csv")
-print(f"{len(vectors):,} weights saved in {results}")
+print(f"{len(vectors):,} rows from {source.name} saved to {results / 'vectors.csv'}")
 
 # %% [markdown]
 # ## Suggest subgroups for a new abstract
 #
-# The library's parts are scikit-learn estimators, so they chain into one pipeline from raw text to a
-# label. Logistic regression gives each label a probability.
+# The library's parts are scikit-learn estimators, so they chain into one *pipeline*, in which each step
+# hands its result to the next. Ours has four steps from raw text to a label. It counts the terms, keeps
+# 300 that cover the patents well, weighs them, and passes them to logistic regression, a classifier that
+# gives each label a probability.
 
 # %%
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from hfslab import IPC, GreedySelector
+from hfslab import GreedySelector
 
 model = make_pipeline(
-    TermVectorizer(),
+    TermVectorizer(recipe="technical"),
     GreedySelector(k=300),
     TfidfTransformer(sublinear_tf=True),
     LogisticRegression(C=10, max_iter=1000),
 )
 model.fit(texts_of(tidy), tidy.label)
-names, classifier = model[:-1].get_feature_names_out(), model[-1]
+to_vector, classifier = model[:-1], model[-1]
 
 # %% [markdown]
-# A term's push towards a label is its weight in the text times its coefficient for that label. (With
-# only two labels, scikit-learn stores one row of coefficients, and the other is its negative.)
+# The last line splits the pipeline in two: all the steps but the last turn a text into a vector, and the
+# last one classifies it.
+#
+# The classifier has learned a *coefficient* for each label and term. A term's push towards a label is its
+# weight in the text times that coefficient, so the terms with the largest pushes are the model's reasons.
+# (With only two labels, scikit-learn stores the second one's coefficients alone. The first one's are their
+# negatives.)
 
 # %%
-coefficients = (
-    classifier.coef_ if len(classifier.classes_) > 2 else np.vstack([-classifier.coef_, classifier.coef_])
-)
+names, coefficients = to_vector.get_feature_names_out(), classifier.coef_
+if len(classifier.classes_) == 2:
+    coefficients = np.vstack([-coefficients, coefficients])
 
 
-def title_of(symbol):  # a subgroup's title only makes sense after its group's
-    return " › ".join(dict.fromkeys([symbol.cut(4).title, symbol.title]))
+def reasons(pushes):
+    strongest = np.argsort(-pushes)[:4]
+    return [names[term] for term in strongest if pushes[term] > 0]
+
+
+# %% [markdown]
+# A symbol means little without its title. A subgroup's title is written to follow its group's, and is
+# often just a few words, so we show both.
+
+
+# %%
+def title_of(label):
+    symbol = IPC.parse(label, cpc=True)
+    return f"{symbol.cut(4).title} › {symbol.title}" if symbol.subgroup > "00" else symbol.title
+
+
+# %% [markdown]
+# Now we can put it together. `suggest` makes a table with a row for every label, and returns the three
+# most probable. If a text has none of the chosen terms, it says so, for then the probabilities would only
+# repeat which classes are large.
+#
+# Our trial abstract is about cooling a battery. Which of its words do you expect to be the reasons?
 
 
 # %%
 def suggest(abstract):
-    vector = model[:-1].transform([abstract]).toarray()
+    vector = to_vector.transform([abstract]).toarray()
     if not vector.any():
         return "This text has none of the chosen terms, so there is nothing to go on."
     rows = pd.DataFrame({"label": classifier.classes_, "probability": classifier.predict_proba(vector)[0]})
-    rows["title"] = [title_of(IPC.parse(label, cpc=True)) for label in rows.label]
-    rows["because of"] = [
-        [names[i] for i in np.argsort(-push)[:4] if push[i] > 0] for push in vector * coefficients
-    ]
+    rows["title"] = [title_of(label) for label in rows.label]
+    rows["because of"] = [reasons(pushes) for pushes in vector * coefficients]
     return table(rows.nlargest(3, "probability"), digits=2)
 
 
-# %%
 example = "Coolant flows through a plate between the battery cells, and a fan carries the heat away."
 suggest(example)
 
 # %% [markdown]
-# Paste in an abstract of your own. The model knows only the labels of your search, and will offer one
-# of them for any text at all. For how often it is right, go by held-out figures, not by its
-# probabilities.
+# The model knows only the labels of your search, and will offer one of them for any text at all. Try the
+# soup in the menu, then paste an abstract of your own into the box. For how often the model is right, go
+# by held-out figures, not by its probabilities: exercise 13.3 measures them.
+# [Lesson 25](25_file_any_patent.ipynb) builds a model for patents on any subject.
 
 # %%
-live(suggest, abstract=Textarea(example, rows=4))
+samples = [
+    "A charger stops when the voltage reaches a limit.",
+    "A membrane separates hydrogen from air.",
+    "Heat the water, add the leeks, and stir the soup.",
+]
+
+
+def try_a_text(sample, your_own=""):
+    return suggest(your_own or sample)
+
+
+live(try_a_text, sample=samples, your_own=Textarea(rows=4))
 
 # %% [markdown]
-# The same from a terminal: `hfslab experiment FILE` and `hfslab select FILE -k 300 --csv terms.csv`.
+# Most of this lesson also runs from a terminal, which suits a search that you repeat every month.
+# `hfslab experiment FILE --protocol held-out` tests the paper's settings, and
+# `hfslab select FILE -k 300 --csv terms.csv` saves the terms. For texts that are not patents, see
+# [lesson 12](12_another_hierarchy.ipynb).
 #
 # ## Exercises
 #
@@ -254,8 +345,13 @@ check("13.1", patents_left)
 def drop_rare(labels, minimum):
     """drop_rare([["a", "b"], ["a"], ["c"]], 2) is [["a"], ["a"], []]."""
     ### BEGIN SOLUTION
-    everything = [label for row in labels for label in row]
-    return [[label for label in row if everything.count(label) >= minimum] for row in labels]
+    everything = []
+    for row in labels:
+        everything += row
+    kept = []
+    for row in labels:
+        kept.append([label for label in row if everything.count(label) >= minimum])
+    return kept
     ### END SOLUTION
 
 
@@ -264,20 +360,26 @@ check("13.2", drop_rare)
 
 # %% [markdown]
 # ### 13.3 Investigate
-# How far can you trust `suggest`? Split `tidy` in two, and fit a copy of `model` (`sklearn.base.clone`)
-# on one part. On the other, how often is the true label its first suggestion, and how often among its three?
+# How far can you trust `suggest`? `hfslab.evaluation.make_folds(tidy)` gives five pairs of row
+# positions, for training and for testing, and never splits a family. Take the first pair, and fit a copy of
+# `model` (`sklearn.base.clone`) on its training rows. On its test rows, how often is the true label the
+# first suggestion, and how often is it among the three? Compare that with always guessing the commonest label.
 
 # %% exercise="13.3"
 ### BEGIN SOLUTION
 from sklearn.base import clone
-from sklearn.model_selection import train_test_split
 
-train, test = train_test_split(tidy, stratify=tidy.label, random_state=0)
+from hfslab.evaluation import make_folds
+
+train_rows, test_rows = make_folds(tidy)[0]
+train, test = tidy.iloc[train_rows], tidy.iloc[test_rows]
 trial = clone(model).fit(texts_of(train), train.label)
-ranked = trial.classes_[np.argsort(-trial.predict_proba(texts_of(test)))] == test.label.to_numpy()[:, None]
-print(f"first {ranked[:, 0].mean():.0%}, among three {ranked[:, :3].any(axis=1).mean():.0%}")
-print(f"always guessing the commonest label: {tidy.label.value_counts(normalize=True).max():.0%}")
-# A short list for a person to choose from is far more dependable than a single answer.
+
+best_first = trial.classes_[np.argsort(-trial.predict_proba(texts_of(test)))]
+right = best_first == test.label.to_numpy()[:, None]
+print(f"first {right[:, 0].mean():.0%}, among three {right[:, :3].any(axis=1).mean():.0%}")
+print(f"always guessing the commonest label: {(test.label == train.label.mode()[0]).mean():.0%}")
+# A short list for a person to choose from is more dependable than a single answer.
 ### END SOLUTION
 
 # %% [markdown]
@@ -290,7 +392,7 @@ quiz(13)
 # ## Take-aways
 #
 # 1. Read the export as it is, and read the report of what was missing.
-# 2. Cut the labels, drop rare classes and drop duplicates before you trust a held-out figure.
+# 2. Cut the labels, drop rare classes and keep families together before you trust a held-out figure.
 # 3. A linear pipeline can name the terms behind each suggestion.
 #
 # **Next:** [14 · Spread within a class](14_class_spread.ipynb)

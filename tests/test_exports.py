@@ -316,3 +316,13 @@ def test_a_saved_file_is_what_its_name_says(tmp_path, name):
     assert saved.title.tolist() == TITLES
     with pytest.raises(ValueError, match="name it t.csv"):
         save_table(FRAME, tmp_path / "t.xlsx")
+
+
+def test_the_first_releases_helpers_still_answer():
+    from hfslab.corpus import columns, sheets
+
+    header = ["id", "Title", "IPC", "Main IPC"]
+    assert columns.find_column(header, "IPC") == 2 and columns.mentioning(header, "IPC") == [2, 3]
+    assert columns.header_score(header, ["title"]) == 13 and "'id'" in columns.listing(header)
+    rows = sheets.read_rows(io.BytesIO(text(PLAIN).encode()), len, "utf-8", None)
+    assert [cells for _, cells in rows] == PLAIN

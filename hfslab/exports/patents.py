@@ -21,6 +21,14 @@ _ID = Role("id_column", headers("id"))
 _TITLE = Role("title_column", headers("title"), words=("title", "titel", "titre", "标题"))
 _TEXT = Role("text_column", headers("text"), ("abstract", "摘要"), last_resort=("summary", "text"))
 _ORDER = Role("order", headers("order"))
+ROLES = {
+    "id": _ID,
+    "title": _TITLE,
+    "text": _TEXT,
+    "IPC": IPC_CODES,
+    "CPC": CPC_CODES,
+    "labels": ANY_CODES,
+}
 
 
 @dataclass
@@ -73,7 +81,7 @@ def read_patents(
     """
     title_names, text_names, code_names = map(as_list, (title_column, text_column, code_column))
     named = [*as_list(id_column), *title_names, *text_names, *code_names]
-    wanted = _wanted(named)
+    wanted = patent_table(named)
     table = read_table(path, wanted, encoding, sheet)
     first = table.header[0]
     is_text = first in named or _TITLE.knows(first) or _TEXT.knows(first)
@@ -117,11 +125,12 @@ def read_patents(
 
 def outline(path: Source, encoding: str, sheet: str | None) -> tuple[list[str], list[str]]:
     """The names of the sheets and of the columns that `read_patents` could be asked for."""
-    return read_outline(path, _wanted([]), encoding, sheet)
+    return read_outline(path, patent_table([]), encoding, sheet)
 
 
-def _wanted(named: list[str]) -> Wanted:
-    return Wanted("patent", (_ID, _TITLE, _TEXT, IPC_CODES, CPC_CODES, ANY_CODES), named, is_codes)
+def patent_table(named: Sequence[str]) -> Wanted:
+    """What to look for in a file, given the columns that the caller has named."""
+    return Wanted("patent", list(ROLES.values()), named, is_codes)
 
 
 def _require(codes: Codes | None, table: Table) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hfslab.exports import sheets
 from hfslab.exports.codes import mentions_code
@@ -10,7 +10,6 @@ from hfslab.exports.delimited import SEPARATORS, Row, read_below, skim, split_li
 from hfslab.exports.headers import Header, Wanted, filled, key, same_names
 from hfslab.exports.notes import DAMAGED, count, examples, tally
 
-NO_HEADER = "there seems to be no header row: add one above line {line}, such as {example}"
 _ONE_COLUMN = (
     "is in one column, as when a spreadsheet opens a CSV file with the wrong separator: use the "
     "file as it was downloaded, or split the column with Data > Text to Columns"
@@ -23,11 +22,11 @@ class Table:
 
     header: list[str]
     #: The header's line, or its row in a sheet.
-    line: int
-    rows: list[Row]
-    notes: list[str]
+    line: int = 1
+    rows: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     #: Notes on the data outside the table.
-    outside: list[str]
+    outside: list[str] = field(default_factory=list)
 
     def column(self, at: int) -> list[str]:
         """A column's cells."""
@@ -41,6 +40,10 @@ class Table:
         """Several columns, for a message."""
         return ", ".join(map(self.name, columns))
 
+    def listing(self) -> str:
+        """Every header, for a message."""
+        return ", ".join(repr(cell[:60]) for cell in self.header if cell)
+
     def find(self, name: str) -> int:
         """The column that the caller named."""
         found = [at for at, cell in enumerate(self.header) if cell == name]
@@ -53,7 +56,7 @@ class Table:
 
     def refusal(self, cause: str) -> ValueError:
         """An error with every column's name, and whatever else may explain it."""
-        names = ", ".join(repr(cell[:60]) for cell in self.header if cell)
+        names = self.listing()
         parts = [f"{cause}. The columns are {names}.", *self.outside]
         if DAMAGED in names:
             parts.append("The header is in another encoding: name it, such as 'cp1252' or 'gbk'.")
@@ -186,7 +189,10 @@ def _checked(header: Header | None, rows: list[Row], wanted: Wanted) -> Row:
 def no_header(line: int, wanted: Wanted) -> ValueError:
     """The refusal of a table that starts with its data."""
     example = "id, title, abstract, ipc" if wanted.noun == "patent" else "text, label"
-    return ValueError(NO_HEADER.format(line=line, example=f"{example}, in the columns' order"))
+    return ValueError(
+        f"there seems to be no header row: add one above line {line}, with names such as "
+        f"{example} over the right columns"
+    )
 
 
 def _body(rows: Iterable[Row], header: list[str], wanted: Wanted) -> list[Row]:

@@ -1,6 +1,7 @@
 """Held-out folds, stratified by class, that keep a family on one side."""
 
 import warnings
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -58,12 +59,23 @@ def split(
             f"{repeats:,} patents repeat another's text. A copy in a training fold "
             "flatters the held-out figures: drop duplicates first."
         )
+    # Dealing out groups takes most of a second, and a lesson asks for the same folds many times.
+    deal = _deal if isinstance(random_state, int) else _deal.__wrapped__
+    groups_of = None if together is None else tuple(together.tolist())
+    dealt = deal(tuple(vectors.classes[order].tolist()), groups_of, folds, random_state)
+    return [(order[train], order[test]) for train, test in dealt if len(test)], notes
+
+
+@lru_cache(maxsize=4)
+def _deal(
+    classes: tuple[int, ...], groups: tuple[int, ...] | None, folds: int, random_state: int
+) -> tuple[Split, ...]:
     kind = StratifiedKFold if groups is None else StratifiedGroupKFold
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class|The number of unique")
-        splitter = kind(folds, shuffle=True, random_state=random_state)
-        splits = list(splitter.split(order, vectors.classes[order], together))
-    return [(order[train], order[test]) for train, test in splits if len(test)], notes
+        return tuple(
+            kind(folds, shuffle=True, random_state=random_state).split(classes, classes, groups)
+        )
 
 
 def _groups(vectors: Vectors, column: str, folds: int) -> np.ndarray:

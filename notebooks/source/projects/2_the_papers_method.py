@@ -536,4 +536,4 @@ print(pd.DataFrame({"W-1": rows["W-1"], "barred": run_setting(without_rare_terms
 # 2. Much of the work lies in what a paper leaves unsaid: ties, rounding, unseen terms and zero vectors.
 # 3. Two programs that agree show that the method was built as described. They do not show that it is good.
 #
-# **Next:** [09 · Does it generalise?](../09_does_it_generalise.ipynb), and then project 3.
+# **Next:** [Project 3 · An honest test](3_an_honest_test.ipynb) asks how far such a table can be trusted.

@@ -1,0 +1,423 @@
+"""Project 4: a better selector. The mistakes are those of the practice settings."""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, clone
+from sklearn.feature_selection import SelectorMixin
+
+from hfslab.exercises import Function, Investigation
+from hfslab.hierarchy import ipc_path
+
+VARIANTS = {
+    "cushion": [0, *np.arange(15, 96) / 100],
+    "doubt": [0, *np.arange(15, 96) / 100],
+    "weight_power": [0.5, *np.arange(55, 126) / 100],
+    "alpha": [1, *np.arange(120, 396) / 100],
+    "stride": [1, *np.arange(600, 951, 5) / 1000],
+    "loyalty": [0, *np.arange(50, 401, 5) / 1000],
+    "count_power": [0, *np.arange(20, 91) / 100],
+}
+_LIBRARY = ["hfslab.selection", "sklearn.feature_selection._univariate_selection", "scipy.stats"]
+_SYMBOLS = ["H01L 27/18", "H01L 27/14", "H01M 10/42", "H04N 5/14", "G06F 3/01", "G06F 21/30"]
+
+
+# P4.1
+def _counts_and_labels(rng):
+    counts = rng.integers(0, 4, (7, 4)) * (rng.random((7, 4)) < 0.7)
+    counts[:, rng.integers(0, 4)] *= rng.random() < 0.5
+    return sparse.csr_array(counts), rng.permutation(list("aaaabbc"))
+
+
+def _observed_and_expected(values, y):
+    observed = np.array([values[y == label].sum(axis=0) for label in sorted(set(y))])
+    return observed, np.outer(np.unique(y, return_counts=True)[1] / len(y), values.sum(axis=0))
+
+
+def _summed(part, values=np.sign, empty=0.0):
+    def scores(X, y):
+        observed, expected = _observed_and_expected(values(X.toarray()), np.asarray(y))
+        with np.errstate(invalid="ignore"):
+            return np.nan_to_num(part(observed, expected).sum(axis=0), nan=empty)
+
+    return scores
+
+
+def _pearson(observed, expected, cushion=0):
+    return (observed - expected) ** 2 / (expected + cushion)
+
+
+def _chi_square(X, y, *, cushion):
+    return _summed(partial(_pearson, cushion=cushion))(X, y)
+
+
+# P4.2
+def _presence(rng):
+    present = rng.integers(0, 2, (6, 4))
+    present[rng.integers(0, 6, 4), range(4)] = 1
+    return (present,)
+
+
+def _overlapping(share, others=lambda term, n: range(term), first=0.0):
+    def overlaps(present):
+        documents = [set(np.flatnonzero(column)) for column in present.T]
+        rivals = [others(term, len(documents)) for term in range(len(documents))]
+        shares = [[share(own, documents[other]) for other in them] for own, them in zip(documents, rivals)]
+        return np.array([max(row, default=first) for row in shares])
+
+    return overlaps
+
+
+def _of_later(later, earlier, doubt=0):
+    return len(later & earlier) / (len(later) + doubt)
+
+
+def _overlaps(present, *, doubt):
+    return _overlapping(partial(_of_later, doubt=doubt))(present)
+
+
+# P4.3
+def _labels_and_weights(rng):
+    levels = rng.permutation([1, 2, 3, 4])[:2].tolist()
+    return rng.choice(_SYMBOLS, 4), dict(zip(levels, rng.permutation([4, 9, 25]).tolist()))
+
+
+def _targeting(power=0.5, levels=sorted, classes=lambda names: sorted(set(names)), deeper=0):
+    def tree_targets(y, weights):
+        columns = []
+        for level in levels(weights):
+            names = [ipc_path(label)[level - 1 + deeper] for label in y]
+            columns += [np.equal(names, name) * float(weights[level]) ** power for name in classes(names)]
+        return np.column_stack(columns)
+
+    return tree_targets
+
+
+def _tree_targets(y, weights, *, weight_power):
+    return _targeting(weight_power)(y, weights)
+
+
+# P4.4 and P4.5
+def _terms_and_targets(rng):
+    return rng.integers(-2, 3, (4, 3)).astype(float), rng.integers(-2, 4, (4, 2)).astype(float)
+
+
+def _lengths(Z):
+    return np.einsum("ij,ij->j", Z, Z)
+
+
+def _gains(Z, R, *, alpha):
+    return _lengths(R.T @ Z) / (_lengths(Z) + alpha)
+
+
+def _table_and_column(rng, *, stride):
+    z = rng.choice([-1.0, 1.0, 2.0], 4) * (stride != 1 or rng.random() < 0.8)
+    return rng.integers(-2, 5, (4, 3)).astype(float), z
+
+
+def _residuals(M, z, *, stride):
+    return M - stride * z[:, None] * (z @ M) / (z @ z or 1)
+
+
+def _result_and_table(residuals, M, z):
+    before = M.copy()
+    result = residuals(M, z)
+    if not np.array_equal(M, before, equal_nan=True):
+        raise ValueError("your function changed M itself. `M -= ...` does that: write `M - ...`")
+    return result
+
+
+# P4.6
+def _near_copies(rng):
+    Z = rng.random((6, 4))
+    Z[:, 1] = Z[:, 0] + rng.random(6) / 3
+    return (3 * rng.permutation(Z, axis=1)).round(2), rng.random((6, 2)).round(2) * 4, int(rng.integers(2, 5))
+
+
+def _looping(alpha=1, stride=1, loyalty=0, centre=True, terms=True, targets=True):
+    def greedy(Z, Y, k):
+        Z, Y = Z - centre * Z.mean(axis=0), Y - centre * Y.mean(axis=0)
+        at_first, gained = _gains(Z, Y, alpha=alpha), {}
+        while len(gained) < k:
+            gain = _gains(Z, Y, alpha=alpha) + loyalty * at_first
+            best = max((column for column in range(len(gain)) if column not in gained), key=gain.__getitem__)
+            gained[best], z = gain[best], Z[:, best]
+            Z, Y = _residuals(Z, z, stride=stride * terms), _residuals(Y, z, stride=stride * targets)
+        return list(gained), list(gained.values())
+
+    return greedy
+
+
+def _greedy(Z, Y, k, *, alpha, stride, loyalty):
+    return _looping(alpha, stride, loyalty)(Z, Y, k)
+
+
+def _with_first_columns(Z, Y, k):
+    """The loop, with z taken from the terms as they were before any residuals."""
+    first, Y, gained = Z - Z.mean(axis=0), Y - Y.mean(axis=0), {}
+    Z = first
+    while len(gained) < k:
+        gain = np.where(np.isin(range(Z.shape[1]), list(gained)), -1, _gains(Z, Y, alpha=1))
+        gained[best := int(gain.argmax())] = gain.max()
+        Z, Y = (_residuals(M, first[:, best], stride=1) for M in (Z, Y))
+    return list(gained), list(gained.values())
+
+
+# P4.7
+def _corpus(rng, *, cushion):
+    """A corpus in which no two terms have the same chi-square, and so none are copies."""
+    y = rng.permutation(_SYMBOLS + _SYMBOLS[:4] + _SYMBOLS[:2])
+    while True:
+        X = sparse.csr_array(rng.integers(1, 4, (12, 7)) * (rng.random((12, 7)) < 0.5))
+        if np.diff(np.sort(_chi_square(X, y, cushion=cushion))).min() > 1e-6:
+            weights = {level: int(rng.integers(2, 99)) / 7 for level in (2, 5)}
+            return X, y, int(rng.integers(2, 4)), 5, weights if rng.random() < 0.5 else None
+
+
+def _fitted(selector_class, X, y, k, shortlist, weights):
+    selector = clone(selector_class(k=k, shortlist=shortlist, weights=weights))
+    returned = selector.fit(X, y)
+    return {
+        "selected_": list(selector.selected_),
+        "gains_": list(selector.gains_),
+        "n_features_in_": selector.n_features_in_,
+        "mask": [repr(kept) for kept in np.asarray(selector.get_support()).tolist()],
+        "fit returns self": returned is selector,
+        "weights are unchanged": selector.weights == weights,
+    }
+
+
+class _Selector(SelectorMixin, BaseEstimator):
+    scores = staticmethod(partial(_chi_square, cushion=0))
+    features = staticmethod(lambda counts: np.sign(counts).astype(float))
+    targets = staticmethod(_targeting())
+    choose = staticmethod(_looping())
+
+    def __init__(self, k=50, shortlist=300, weights=None):
+        self.k, self.shortlist, self.weights = k, shortlist, weights
+
+    def fit(self, X, y):
+        X, self.n_features_in_ = sparse.csr_array(X), X.shape[1]
+        self.candidates_ = np.argsort(-self.scores(X, y), kind="stable")[: self.shortlist]
+        targets = self.targets(y, self.weights or dict.fromkeys(range(1, 6), 1))
+        self.places_, self.gains_ = self.choose(
+            self.features(X[:, self.candidates_].toarray()), targets, self.k
+        )
+        self.selected_ = self.candidates_[self.places_]
+        return self
+
+    def _get_support_mask(self):
+        return np.bincount(self.selected_, minlength=self.n_features_in_) > 0
+
+
+def _selector_with(**parts):
+    return type("GreedyTerms", (_Selector,), {name: staticmethod(part) for name, part in parts.items()})
+
+
+def _greedy_terms(
+    k=50, shortlist=300, weights=None, *, cushion, weight_power, alpha, stride, loyalty, count_power
+):
+    return _selector_with(
+        scores=partial(_chi_square, cushion=cushion),
+        features=lambda counts: np.sign(counts) * counts ** float(count_power),
+        targets=_targeting(weight_power),
+        choose=_looping(alpha, stride, loyalty),
+    )(k, shortlist, weights)
+
+
+class _InTheShortlist(_Selector):
+    def fit(self, X, y):
+        self.selected_ = super().fit(X, y).places_
+        return self
+
+
+class _NoReturn(_Selector):
+    def fit(self, X, y):
+        super().fit(X, y)
+
+
+class _ChangesWeights(_Selector):
+    def fit(self, X, y):
+        self.weights = self.weights or dict.fromkeys(range(1, 6), 1)
+        return super().fit(X, y)
+
+
+class _MaskOfNumbers(_Selector):
+    def _get_support_mask(self):
+        return super()._get_support_mask().astype(float)
+
+
+EXERCISES = {
+    "P4.1": Function(
+        reference=_chi_square,
+        case=_counts_and_labels,
+        example=(sparse.csr_array([[3, 1, 0], [1, 0, 0], [0, 1, 0], [0, 0, 0]]), np.array(list("aabb"))),
+        forbidden=_LIBRARY,
+        points=3,
+        mistakes={
+            "You counted occurrences. Use `X > 0`, so that a document counts once.": _summed(
+                _pearson, np.array
+            ),
+            "A term that is in no document gives 0 / 0, which is NaN. It must score 0.": _summed(
+                _pearson, empty=np.nan
+            ),
+            "You expect the same number in every class. A larger class should expect more.": _summed(
+                lambda observed, expected: _pearson(observed, expected.mean(axis=0))
+            ),
+            "Each squared gap still has to be divided by its expected number.": _summed(
+                lambda observed, expected: (observed - expected) ** 2
+            ),
+        },
+        hints=[
+            "`(y[:, None] == np.unique(y)).astype(float)` is `members`. Its mean down the columns is each class's share.",
+            "A term's documents are the sum of its row of `observed`. Times each class's share, that is `expected`.",
+            "Divide by `np.where(expected > 0, expected, 1)`. Where nothing is expected, nothing is observed either.",
+        ],
+    ),
+    "P4.2": Function(
+        reference=_overlaps,
+        case=_presence,
+        example=(np.array([[1, 1, 0], [1, 0, 1], [1, 0, 0], [0, 0, 1]]),),
+        mistakes={
+            "You compare each term with itself, which always gives 1. Stop before it.": _overlapping(
+                _of_later, lambda term, n: range(term + 1) if term else []
+            ),
+            "You compare with later terms too. Only earlier ones count.": _overlapping(
+                _of_later, lambda term, n: set(range(n)) - {term}
+            ),
+            "You compare only with the term just before. Take the largest over all earlier terms.": _overlapping(
+                _of_later, lambda term, n: range(term)[-1:]
+            ),
+            "You divide by the earlier term's documents. Divide by the later term's.": _overlapping(
+                lambda later, earlier: _of_later(earlier, later)
+            ),
+        },
+        hints=[
+            "`both = present.T @ present` counts the shared documents of every pair. `both[t, t]` is term t's own count.",
+            "Start from zeros, and loop from term 1. Its earlier terms are `both[t, :t]`.",
+        ],
+    ),
+    "P4.3": Function(
+        reference=_tree_targets,
+        case=_labels_and_weights,
+        example=(np.array(["H01L 27/18", "G06F 3/01", "H04N 5/14"]), {2: 4, 1: 1}),
+        forbidden=_LIBRARY,
+        mistakes={
+            "You multiply by the weight itself. Use its square root.": _targeting(power=1),
+            "The weights are missing. Multiply each level's columns by `weights[level] ** 0.5`.": _targeting(0),
+            "Your levels follow the order of the dict. Loop over `sorted(weights)`.": _targeting(levels=list),
+            "Within a level, the classes must be sorted. `np.unique` sorts them.": _targeting(
+                classes=dict.fromkeys
+            ),
+            "You are one level too deep. Level 1 is position 0 of the path.": _targeting(deeper=1),
+        },
+        hints=[
+            "For one level, make an array with each document's class. Then do what you did for `members` in step 1.",
+            "Collect one such block for each level of `sorted(weights)`, and join them with `np.hstack`.",
+        ],
+    ),
+    "P4.4": Function(
+        reference=_gains,
+        case=_terms_and_targets,
+        example=(np.array([[1.0, 0.0], [1.0, 0.0], [0.0, 1.0]]), np.array([[2.0], [4.0], [1.0]])),
+        forbidden=_LIBRARY,
+        points=1,
+        mistakes={
+            "Square each dot product first, and add them up afterwards.": lambda Z, R: (
+                (Z.T @ R).sum(axis=1) ** 2 / (_lengths(Z) + 1)
+            ),
+            "The dot products must be squared.": lambda Z, R: (Z.T @ R).sum(axis=1) / (_lengths(Z) + 1),
+            "α is missing from below the line.": lambda Z, R: _gains(Z, R, alpha=0),
+            "z · z is the sum of a column's squares, not of its values.": lambda Z, R: (
+                _lengths(R.T @ Z) / (Z.sum(axis=0) + 1)
+            ),
+        },
+        hints=[
+            "`Z.T @ R` has a row for each term. Square it, and add along the rows.",
+            "`(Z**2).sum(axis=0)` is z · z for every term.",
+        ],
+    ),
+    "P4.5": Function(
+        reference=_residuals,
+        case=_table_and_column,
+        observe=_result_and_table,
+        example=(np.array([[2.0, 1.0], [4.0, 1.0], [1.0, 0.0]]), np.array([1.0, 1.0, 0.0])),
+        forbidden=_LIBRARY,
+        mistakes={
+            "A z of zeros gives 0 / 0. Test for it first, and return a copy of `M`.": lambda M, z: (
+                M - np.outer(z, z @ M) / (z @ z)
+            ),
+            "The multiple is z · m divided by z · z. The division is missing.": lambda M, z: (
+                M - np.outer(z, z @ M)
+            ),
+            "That is the prediction. Subtract it from `M`.": lambda M, z: M - _residuals(M, z, stride=1),
+            "There is no α in this step.": lambda M, z: M - np.outer(z, z @ M) / (z @ z + 1),
+        },
+        hints=[
+            "`z @ M / (z @ z)` holds the best multiple for each column.",
+            "`np.outer(z, multiples)` has the shape of `M`, and holds every prediction.",
+        ],
+    ),
+    "P4.6": Function(
+        reference=_greedy,
+        case=_near_copies,
+        example=(
+            np.array([[1.0, 1, 0], [1, 1, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]]),
+            np.array([[2.0, 0], [2, 0], [2, 0], [0, 0], [0, 2], [0, 0]]),
+            2,
+        ),
+        forbidden=_LIBRARY,
+        points=3,
+        mistakes={
+            "The tables are not centred. Start with `Z - Z.mean(axis=0)`, and the same for `Y`.": _looping(
+                centre=False
+            ),
+            "Only the targets are replaced by their residuals. Replace the terms too, from the same z.": _looping(
+                terms=False
+            ),
+            "Those are the k best gains at the start. Take residuals after every choice.": _looping(
+                terms=False, targets=False
+            ),
+            "Your z is the column as it was at the start. Take it from the latest residuals.": _with_first_columns,
+        },
+        hints=[
+            "Keep two empty lists. In each round, `gain[chosen] = -1` rules out the chosen columns before `argmax`.",
+            "Save `z = Z[:, best]` before you replace `Z`. Afterwards that column is all zeros.",
+        ],
+    ),
+    "P4.7": Function(
+        reference=_greedy_terms,
+        case=_corpus,
+        observe=_fitted,
+        cases=10,
+        forbidden=_LIBRARY,
+        points=3,
+        mistakes={
+            "`greedy` gives positions in the shortlist. Turn them back into columns of `X`.": _InTheShortlist,
+            "`fit` must end with `return self`.": _NoReturn,
+            "`fit` changed `self.weights`. Leave the arguments as they are, and use a local variable.": (
+                _ChangesWeights
+            ),
+            "The mask must hold True and False. Start from `np.zeros(n, dtype=bool)`.": _MaskOfNumbers,
+            "`Z` holds counts. It should hold 1 for any count above zero.": _selector_with(features=np.array),
+            "Your shortlist has the lowest scores. Sort `-scores`.": _selector_with(
+                scores=lambda X, y: -_chi_square(X, y, cushion=0)
+            ),
+            "You never use `self.weights`. The equal weights are only for when it is None.": _selector_with(
+                targets=lambda y, weights: _targeting()(y, dict.fromkeys(range(1, 6), 1))
+            ),
+        },
+        hints=[
+            "`candidates = np.argsort(-scores)[: self.shortlist]`, and `X[:, candidates].toarray() > 0` is nearly `Z`.",
+            "`greedy` knows only the columns of `Z`. If it gives `chosen`, the columns of `X` are `candidates[chosen]`.",
+            "For the mask, make `self.n_features_in_` Falses, and set `mask[self.selected_] = True`.",
+        ],
+    ),
+    "P4.8": Investigation(
+        hints=[
+            "Add a third entry to `outcomes`, with `held_out(GreedyTerms(k=50, weights={5: 1}))`.",
+            "Make the new entry the `baseline` of `compare`. Each of the other two then differs from it in one way.",
+        ]
+    ),
+}

@@ -1,0 +1,457 @@
+# %% [markdown]
+# # Project 5 · An original system
+#
+# Until now you were told what to build. This project ends in a *bake-off*: a contest in which everyone's
+# system is run on the same unseen patents. **With a budget of 100 features, how well can you file a patent?**
+#
+# **You will learn to**
+# - start from a baseline, and find out where it loses its points;
+# - write a transformer and a classifier of your own;
+# - design a system, and report it honestly, failures included.
+#
+# Allow about three hours, and keep half of that for your own ideas. You need
+# [project 4](4_a_better_selector.ipynb). Lessons 22 and 24 are good places to look for ideas.
+#
+# | Steps | What you build |
+# |:--|:--|
+# | 1 to 3 | the score, a baseline, and an account of its errors |
+# | 4 and 5 | better features |
+# | 6 | a better way to answer |
+# | 7 and 8 | your own entry, and its report |
+
+# %% [markdown] tags=["practice"]
+# **How a project works.** Each step is a function or class for you to finish. Replace its `raise` line, run the
+# cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
+# the check says so and **lends you ours**, so you can always go on and come back later. After you mend
+# a step, run its cell and its check again. `hint("P5.1")` gives one more hint each time, and
+# `solution("P5.1")` shows our code.
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_selection import SelectKBest, chi2
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import Normalizer, StandardScaler
+from sklearn.svm import LinearSVC
+
+from hfslab import IPC, TermGroups, evaluate, load_patents
+from hfslab.evaluation import compare
+from hfslab.exercises import check_or_borrow, disguise, hint, progress, solution
+from hfslab.hierarchy import LEVEL_NAMES
+from hfslab.views import COLOURS, LEVEL_COLOURS, bars, figure, live, show, table, tiles
+
+# %% [markdown]
+# ## The rules
+#
+# 1. An entry is an unfitted scikit-learn Pipeline, from texts to one IPC label each.
+# 2. **At most 100 columns may reach its last step.** They may be terms, groups of terms, or anything else
+#    that the earlier steps compute.
+# 3. It is fitted on a secret draw of patents from the 80 subgroups of `exp1`, and tested on others. Entries
+#    are ranked by [hierarchical accuracy](../reference/glossary.ipynb#hierarchical-accuracy), with intervals.
+# 4. Time and memory are limited. Unless your instructor says otherwise, you have two minutes and 2 GB.
+#
+# The patents are public, so an entry could simply look the answers up. To prevent that, the texts are
+# *disguised*. Each term is replaced by a made-up word, the same one wherever it occurs, and a random tenth of them
+# are dropped. Counting words works as before, but dictionaries and pretrained models are of no use. The
+# labels are real.
+#
+# You will rehearse on `exp1`, disguised in the same way. The bake-off has another secret, and so other words.
+# If you are working alone, the rehearsal is your bake-off, and the systems below are your rivals.
+
+# %%
+patents = load_patents("exp1")
+rehearsal = patents[["label", "labels", "family"]].copy()
+rehearsal["text"] = disguise(patents.title + ". " + patents.abstract, secret="rehearsal")
+print(patents.title[0], "→", rehearsal.text[0][:65], "…", sep="\n")
+
+# %% [markdown]
+# ## Start from a baseline
+#
+# ### P5.1 Know the score
+#
+# An answer earns a fifth of a point for each level that it shares with the truth. Put that in a table, with a row for
+# each true class and a column for each answer, both in the order of `classes`. You will use it twice: to account
+# for errors, and to choose answers.
+#
+# `IPC.parse(label).path` gives a label's five classes, from the top down. Each name includes its ancestors, so two
+# paths that have parted never agree again, and you can simply count the levels that are equal.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** Raise each credit to the power {{credit_power}}. This is for your table only. The bake-off is
+# scored in plain fifths.
+
+# %% [markdown]
+# {{example}}
+
+
+# %% exercise="P5.1"
+def credit_table(classes: list[str]) -> np.ndarray:
+    """What each answer (a column) earns for each truth (a row)."""
+    ### BEGIN SOLUTION
+    paths = np.array([IPC.parse(label).path for label in classes])
+    return np.array([(paths == path).mean(axis=1) for path in paths])
+    ### END SOLUTION
+
+
+# %%
+credit_table = check_or_borrow("P5.1", credit_table)
+
+# %% [markdown]
+# ### P5.2 The baseline
+#
+# A *baseline* is the plain system that anyone would try first. Build it before anything clever, or you will never
+# know whether the cleverness helped. Return an unfitted Pipeline of four steps:
+#
+# 1. `TfidfVectorizer`, with `sublinear_tf=True` and `min_df=2`;
+# 2. `SelectKBest`, to keep the k best columns by `chi2`;
+# 3. `Normalizer()`, which scales each row back to length 1, now that most of its columns have gone;
+# 4. `LinearSVC`, with `dual=False` and with `C` set to {{C}}. A smaller `C` keeps the weights smaller.
+#
+# You would use it as `make_baseline(100).fit(texts, labels).predict(new_texts)`. The check does the same with a
+# few tiny texts, and compares the scores that your SVM gives each class.
+
+
+# %% exercise="P5.2"
+def make_baseline(k: int) -> Pipeline:
+    """A new, unfitted Pipeline from texts to labels, by way of k terms."""
+    ### BEGIN SOLUTION
+    weigher = TfidfVectorizer(sublinear_tf=True, min_df=2)
+    return make_pipeline(weigher, SelectKBest(chi2, k=k), Normalizer(), LinearSVC(C=0.5, dual=False))
+    ### END SOLUTION
+
+
+# %%
+make_baseline = check_or_borrow("P5.2", make_baseline)
+
+# %% [markdown]
+# `evaluate` runs the test that you wrote in project 3: five held-out folds that keep families together. We
+# collect every result in `outcomes`, so that they can be compared patent by patent.
+
+# %%
+outcomes = {"baseline": evaluate(make_baseline(100), rehearsal)}
+tiles(outcomes["baseline"].scores())
+
+# %% [markdown]
+# ### P5.3 Where do the points go?
+#
+# Before you improve a system, find out what is wrong with it. Each wrong answer *loses* 1 less its credit, by your
+# `credit_table`. Charge that whole loss to the level at which the answer **first** leaves the true path.
+#
+# Return an array of five numbers, for levels 1 to 5: the losses charged to that level, divided by the number of
+# **all** the answers, right ones included.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** Someone must put each error right. Every wrong answer loses a further {{fee}}.
+
+# %% [markdown]
+# {{example}}
+
+# %% [markdown] tags=["practice"]
+# The second answer goes wrong at level 5 and loses 0.2. The third goes wrong at level 1 and loses 1. Both are
+# divided by 4. The five numbers add up to 1 less the hierarchical accuracy.
+
+
+# %% exercise="P5.3"
+def lost_by_level(truth: list[str], predicted: list[str]) -> np.ndarray:
+    """The mean loss, split by the level at which an answer first goes wrong."""
+    ### BEGIN SOLUTION
+    classes = sorted(set(truth) | set(predicted))
+    credit = credit_table(classes)
+    lost = np.zeros(5)
+    for true_label, answer in zip(truth, predicted):
+        if answer != true_label:
+            agree = np.array(IPC.parse(true_label).path) == IPC.parse(answer).path
+            lost[agree.sum()] += 1 - credit[classes.index(true_label), classes.index(answer)]
+    return lost / len(truth)
+    ### END SOLUTION
+
+
+# %%
+lost_by_level = check_or_borrow("P5.3", lost_by_level)
+
+# %% [markdown]
+# Telling sibling subgroups apart is the hardest part of the task. Is that where the baseline loses most of its points?
+
+# %%
+answers = outcomes["baseline"].vectors
+lost = 100 * lost_by_level(list(answers.truth), list(answers.predicted))
+bars(dict(zip(LEVEL_NAMES.values(), lost)), LEVEL_COLOURS.values(), form="{:.1f}")
+
+# %% tags=["practice", "guard"]
+assert lost.argmax() == 0
+
+# %% [markdown] tags=["practice"]
+# No. The most points go on patents that are filed in the wrong *section*, where each error costs the whole point. A
+# hundred terms are too few to tell even roughly what every patent is about.
+
+# %% [markdown]
+# ## Better features
+#
+# The budget limits the columns, and not the words that go into them. So here is an idea: describe a patent by how
+# much it resembles each class. That makes 80 features, and every word has a say in them.
+#
+# ### P5.4 The typical patent of a class
+#
+# A class's *centroid* is the mean of its rows. With some two dozen training patents, that mean is noisy. The tree
+# can help, since the subgroups of one group are about much the same things. So for each subgroup, in sorted order:
+#
+# 1. Take the mean of its own rows.
+# 2. Add **{{borrowing}}** times the mean of all the rows in its *group*, its own included. A label's group is the
+#    part before the slash.
+# 3. Divide by the length of the result, which is the square root of the sum of its squares. It is never zero.
+#
+# `X` is sparse, but `X[mask].mean(axis=0)` is an ordinary array. Return an ordinary array of classes by terms.
+#
+# {{example}}
+
+# %% [markdown] tags=["practice"]
+# The first class's own mean is (4, 0), and its group's is (2, 2). That makes (5, 1), before it is scaled. It has
+# borrowed a little of its sibling's term.
+
+
+# %% exercise="P5.4"
+def centroids(X: sparse.csr_array, y: np.ndarray) -> np.ndarray:
+    """A row of length 1 for each label, in sorted order."""
+    ### BEGIN SOLUTION
+    groups = np.array([label.split("/")[0] for label in y])
+    rows = []
+    for label in np.unique(y):
+        row = X[y == label].mean(axis=0) + 0.5 * X[groups == label.split("/")[0]].mean(axis=0)
+        rows.append(row / np.linalg.norm(row))
+    return np.array(rows)
+    ### END SOLUTION
+
+
+# %%
+centroids = check_or_borrow("P5.4", centroids)
+
+# %% [markdown]
+# ### P5.5 A transformer
+#
+# Centroids are learned from labels, so they must be fitted inside the Pipeline. A *transformer* is a step with two
+# methods. `fit` learns from the training rows, and returns `self`. `transform` turns any rows into features, with
+# what `fit` stored and **without their labels**.
+#
+# Let `fit` store your `centroids` as `self.centroids_`. Let `transform` return an ordinary array of rows by classes,
+# with the dot product of each row and each centroid. For rows of length 1 that is their *cosine*: 0 if they have no
+# term in common, and 1 if they point the same way. You will use it as `Likeness().fit(X, y).transform(new_X)`.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** Raise each dot product to the power {{likeness_power}}.
+
+
+# %% exercise="P5.5"
+class Likeness(TransformerMixin, BaseEstimator):
+    """Describe a document by how like the centroid of each class it is."""
+
+    def fit(self, X: sparse.csr_array, y: np.ndarray) -> "Likeness":
+        X, y = sparse.csr_array(X), np.asarray(y)  # a Pipeline may hand over other types
+        ### BEGIN SOLUTION
+        self.centroids_ = centroids(X, y)
+        return self
+        ### END SOLUTION
+
+    def transform(self, X: sparse.csr_array) -> np.ndarray:
+        ### BEGIN SOLUTION
+        return X @ self.centroids_.T
+        ### END SOLUTION
+
+
+# %%
+Likeness = check_or_borrow("P5.5", Likeness)
+
+# %% [markdown]
+# ## A better answer
+#
+# A classifier usually answers with the likeliest class. When near misses earn credit, that may not be the best
+# bet. Suppose that a patent is about cameras with probability 0.4, and otherwise belongs to one of two battery
+# subgroups, with 0.3 each. The batteries earn 0.8 for each other, and the camera is in another section.
+#
+# Answer "camera", and you expect to earn 0.4 · 1 = 0.4. Answer with one of the batteries, and you expect
+# 0.3 · 1 + 0.3 · 0.8 = 0.54. The less likely answer is the better one. For all the answers at once, this *expected
+# credit* is `probabilities @ table`.
+
+# %% [markdown] tags=["practice"]
+# Here is that case, with your `credit_table`. How likely must the camera be before you should bet on it?
+
+
+# %% tags=["practice"]
+def expect(camera=0.4):
+    probabilities = np.array([camera, (1 - camera) / 2, (1 - camera) / 2])
+    expected = probabilities @ credit_table(["G03B 17/02", "H01M 10/42", "H01M 10/60"])
+    names = ["camera", "one battery", "the other battery"]
+    chances = bars(dict(zip(names, probabilities)), COLOURS["grey"], top=1, form="{:.2f}")
+    return "Probability:", chances, "Expected credit:", bars(dict(zip(names, expected)), top=1, form="{:.3f}")
+
+
+live(expect, camera=(0.0, 1.0, 0.02))
+
+# %% [markdown]
+# ### P5.6 A classifier that bets well
+#
+# Write a classifier that wraps another one. The inner one must have `predict_proba`, which gives a row of
+# probabilities for each document, with a column for each label in its `classes_`.
+#
+# - `fit` fits a `clone` of `self.classifier`, and stores it as `self.classifier_`. It copies that one's `classes_`
+#   to `self.classes_`, and returns `self`.
+# - `expected_credit` returns an array of documents by classes, by your `credit_table`.
+# - `predict` returns an array with the **label** of the highest expected credit for each document.
+#
+# You will use it as `BestBet(LogisticRegression()).fit(X, y).predict(new_X)`.
+
+# %% [markdown] tags=["graded"]
+# **Your variant.** An answer that is exactly right earns a bonus. In `expected_credit`, add {{bonus}} times the
+# answer's own probability.
+
+
+# %% exercise="P5.6"
+class BestBet(ClassifierMixin, BaseEstimator):
+    """Answer with the label that is expected to earn the most."""
+
+    def __init__(self, classifier: BaseEstimator):
+        self.classifier = classifier
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> "BestBet":
+        ### BEGIN SOLUTION
+        self.classifier_ = clone(self.classifier).fit(X, y)
+        self.classes_ = self.classifier_.classes_
+        return self
+        ### END SOLUTION
+
+    def expected_credit(self, X: np.ndarray) -> np.ndarray:
+        ### BEGIN SOLUTION
+        return self.classifier_.predict_proba(X) @ credit_table(list(self.classes_))
+        ### END SOLUTION
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        ### BEGIN SOLUTION
+        return self.classes_[self.expected_credit(X).argmax(axis=1)]
+        ### END SOLUTION
+
+
+# %%
+BestBet = check_or_borrow("P5.6", BestBet)
+
+# %% [markdown]
+# Try your two ideas **one at a time**, so that you know what each is worth. The classifier is now a
+# [logistic regression](../reference/glossary.ipynb#logistic-regression), because that gives probabilities. Cosines
+# are small numbers, so `StandardScaler` first gives every column a mean of 0 and a spread of 1. Which idea do you
+# expect to gain more?
+
+
+# %%
+def on_likeness(classifier):
+    return make_pipeline(TfidfVectorizer(sublinear_tf=True, min_df=2), Likeness(), StandardScaler(), classifier)
+
+
+logistic = LogisticRegression(C=0.1, max_iter=500, tol=0.001)
+outcomes["likeness"] = evaluate(on_likeness(logistic), rehearsal)
+outcomes["likeness, best bet"] = evaluate(on_likeness(BestBet(logistic)), rehearsal)
+
+results = 100 * compare(outcomes, baseline="likeness")
+table(results[["exact", "hierarchical", "lead", "lead_ci"]].rename_axis("rehearsal (%)"), digits=1)
+
+# %% tags=["practice", "guard"]
+assert results.lead["baseline"] < -5 and abs(results.lead["likeness, best bet"]) < 1
+
+# %% [markdown] tags=["practice"]
+# Each `lead` is measured from the middle row, and `lead_ci` is its margin. The new features, with their
+# classifier, are worth many points. The better bet moves the score by less than one. Ideas that are equally
+# good on paper seldom are in practice, and only a test can tell you which is which.
+
+# %% [markdown]
+# ## Your own system
+#
+# ### P5.7 The entry
+#
+# Now it is your turn. Write `make_entry`, which returns your Pipeline, unfitted. It may use any of your steps above,
+# and any other class, function or import that you put in the same cell. Some places to start:
+#
+# - The likenesses use 80 columns, which leaves 20. `make_union` puts two transformers' columns side by side.
+# - Pairs of words, with `ngram_range=(1, 2)`, can tell a *fuel cell* from a *memory cell*.
+# - Bundles of terms from `TermGroups`, or your selector from project 4, are features that a person can read.
+# - `TreeClassifier`, from `hfslab`, is another last step that knows about near misses.
+# - The borrowing from the group, and the classifier's `C`, were never tuned.
+#
+# The check only makes sure that your entry runs and keeps the rules. The rehearsal below says how good it is.
+
+
+# %% exercise="P5.7"
+def make_entry() -> Pipeline:
+    """A new, unfitted Pipeline from texts to labels, in which at most 100 columns reach the last step."""
+    ### BEGIN SOLUTION
+    # One entry of many: 100 bundles of terms, as in lesson 22. You can beat it.
+    weigher = TfidfVectorizer(sublinear_tf=True, min_df=2)
+    return make_pipeline(weigher, TermGroups(k=100), LinearSVC(C=0.5, dual=False))
+    ### END SOLUTION
+
+
+# %%
+make_entry = check_or_borrow("P5.7", make_entry)
+
+# %% tags=["practice"]
+progress("P5")
+
+# %% [markdown]
+# Here is your leaderboard. Each time that you change your entry, run its cell, its check and this cell again.
+
+# %%
+outcomes["the entry"] = evaluate(make_entry(), rehearsal)
+board = 100 * compare(outcomes, baseline="likeness, best bet").sort_values("hierarchical", ascending=False)
+table(
+    board[["exact", "hierarchical", "hierarchical_ci", "lead", "lead_ci"]].rename_axis("rehearsal (%)"),
+    digits=1,
+)
+
+# %% tags=["practice", "hide-input"]
+ax = figure(
+    f"The best of these systems leads the baseline by {board.hierarchical.max() - board.hierarchical['baseline']:.0f} points, within the same budget",
+    x="hierarchical accuracy (%) with its 95% interval, on disguised exp1, family folds",
+    height=2.6,
+)
+colours = [COLOURS["red" if name == "the entry" else "blue"] for name in board.index]
+for name, colour in zip(board.index, colours):
+    ax.errorbar(
+        board.hierarchical[name], name, xerr=board.hierarchical_ci[name], fmt="o", color=colour, capsize=3
+    )
+ax.invert_yaxis()
+show(
+    ax,
+    alt="Four dots with intervals, one for each system, from the best down. The two likeness systems overlap, far ahead of the baseline.",
+)
+
+# %% [markdown]
+# A warning, before you tune all night. Every time that you keep a change because this table liked it, the table has
+# helped to train your system. Try fifty ideas of equal worth, and the best will still seem to lead, by luck. Trust a
+# change whose lead is larger than its margin, and expect a lower score in the bake-off than here.
+#
+# ### P5.8 Report
+#
+# Describe your system in a few sentences, as comments. Say what the idea is, what you tried that did **not** work,
+# and how many systems you tried in all. Then support it with figures: its lead over the baseline with the margin,
+# and the levels at which it saves points. A careful account of an idea that failed is worth as much as a win.
+
+# %% exercise="P5.8"
+### BEGIN SOLUTION
+lead = 100 * compare(outcomes, baseline="baseline").loc["the entry"]
+own = outcomes["the entry"].vectors
+saved = lost - 100 * lost_by_level(list(own.truth), list(own.predicted))
+print(f"lead over the baseline: {lead.lead:.1f} ± {lead.lead_ci:.1f} points")
+print("points saved:", dict(zip(LEVEL_NAMES.values(), saved.round(1).tolist())))
+# The idea: bundle terms that are used in the same classes, so that 100 features can read thousands of words.
+# It is the only entry that we tried. It beats the baseline, mostly by avoiding the wrong section. It does
+# not beat the likenesses, but each of its features is a list of terms that a person could read.
+### END SOLUTION
+
+# %% [markdown]
+# ## Take-aways
+#
+# 1. Build the baseline first, and let its errors tell you what to try.
+# 2. A budget of features is not a budget of words. What goes into a column matters more than how many there are.
+# 3. Change one thing at a time, quote each lead with its margin, and say how many things you tried.
+#
+# **Next:** [18 · What should I use?](../18_what_should_i_use.ipynb) races the course's own methods.

@@ -343,13 +343,15 @@ def held_out_marks(model: BaseEstimator, texts: np.ndarray, y: np.ndarray, folds
 held_out_marks = check_or_borrow("P3.6", held_out_marks)
 
 # %% [markdown]
-# Now for the real task: all 2,400 patents, each to be filed in one of 80 subgroups.
+# Now for the real task: all 2,400 patents, each to be filed in one of 80 subgroups. The dummy shows what
+# can be had without reading them.
 
 # %%
 texts = patents.text.to_numpy()
 labels = np.array(patents.label, dtype=str)
 dealt = held_out_marks(make_model(3000), texts, labels, deal_folds(labels))
-tiles({"3,000 words, dealt folds": dealt.mean()})
+dummy = held_out_marks(DummyClassifier(), texts, labels, deal_folds(labels))
+tiles({"3,000 words, dealt folds": dealt.mean(), "dummy": dummy.mean()})
 
 # %% [markdown]
 # ## The leak that no Pipeline stops

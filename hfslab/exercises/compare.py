@@ -51,7 +51,9 @@ def same(answer: Any, expected: Any, tolerance: float) -> bool:
 
 def shown(value: Any) -> str:
     """A value as the learner would type it, cut short if it is long."""
-    text = repr(value.round(6) if isinstance(value, np.ndarray) and value.dtype == float else value)
+    rounded = isinstance(value, np.ndarray) and value.dtype == float
+    with np.errstate(over="ignore"):  # nan_to_num turns infinity into a number too large to round
+        text = repr(value.round(6) if rounded else value)
     text = text if isinstance(value, np.ndarray) else repr(plain(value))
     return text if len(text) <= 600 else text[:600] + " …"
 

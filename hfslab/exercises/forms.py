@@ -1,6 +1,7 @@
 """Telling an answer of the wrong form from one with the wrong values."""
 
 from collections.abc import Iterator, Mapping
+from inspect import signature
 from numbers import Real
 from typing import Any
 
@@ -62,6 +63,8 @@ def wrong_container(result: Any, expected: Any) -> str:
     if wanted and given != wanted and {given, wanted} != {"a list", "a tuple"}:
         given = given or f"a `{type(result).__name__}`"
         return f"The cells below need {wanted} where your function gives {given}."
+    if _is_true_or_false(result) and not _is_true_or_false(expected):
+        return "The cells below need numbers, not True and False. Use `.astype(float)`."
     # The other sparse types may have no rows to index, or sum to an np.matrix.
     if isinstance(expected, sparse.csr_array) and not isinstance(result, sparse.csr_array):
         return f"The cells below need a `csr_array`, not a `{type(result).__name__}`."
@@ -70,6 +73,18 @@ def wrong_container(result: Any, expected: Any) -> str:
     if isinstance(expected, list | tuple):
         return next(filter(None, map(wrong_container, result, expected)), "")
     return ""
+
+
+def changed_argument(function: Any, theirs: tuple[Any, ...], ours: tuple[Any, ...]) -> str:
+    """What to say if an answer left an argument otherwise than ours did, or else ""."""
+    for name, given, wanted in zip(signature(function).parameters, theirs, ours, strict=False):
+        if (_container(wanted) or isinstance(wanted, set)) and not same(given, wanted, 0):
+            return f"Your function changes `{name}`, which the cells below still need. Use a copy."
+    return ""
+
+
+def _is_true_or_false(value: Any) -> bool:
+    return bool(_container(value)) and getattr(value, "dtype", None) == np.dtype(bool)
 
 
 def _container(value: Any) -> str:

@@ -19,7 +19,14 @@ import numpy as np
 
 from hfslab.exercises.compare import same, shown
 from hfslab.exercises.feedback import Feedback
-from hfslab.exercises.forms import form_of, right_values, scale_slip, wrong_container, wrong_shape
+from hfslab.exercises.forms import (
+    changed_argument,
+    form_of,
+    right_values,
+    scale_slip,
+    wrong_container,
+    wrong_shape,
+)
 from hfslab.exercises.watch import calls_into
 
 Settings = Mapping[str, Any]
@@ -171,13 +178,17 @@ class Function(Investigation):
         return self._compare(cases, results)
 
     def judge_container(self, answer: Any) -> Feedback | None:
-        """Right values may come in any container, unless later cells are to run on them."""
+        """What would break later cells: a result's container, or a change to an argument."""
         if self.observe:
             return None
-        case = self.case(np.random.default_rng(0))
-        with warnings.catch_warnings(action="ignore"):
-            fault = wrong_container(answer(*deepcopy(case)), self.reference(*deepcopy(case)))
-        return Feedback("wrong", fault, only_the_form=True) if fault else None
+        rng = np.random.default_rng(0)
+        for case in (self.case(rng) for _ in range(min(self.cases, 5))):
+            theirs, ours = deepcopy(case), deepcopy(case)
+            with warnings.catch_warnings(action="ignore"):
+                fault = wrong_container(answer(*theirs), self.reference(*ours))
+            if fault := fault or changed_argument(self.reference, theirs, ours):
+                return Feedback("wrong", fault, only_the_form=True)
+        return None
 
     def _compare(self, cases: list[Any], results: list[Any]) -> Feedback:
         trials = zip(cases, results, (self.result(self.reference, c) for c in cases), strict=True)

@@ -270,6 +270,9 @@ EXERCISES = {
             "The smoothing is missing, and 0 has no logarithm. Add it above and below.": lambda n, sizes: (
                 _hp_scores(n, sizes, smoothing=0)
             ),
+            "Brackets are missing. Python divides before it adds, so write `(counts + 1) / (sizes + 1)`.": (
+                lambda n, sizes: _parts(n + 1 / sizes + 1).sum(axis=1)
+            ),
             "The smoothing is missing from the class sizes.": lambda n, sizes: _parts((n + 1) / sizes).sum(
                 axis=1
             ),

@@ -114,6 +114,15 @@ def _honest_test(X, y, folds, k, *, smoothing, penalty):
     return _testing(np.invert, smoothing=smoothing, penalty=penalty)(X, y, folds, k)
 
 
+def _with_shrinking_table(X, y, folds, k):
+    figures = []
+    for fold in sorted(set(folds)):
+        train = folds != fold
+        X = X[:, np.argsort(-_word_scores(X[train], y[train], smoothing=1))[:k]]
+        figures.append(BernoulliNB().fit(X[train], y[train]).score(X[~train], y[~train]))
+    return figures
+
+
 def _slips_in_the_loop(choose_on):
     return {
         "Your classifier is fitted on the test rows too. Fit it on the other folds only.": _testing(
@@ -329,6 +338,9 @@ EXERCISES = {
                 _everyone
             ),
             "You chose the words on the test rows, which is a worse leak still.": _testing(np.array),
+            "You overwrite `X` in the loop, so later folds see only the first fold's words. Use a new name.": (
+                _with_shrinking_table
+            ),
             **_slips_in_the_loop(np.invert),
         },
         hints=[

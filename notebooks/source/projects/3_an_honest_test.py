@@ -402,10 +402,11 @@ find_families = check_or_borrow("P3.7", find_families)
 # %%
 vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
 families = find_families((vectors @ vectors.T).toarray(), list(patents.title))
-family_sizes = np.bincount(families)
+related = pd.Series(families).duplicated(keep=False).to_numpy()
+largest = pd.Series(families).mode()[0]
 
-print(f"{np.mean(family_sizes[families] > 1):.1%} of the patents have a relative")
-table(patents.loc[families == family_sizes.argmax(), ["id", "title", "label"]].head(4))
+print(f"{related.mean():.1%} of the patents have a relative")
+table(patents.loc[families == largest, ["id", "title", "label"]].head(4))
 
 # %% [markdown]
 # ### P3.8 Folds that keep a family together
@@ -497,7 +498,6 @@ progress("P3")
 folds = family_folds(families, labels)
 honest = held_out_marks(make_model(3000), texts, labels, folds)
 
-related = family_sizes[families] > 1
 everyone = np.full(len(labels), True)
 rows = {}
 for name, who in [("all patents", everyone), ("with a relative", related), ("without", ~related)]:

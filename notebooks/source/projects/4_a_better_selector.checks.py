@@ -120,14 +120,6 @@ def _residuals(M, z, *, stride):
     return M - stride * z[:, None] * (z @ M) / (z @ z or 1)
 
 
-def _result_and_table(residuals, M, z):
-    before = M.copy()
-    result = residuals(M, z)
-    if not np.array_equal(M, before, equal_nan=True):
-        raise ValueError("your function changed M itself. `M -= ...` does that: write `M - ...`")
-    return result
-
-
 # P4.6
 def _near_copies(rng):
     Z = rng.random((6, 4))
@@ -178,11 +170,13 @@ def _corpus(rng, *, cushion):
 def _fitted(selector_class, X, y, k, shortlist, weights):
     selector = clone(selector_class(k=k, shortlist=shortlist, weights=weights))
     returned = selector.fit(X, y)
+    mask = selector.get_support()
     return {
         "selected_": list(selector.selected_),
         "gains_": list(selector.gains_),
         "n_features_in_": selector.n_features_in_,
-        "mask": [repr(kept) for kept in np.asarray(selector.get_support()).tolist()],
+        "mask": [repr(kept) for kept in np.asarray(mask).tolist()],
+        "selected_ and the mask are arrays": all(isinstance(a, np.ndarray) for a in (selector.selected_, mask)),
         "fit returns self": returned is selector,
         "weights are unchanged": selector.weights == weights,
     }
@@ -246,6 +240,12 @@ class _ChangesWeights(_Selector):
 class _MaskOfNumbers(_Selector):
     def _get_support_mask(self):
         return super()._get_support_mask().astype(float)
+
+
+class _SelectedList(_Selector):
+    def fit(self, X, y):
+        self.selected_ = list(super().fit(X, y).selected_)
+        return self
 
 
 EXERCISES = {
@@ -341,7 +341,6 @@ EXERCISES = {
     "P4.5": Function(
         reference=_residuals,
         case=_table_and_column,
-        observe=_result_and_table,
         example=(np.array([[2.0, 1.0], [4.0, 1.0], [1.0, 0.0]]), np.array([1.0, 1.0, 0.0])),
         forbidden=_LIBRARY,
         mistakes={
@@ -396,6 +395,7 @@ EXERCISES = {
         mistakes={
             "`greedy` gives positions in the shortlist. Turn them back into columns of `X`.": _InTheShortlist,
             "`fit` must end with `return self`.": _NoReturn,
+            "Nearly. `self.selected_` and the mask must both be NumPy arrays, not lists.": _SelectedList,
             "`fit` changed `self.weights`. Leave the arguments as they are, and use a local variable.": (
                 _ChangesWeights
             ),

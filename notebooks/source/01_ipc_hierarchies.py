@@ -184,6 +184,20 @@ def near_miss(truth="H01M 10/60", guess="H01M 10/60"):
 symbols = ["H01M 10/60", "H01M 10/42", "H01M 8/04", "H01L 27/14", "H04N 19/70", "G06Q 20/08"]
 live(near_miss, truth=symbols, guess=symbols)
 
+# %% tags=["hide-input"]
+ax = figure(
+    "Each level that a guess gets wrong costs a fifth of a point",
+    x="guess, when the truth is H01M 10/60",
+    y="credit",
+)
+earned = [hierarchical_accuracy(["H01M 10/60"], [guess]) for guess in symbols]
+ax.bar_label(ax.bar(symbols, earned, color=[*list(LEVEL_COLOURS.values())[::-1], "grey"]), fmt="%.1f")
+assert [round(credit, 1) for credit in earned] == [1, 0.8, 0.6, 0.4, 0.2, 0]
+show(
+    ax,
+    alt="Six bars that step down from a credit of 1 for the exact label to 0 for a label in the other section.",
+)
+
 # %% [markdown]
 # ## Exercises
 #

@@ -31,7 +31,8 @@ from hfslab.views import COLOURS, bars, chips, figure, live, show, table, tiles
 # punctuation marks. (`chips` only draws a list as little boxes.)
 
 # %%
-sentence = "The other batteries are cooled quickly by two rotating fans that cool each battery."
+sentence = "The other batteries are cooled quickly by two rotating fans "
+sentence += "that cool each battery."
 [tokens] = split_sentences(sentence)
 chips(tokens)
 
@@ -109,7 +110,8 @@ live(extract, text=Textarea(sentence), drop_stop_words=True, use_lemmas=True)
 # adjusted for engineers' prose.
 
 # %%
-claim = "A thin film on the back of a 5G antenna detects fire in a mill and sends 3D video in H.264."
+claim = """A thin film on the back of a 5G antenna detects fire in a mill
+and sends 3D video in H.264."""
 for recipe in ("paper", "technical"):
     print(f"{recipe}:", *TermVectorizer(recipe=recipe).build_analyzer()(claim))
 
@@ -307,7 +309,8 @@ print([term for term in vocabulary if stem(term) in ("gener", "organ")])
 
 # %% exercise="2.4"
 def count_matrix(documents, vocabulary):
-    """With [["fan", "cool", "fan"], ["gear"]] and ["cool", "fan"], the rows are [1, 2] and [0, 0]."""
+    """With [["fan", "cool", "fan"], ["gear"]] and ["cool", "fan"],
+    the rows are [1, 2] and [0, 0]."""
     ### BEGIN SOLUTION
     counts = np.zeros((len(documents), len(vocabulary)), dtype=int)
     for row, document in enumerate(documents):

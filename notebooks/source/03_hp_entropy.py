@@ -16,7 +16,19 @@ import pandas as pd
 
 from hfslab import IPC, HierarchicalSelector, TermVectorizer, hp_entropy, load_patents
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
-from hfslab.views import COLOURS, LEVEL_COLOURS, bars, chips, count, figure, live, show, table, tiles
+from hfslab.views import (
+    COLOURS,
+    LEVEL_COLOURS,
+    bars,
+    chips,
+    count,
+    figure,
+    live,
+    show,
+    side_by_side,
+    table,
+    tiles,
+)
 
 # %% [markdown]
 # ## First, ordinary entropy
@@ -69,7 +81,7 @@ for pattern in [(1, 1, 0, 0), (1, 0, 0, 0), (0, 0, 1, 1), (0, 0, 0, 1)]:
     for n in (1, 2, 3, 4):
         rows.append(n * np.array(pattern))
 counts = pd.DataFrame(rows, index=[f"t{i}" for i in range(1, 17)], columns=["A", "B", "C", "D"])
-table(counts.T.rename_axis("class"))
+side_by_side(counts[:8], counts[8:])
 
 # %% [markdown]
 # Let us score t8, which is in four documents, all of class A. For A, $p$ is (4 + 1) / (8 + 1). For B it
@@ -157,7 +169,7 @@ show(
 
 
 # %%
-from hfslab.views import dots, line, plot, side_by_side
+from hfslab.views import dots, line, plot
 
 
 def try_counts(A=4, B=0, C=0, D=0):
@@ -230,8 +242,30 @@ def look_up(example="battery", or_type=""):
 
 live(look_up, example=["battery", "device", "fractal", "fuel", "method", "payment", "pixel"], or_type="")
 
+# %% tags=["hide-input"]
+ax = figure(
+    "On the whole, the more patents a term is in, the worse it scores",
+    x="patents with the term (log scale)",
+    y="hp-entropy at level 5 (lower is better)",
+)
+ax.semilogx(real.patents, real[5], ".", alpha=0.3)
+for term in ["fractal", "fuel", "battery", "device", "method"]:
+    ax.plot(real.patents[term], real[5][term], "o", color=COLOURS["red"])
+    offset = {"fractal": (0, 10), "fuel": (-26, -9), "battery": (8, -3), "method": (-18, -14)}.get(
+        term, (-42, 0)
+    )
+    ax.annotate(term, (real.patents[term], real[5][term]), offset, textcoords="offset points")
+assert real.patents.corr(real[5], method="spearman") > 0.8
+show(
+    ax,
+    alt="Dots that curve upwards as terms get commoner. Fuel and battery lie below others as common, but above fractal.",
+)
+
 # %% [markdown]
-# Is it a fault to prefer such rare terms? We will follow the paper faithfully for now, and put that to
+# In the figure, *fuel* and *battery* lie below other terms that are as common, so the score does notice
+# that they keep to a few classes. But rarity counts for more.
+#
+# Is it a fault to prefer rare terms? We will follow the paper faithfully for now, and put that to
 # the test in [lesson 09](09_does_it_generalise.ipynb).
 #
 # ## Exercises
@@ -272,7 +306,8 @@ for size in (8, 30, 300):
 
 # %% exercise="3.4"
 def score_term(has_term, classes):
-    """With [True, False, False] and [{"A"}, {"A", "B"}, {"B"}], the p are 2/3 and 1/3, which gives 0.918."""
+    """With [True, False, False] and [{"A"}, {"A", "B"}, {"B"}],
+    the p are 2/3 and 1/3, which gives 0.918."""
     ### BEGIN SOLUTION
     size, with_term = {}, {}
     for has_it, its_classes in zip(has_term, classes):

@@ -202,7 +202,8 @@ check("4.1", my_quotas)
 
 # %% exercise="4.2"
 def proportional(scores, quota):
-    """With {5: {"a": 1, "b": 2}, 4: {"a": 1, "b": 3}} and {5: 1, 4: 1}, the terms are a and b."""
+    """With {5: {"a": 1, "b": 2}, 4: {"a": 1, "b": 3}} and {5: 1, 4: 1},
+    the terms are a and b."""
     ### BEGIN SOLUTION
     taken = []
     for level in sorted(quota, reverse=True):

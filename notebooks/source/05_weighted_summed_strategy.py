@@ -199,7 +199,8 @@ check("5.4", tie_at)
 
 # %% exercise="5.5"
 def weighted_choice(scores, weights, k):
-    """With {2: {"a": 1, "b": 2}, 1: {"a": 5, "b": 1}}, weights {2: 1, 1: 0.5} and k = 1, it is ["b"]."""
+    """With {2: {"a": 1, "b": 2}, 1: {"a": 5, "b": 1}}, weights
+    {2: 1, 1: 0.5} and k = 1, the answer is ["b"]."""
     ### BEGIN SOLUTION
     aggregate = {}
     for level, weight in weights.items():

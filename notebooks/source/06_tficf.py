@@ -207,7 +207,8 @@ check("6.4", heaviest_weight)
 
 # %% exercise="6.5"
 def tficf(counts, labels, new_counts):
-    """With counts [[1, 1, 0], [0, 1, 0]] and labels ["a", "b"], [[2, 2, 2]] becomes [[1.386, 0, 0]]."""
+    """With counts [[1, 1, 0], [0, 1, 0]] and labels ["a", "b"],
+    [[2, 2, 2]] becomes [[1.386, 0, 0]]."""
     ### BEGIN SOLUTION
     classes = set(labels)
     using = np.zeros(counts.shape[1])

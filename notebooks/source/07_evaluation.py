@@ -334,7 +334,8 @@ print(f"ceiling {visible.patent.nunique() / len(visible):.1%}, reached {visible.
 
 # %% exercise="7.4"
 def four_metrics(truth, predicted):
-    """With [("G", "G06"), ("H", "H01")] and [("G", "G11"), None], it is [0.5, 0, 0.5, 0]."""
+    """With [("G", "G06"), ("H", "H01")] and [("G", "G11"), None],
+    the answer is [0.5, 0, 0.5, 0]."""
     ### BEGIN SOLUTION
     credits = []
     for true_path, guess in zip(truth, predicted):

@@ -193,7 +193,7 @@ Explorer(load_patents("exp1"))
 
 # %% exercise="8.2"
 def significantly_better(results):
-    """For published_table("exp1"), the answer is W-1, W-2, W-3, W-4 and W-5."""
+    """For published_table("exp1"), it is the five names W-1 to W-5."""
     ### BEGIN SOLUTION
     better = results.accuracy > results.accuracy["Traditional"]
     return list(results.index[better & (results.accuracy_p < 0.05)])
@@ -237,7 +237,8 @@ for claim, holds in verdicts_on(results).items():
 
 # %% exercise="8.4"
 def trade_off(results):
-    """With coverages 0.1, 0.2 and 0.3, and accuracies 0.9, 0.7 and 0.8, two pairs of three trade off."""
+    """With coverages 0.1, 0.2 and 0.3, and accuracies 0.9, 0.7 and 0.8,
+    two pairs of three trade off."""
     ### BEGIN SOLUTION
     trades = []
     for wider in results.itertuples():

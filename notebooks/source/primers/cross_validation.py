@@ -14,6 +14,7 @@
 
 # %%
 import numpy as np
+from scipy import stats
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
@@ -103,9 +104,10 @@ print(f"all {len(marks)} marks: {marks.mean():.1%} right")
 # %%
 def twenty_tests(true_accuracy=50, patents_tested=100):
     chance = np.random.default_rng(0).random((20, patents_tested))
-    marks = 100 * (chance < true_accuracy / 100)  # a row for each test, in percent
-    half = 1.96 * marks.std(axis=1, ddof=1) / np.sqrt(patents_tested)
-    return intervals(marks.mean(axis=1) - half, marks.mean(axis=1) + half, truth=true_accuracy)
+    marks = 100 * (chance < true_accuracy / 100)  # a row for each test
+    mean, error = marks.mean(axis=1), stats.sem(marks, axis=1)
+    low, high = stats.norm.interval(0.95, mean, error)
+    return intervals(low, high, truth=true_accuracy)
 
 
 live(twenty_tests, true_accuracy=(30, 70, 10), patents_tested=[25, 100, 400, 1600, 6400])
@@ -126,7 +128,7 @@ ax.semilogx(sizes, 1.96 * 50 / np.sqrt(sizes))
 for n in (100, 400, 1600, 6400):
     half = 1.96 * 50 / np.sqrt(n)
     ax.plot(n, half, "o", color=COLOURS["red"])
-    ax.annotate(f"{n:,}: ±{half:.1f}", (n, half), (0, 8), textcoords="offset points")
+    ax.annotate(f"{n:,}: ±{half:.1f}", (n, half), (-8, 10), textcoords="offset points")
 show(
     ax,
     alt="A falling curve. The interval is about ten points either way at 100 patents, five at 400, and two and a half at 1,600.",
@@ -182,10 +184,8 @@ difference = new_marks - marks
 low, high = interval(difference)
 
 assert 0 < low < 0.02 and np.mean(difference == 0) > 0.75 and high - low < np.ptp(interval(marks))
-print(
-    f"gained {np.sum(difference > 0)} patents, lost {np.sum(difference < 0)}, alike on {np.sum(difference == 0)}"
-)
-print(f"lead: {100 * difference.mean():+.1f} points, from {100 * low:+.1f} to {100 * high:+.1f}")
+print(f"gained {sum(difference > 0)} patents, lost {sum(difference < 0)}")
+print(f"lead {difference.mean():+.1%}, from {low:+.1%} to {high:+.1%}")
 
 # %% [markdown]
 # Most patents cancel out, and the interval for the lead is narrower than either model's own. The rule

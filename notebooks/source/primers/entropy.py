@@ -16,6 +16,7 @@
 # %%
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from hfslab import TermVectorizer, load_patents
 from hfslab.exercises import check_or_borrow, hint, quiz, solution
@@ -78,7 +79,8 @@ print(f"{average} questions on average")
 #
 # ## Try it
 #
-# Each slider is the number of patents in a tray. Predict first, then try:
+# Each slider is the number of patents in a tray, and the bars show the shares.
+# Predict first, then try:
 #
 # 1. Which counts give the **lowest** entropy, and what is it?
 # 2. Which give the **highest**?
@@ -90,9 +92,8 @@ def four_trays(A=4, B=2, C=1, D=1):
     counts = pd.Series({"A": A, "B": B, "C": C, "D": D})
     if counts.sum() == 0:
         return "Put a patent in at least one tray."
-    p = counts[counts > 0] / counts.sum()
-    bits = (p * np.log2(1 / p)).sum()
-    shares = ["Share of each tray", bars(counts / counts.sum(), top=1, form="{:.0%}")]
+    bits = stats.entropy(counts, base=2)  # soon you will write your own
+    shares = bars(counts / counts.sum(), top=1, form="{:.0%}")
     return side_by_side(shares, tiles({"entropy": f"{bits:.2f} bits"}))
 
 

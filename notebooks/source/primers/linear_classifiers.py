@@ -79,19 +79,41 @@ def vote(cell=1.0, battery=0.0, intercept=-0.5):
     return tiles({"accuracy": accuracy}), picture
 
 
-assert np.mean((0.5 - counts["battery"] > 0) == (truth > 0)) > 0.85
 live(vote, cell=(-2.0, 2.0, 0.5), battery=(-2.0, 2.0, 0.5), intercept=(-2.0, 2.0, 0.5))
+
+# %% [markdown]
+# *Battery* needs a negative weight. *Cell* is less help than it seems, because batteries have cells too.
+# Here is one rule that passes 85%: give *cell* no weight, and call a patent a fuel cell unless it says
+# *battery*. Patents with the same counts share a dot, which is larger the more they are.
+
+# %% tags=["hide-input"]
+by_battery = np.mean((0.5 - counts["battery"] > 0) == (truth > 0))
+ax = figure(
+    f"One straight line files {by_battery:.0%} of the 300 patents correctly",
+    x="count of “cell”",
+    y="count of “battery”",
+)
+for sign, name, colour, shift in [(1, "fuel cell", "red", 0.15), (-1, "battery", "blue", -0.15)]:
+    spots = counts[truth == sign].value_counts(["cell", "battery"]).reset_index()
+    ax.scatter(spots.cell + shift, spots.battery, 12 * spots["count"], COLOURS[colour], alpha=0.7, label=name)
+ax.axhline(0.5, color=COLOURS["grey"], label="score = 0")
+ax.legend(markerscale=0.5)
+assert by_battery > 0.85
+show(
+    ax,
+    alt="Dots for patents. Most batteries lie above a level line at half a mention of battery, and most fuel cells below it.",
+)
 
 # %% [markdown]
 # ## Let the machine set them
 #
-# Two sliders are manageable, but there are nearly two thousand words. To hand the job over, we must say
+# Two words are manageable, but there are nearly two thousand. To hand the job over, we must say
 # what makes weights good. Here is one answer: each patent's score should be close to its truth, +1 or
 # −1. Take the gap between the two, square it so that gaps on either side count alike, and add up over
 # the patents. That is the *squared error*, and finding the weights that make it smallest is called
 # **linear regression**, or *least squares*.
 #
-# There is a catch. With more words than patents, the machine can give every patent a perfect score by
+# There is a catch. With more words than patents, the machine can usually give every patent a perfect score by
 # leaning on words that only this patent happens to use. It has then learned the examples by heart,
 # quirks and all. This is **overfitting**. **Ridge regression** holds it back by charging for large weights:
 #
@@ -166,7 +188,8 @@ side_by_side(
 
 # %% exercise="linear_classifiers.1"
 def predict(counts, weights, intercepts):
-    """With counts [[3, 1]], weights [[1, 0], [0, 2]] and intercepts [0, 2], the scores are 3 and 4: so [1]."""
+    """With counts [[3, 1]], weights [[1, 0], [0, 2]] and intercepts
+    [0, 2], the scores are 3 and 4, so the answer is [1]."""
     ### BEGIN SOLUTION
     scores = counts @ weights + intercepts
     return scores.argmax(axis=1)

@@ -52,8 +52,7 @@ def test_a_term_weighs_what_the_dense_formula_gives(random_corpus):
             inside = np.array([name in own for own in reached])
             share = counts[inside].sum(axis=0) / np.maximum(counts.sum(axis=0), 1)
             squared += weight * (share - inside.mean()) ** 2 / np.sqrt(inside.mean())
-    frequency = (counts > 0).sum(axis=0)
-    expected = np.sqrt(squared) * frequency / (frequency + 10) * (frequency >= 2)
+    expected = np.sqrt(squared * counts.sum(axis=0)) * ((counts > 0).sum(axis=0) >= 2)
     np.testing.assert_allclose(groups.components_.sum(axis=0), expected)
 
 

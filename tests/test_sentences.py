@@ -136,12 +136,20 @@ def test_a_downloaded_model_needs_no_network_and_another_gets_one_sentence(monke
 
 def test_a_missing_extra_gets_one_sentence(monkeypatch):
     monkeypatch.setattr(sentences, "find_spec", lambda name: None)
-    with pytest.raises(ImportError, match="needs the embeddings extra"):
+    with pytest.raises(ImportError, match="needs the embeddings extra") as caught:
         embed()
+    assert caught.value._render_traceback_() == [str(caught.value)]  # all that IPython shows
+
+
+@pytest.mark.parametrize("name", [DEFAULT.model_file, "tokenizer.json"])
+def test_a_damaged_model_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:1000])
+    with pytest.raises(OSError, match="cannot be read"):
+        embed(model=folder)
 
 
 def test_a_wrong_model_file_lists_those_that_are_there(folder):
-    with pytest.raises(FileNotFoundError, match="choose model_file from.*model_quantized"):
+    with pytest.raises(OSError, match="choose model_file from.*model_quantized"):
         embed(model=folder, model_file="model.onnx")
 
 

@@ -24,16 +24,13 @@ from hfslab.hierarchy.labels import Labels
 from hfslab.selection.counts import Tally
 from hfslab.selection.strategies import check_weights
 
-#: A term in this many documents gets half of the weight that its profile claims.
-_HALF_TRUSTED = 10
-
 
 class TermGroups(LearnsFromCounts, TransformerMixin, BaseEstimator):
     """Merge the terms into `k` groups, and make each group one feature.
 
     A term's *profile* is its share in each class of every level. k-means puts terms with like
-    profiles together, and a feature is the weighted sum of its group's columns. A term weighs more
-    the further its profile is from that of a term spread evenly, and the more documents back it.
+    profiles together, and a feature is the weighted sum of its group's columns. A term's weight is
+    its profile's distance from that of a term spread evenly, times the root of its column's sum.
     Grouping by class shares is Baker and McCallum's distributional clustering. The use of the
     tree, and the weights, are ours. It works best on TF-IDF, and takes any non-negative matrix.
 
@@ -70,9 +67,9 @@ class TermGroups(LearnsFromCounts, TransformerMixin, BaseEstimator):
     >>> X = [[2, 0, 1, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 2, 0, 0], [0, 1, 0, 1]]
     >>> groups = TermGroups(k=2).fit(X, ["H01M", "H01M", "G02B", "G02B", "G02B"])
     >>> groups.get_feature_names_out(terms).tolist()
-    ['pixel+lens', 'anode+cathode']
+    ['anode+cathode', 'pixel+lens']
     >>> groups.transform([[0, 0, 3, 0]])
-    array([[0., 1.]])
+    array([[1., 0.]])
     """
 
     def __init__(
@@ -106,14 +103,16 @@ class TermGroups(LearnsFromCounts, TransformerMixin, BaseEstimator):
         frequency = np.bincount(labelled.indices, minlength=X.shape[1])
         totals = labelled.sum(axis=0)
         profiles, distance = _profiles(X, totals, labels, weights)
-        strength = distance * frequency / (frequency + _HALF_TRUSTED)
+        strength = distance * np.sqrt(totals)
         terms = np.flatnonzero((frequency >= min_df) & (strength > 0))
         if not len(terms):
             raise ValueError(
                 f"no term in min_df={min_df} or more documents tells one class from another: "
                 "give more documents, of two or more classes"
             )
-        found = _cluster(profiles[terms], (frequency * strength**2)[terms], k, self.random_state)
+        # A term pulls on its cluster's centre with the square of what it adds to the feature.
+        pull = labelled.power(2).sum(axis=0) * strength**2
+        found = _cluster(profiles[terms], pull[terms], k, self.random_state)
 
         adds = pd.Series((strength * totals)[terms], index=terms)
         ranked = [

@@ -18,8 +18,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
+from tqdm import tqdm
 
-from hfslab._parallel import run_all
+from hfslab._parallel import progress, run_all
 from hfslab._validation import check_choice, check_texts
 from hfslab.text import vector_cache
 
@@ -31,6 +32,21 @@ _TOKENIZER_FILES = (
     "tokenizer_config.json",
 )
 _loading = Lock()
+
+
+class _OneSentence(Exception):
+    """An error that a notebook shows without its traceback, since no line of code is at fault."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class MissingExtraError(_OneSentence, ModuleNotFoundError):
+    """The `embeddings` extra is not installed."""
+
+
+class ModelError(_OneSentence, OSError):
+    """The model cannot be fetched or read."""
 
 
 class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -136,9 +152,9 @@ class _Model:
 
 def _find(model: str | os.PathLike[str], model_file: str, pooling: str) -> _Model:
     if find_spec("fastembed") is None:
-        raise ModuleNotFoundError(
-            "SentenceVectorizer needs the embeddings extra: run  pip install fastembed",
-            name="fastembed",
+        raise MissingExtraError(
+            "SentenceVectorizer needs the embeddings extra: install it with `pip install "
+            "fastembed`, or `%pip install fastembed` in a notebook"
         )
     folder = Path(model).expanduser()
     if not folder.is_dir():
@@ -147,7 +163,7 @@ def _find(model: str | os.PathLike[str], model_file: str, pooling: str) -> _Mode
         if not (folder / name).is_file():
             others = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.onnx"))
             way_out = f": choose model_file from {others}" if name == model_file and others else ""
-            raise FileNotFoundError(f"the model {str(model)!r} has no file {name!r}{way_out}")
+            raise ModelError(f"the model {str(model)!r} has no file {name!r}{way_out}")
     paths = [path for name in (model_file, *_TOKENIZER_FILES) if (path := folder / name).is_file()]
     digests = [_digest(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
     fingerprint = hashlib.sha256(b"".join(digests) + pooling.encode()).digest()
@@ -160,6 +176,13 @@ def _digest(path: Path, size: int, modified: int) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
+class _NoBar(tqdm):
+    """In place of the hub's bars, which are widgets, and stay in a saved notebook as dead ones."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{**options, "disable": True})
+
+
 def _download(name: str, model_file: str) -> Path:
     """The model's folder in the hub's cache. The network is used only if a file is lacking."""
     from huggingface_hub import snapshot_download, try_to_load_from_cache
@@ -169,9 +192,14 @@ def _download(name: str, model_file: str) -> Path:
         cached = [try_to_load_from_cache(name, file) for file in needed]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[-1])).parent
-        return Path(snapshot_download(name, allow_patterns=[model_file, *_TOKENIZER_FILES]))
+        files = [model_file, *_TOKENIZER_FILES]
+        [folder] = (
+            snapshot_download(repository, allow_patterns=files, tqdm_class=_NoBar)
+            for repository in progress([name], f"Downloading {name}")
+        )
+        return Path(folder)
     except Exception as error:  # the hub's client raises its HTTP library's types, which vary
-        raise OSError(
+        raise ModelError(
             f"the model {name!r} is no folder here, and could not be downloaded from the Hugging "
             "Face hub: check the name and the network, or pass a folder that holds the model"
         ) from error
@@ -194,7 +222,12 @@ def _load(model: _Model) -> Any:
             model_file=model.file,
         )
     folder = str(model.folder)
-    return TextEmbedding(name, cache_dir=folder, specific_model_path=folder, threads=1)
+    try:
+        return TextEmbedding(name, cache_dir=folder, specific_model_path=folder, threads=1)
+    except Exception as error:  # the runtime's and the tokenizer's errors share no other base
+        raise ModelError(
+            f"the model in {folder} cannot be read, so delete it and fetch it again: {error}"
+        ) from error
 
 
 def _embed_batch(model: _Model, texts: dict[bytes, str]) -> dict[bytes, np.ndarray]:

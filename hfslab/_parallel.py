@@ -3,22 +3,32 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
+from weakref import WeakSet
 
 from joblib import Parallel, delayed, effective_n_jobs
 from tqdm import tqdm
 
+_bars: "WeakSet[Any]" = WeakSet()
+
 
 def progress(items: Iterable[Any], label: str | None) -> Any:
-    """Loop with a text progress bar. It is silent without a label, or when stderr is a file."""
+    """Loop with a text progress bar.
+
+    It is silent without a label, when stderr is a file, and inside another bar's loop: a notebook
+    cannot move its cursor up, so two bars at once would pile up, a line for each step.
+    """
+    nested = any(not bar.disable for bar in list(_bars))  # a bar disables itself when it closes
     # A notebook paints stderr red, as if something had gone wrong.
     in_notebook = "ipykernel" in sys.modules
-    return tqdm(
+    bar = tqdm(
         items,
         desc=label,
         file=sys.stdout if in_notebook else sys.stderr,
-        disable=label is None or not (in_notebook or sys.stderr.isatty()),
+        disable=label is None or nested or not (in_notebook or sys.stderr.isatty()),
         bar_format="{desc}: {percentage:3.0f}%|{bar:30}| {elapsed}<{remaining}",
     )
+    _bars.add(bar)
+    return bar
 
 
 def run_all(

@@ -137,3 +137,24 @@ def test_an_upload_survives_running_below_and_its_terms_are_saved(page, folder, 
     terms = set(pd.read_csv(folder / "my_results/terms.csv").term)
     assert set(topics.values()) <= terms and "battery" not in terms
     expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)
+
+
+def test_a_click_on_a_map_picks_its_zone(page):
+    cell = """
+from hfslab.views import live, node_grid
+names = ["anode", "anode", "valve", "<pump>"]
+def show(zone):
+    return f"lit: {zone}", node_grid(names, [0, 0, 1, 2], [n == zone for n in names], picks=names)
+live(show, zone=names[1:])
+"""
+    open_notebook(page, "map.ipynb", cell, cell)
+    run_all(page)
+    first, second = page.locator(".hfs-live").nth(0), page.locator(".hfs-live").nth(1)
+    expect(second).to_contain_text("lit: anode")
+    page.wait_for_function("() => document.querySelectorAll('[data-listening]').length == 2")
+    for name in ("<pump>", "valve"):
+        first.locator(".hfs-map").get_by_title(name).click()
+        expect(first).to_contain_text(f"lit: {name}")
+        expect(first.get_by_label("zone")).to_have_value(name)
+    idle(page)
+    expect(second).to_contain_text("lit: anode")

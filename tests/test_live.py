@@ -1,4 +1,5 @@
 import re
+import sys
 import threading
 
 import numpy as np
@@ -6,7 +7,7 @@ import pandas as pd
 import pytest
 from ipywidgets import fixed
 
-from hfslab.views import bars, dots, icd_browser, live, plot, table, tiles
+from hfslab.views import bars, dots, icd_browser, live, node_grid, plot, progress, table, tiles
 from hfslab.views.controls import Slider
 from hfslab.views.owning import own
 from hfslab.views.status import FAILURE, Status
@@ -158,3 +159,20 @@ def test_the_icd_browser_walks_the_tree_and_names_the_nearest_code():
         assert browser.controls["code"].value == step and f"below {step}:" in shown(browser)
     browser.controls["code"].value = "S72.001A"
     assert "nearest code is S72.001" in shown(browser) and "<table" not in shown(browser)
+
+
+def test_the_faintest_activity_is_visible_and_has_a_key():
+    grid = node_grid(list("abc<"), [0, 0, 1, 2], [0, 0.001, 0.002, 0], picks=['"', "", "", ""])
+    assert re.findall(r'style="background:#E69F00(..)', grid) == ["73", "e6"]
+    assert "0.002" in grid and 'data-pick="&#34;"' in grid and "&lt;" in grid
+    assert "activity" not in node_grid(list("abcd"), [0] * 4, [True, False, False, False])
+
+
+def test_a_progress_bar_inside_another_is_silent(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    for _ in progress(range(2), "outer"):
+        list(progress(range(2), "inner"))
+    for _ in progress(range(2), None):
+        list(progress(range(2), "later"))
+    printed = capsys.readouterr().out
+    assert "outer" in printed and "inner" not in printed and "later" in printed

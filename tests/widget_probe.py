@@ -16,7 +16,7 @@ from hfslab.views import Live
 from hfslab.views.markup import Html
 from hfslab.views.status import FAILURE
 
-ILL_WRITTEN = re.compile(r"\bNaN\b|\bnan%|(?<![\w.])-0(\.0+)?(?![\w.])")
+ILL_WRITTEN = re.compile(r"\bNaN\b|\bnan%|(?<![\w.])-0(\.0+)?(?![\w.])|(?<![\d,.])\b1 patents")
 
 
 def elsewhere(control):

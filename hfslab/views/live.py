@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import ipywidgets as widgets
 from IPython.display import display
 
+from hfslab.views.clicks import PICK, Clicks
 from hfslab.views.controls import control_for, dress, value_of
 from hfslab.views.markup import callout, render
 from hfslab.views.owning import own
@@ -101,6 +102,8 @@ class _Function(Live):
         row = widgets.Box([*controls.values(), self._status], layout={"flex_flow": "row wrap"})
         super().__init__(controls, [row, self._output])
         self.update()
+        if f" {PICK}=" in self._output.value:
+            self.children = [*self.children, Clicks(controls.values())]
 
     def update(self, change: Any = None) -> None:
         with self._status.clearing(self._output):

@@ -1,61 +1,96 @@
-"""A square map of named nodes, with its zones outlined and its activity shaded."""
+"""A square map of named nodes, with its zones outlined and its activity shaded.
+
+Shades are scaled to the most active node, so that even a zone of one patent lights something up.
+"""
 
 from math import isqrt
 from typing import Any
 
 import numpy as np
+from markupsafe import escape
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import FAINT, Html, element
 
-_BRIGHTEST = 0.85
+_SHADES = LinearSegmentedColormap.from_list("activity", ["white", COLOURS["orange"]])
+_STYLE = Html(
+    "<style>.hfs-map>div{overflow:hidden;overflow-wrap:anywhere;line-height:11px;height:26px;"
+    "display:grid;place-items:center;border:solid transparent;border-width:0 1px 1px 0}"
+    f".hfs-map>.r{{border-right-color:{COLOURS['grey']}}}"
+    f".hfs-map>.b{{border-bottom-color:{COLOURS['grey']}}}"
+    ".hfs-map>[data-pick]{cursor:pointer}"
+    f".hfs-map>[data-pick]:hover{{box-shadow:inset 0 0 0 2px {COLOURS['blue']}}}</style>"
+)
 
 
 def _cells(names: Any, zones: Any, activity: Any) -> list[tuple[int, int, str, float, bool, bool]]:
     """Each node's row, column, name and shade, and whether its zone ends to the right and below."""
     side = isqrt(len(names))
     grid = np.pad(np.reshape(zones, (side, side)), (0, 1), mode="edge")
-    shades = _BRIGHTEST * np.asarray(activity, dtype=float).clip(0, 1)
+    shades = np.asarray(activity, dtype=float).clip(0) / (_peak(activity) or 1)
     return [
         (r, c, str(name), shade, grid[r, c] != grid[r, c + 1], grid[r, c] != grid[r + 1, c])
         for (r, c), name, shade in zip(np.ndindex(side, side), names, shades, strict=True)
     ]
 
 
-def _breakable(name: str) -> str:
-    """A soft hyphen in the middle of a long name, so that a cell never strands its last letter."""
-    middle = len(name) // 2
-    return name if len(name) < 7 else f"{name[:middle]}\N{SOFT HYPHEN}{name[middle:]}"
+def _peak(activity: Any) -> float:
+    """The top of the key, or 0 for a map that needs none: it is dark, or only on and off."""
+    activity = np.asarray(activity)
+    return 0.0 if activity.dtype == bool else float(activity.max(initial=0))
 
 
-def node_grid(names: Any, zones: Any, activity: Any) -> Html:
-    """The map as HTML, for a widget. Each argument has an entry for each node."""
-    cell = Html(
-        '<div title="{0}" style="overflow:hidden;overflow-wrap:anywhere;'
-        "line-height:11px;height:28px;padding:0 1px;display:grid;place-items:center;"
-        'background:{1}{2:02x};border-right:1px solid {3};border-bottom:1px solid {4}">{5}</div>'
-    )
-    edge = {True: COLOURS["grey"], False: "transparent"}
-    cells = [
-        cell.format(
-            name, COLOURS["orange"], int(255 * shade), edge[right], edge[below], _breakable(name)
-        )
-        for _, _, name, shade, right, below in _cells(names, zones, activity)
-    ]
+def _halves(name: str, longest: int, hyphen: str) -> str:
+    """A long name broken in the middle, so that a cell never strands its last letter."""
+    middle = (len(name) + 1) // 2
+    return name if len(name) <= longest else f"{name[:middle]}{hyphen}{name[middle:]}"
+
+
+def node_grid(names: Any, zones: Any, activity: Any, picks: Any = None) -> Html:
+    """The map as HTML, for a widget. Each argument has an entry for each node.
+
+    A click on a node chooses the entry of the widget's menu that `picks` gives for it.
+    """
+    cells = []
+    picks = [""] * len(names) if picks is None else picks
+    for cell, pick in zip(_cells(names, zones, activity), picks, strict=True):
+        _, _, name, shade, right, below = cell
+        marks = f'class="{"r " * int(right)}{"b" * int(below)}" title="{escape(pick or name)}"'
+        marks += f' data-pick="{escape(pick)}"' if pick else ""
+        marks += f' style="background:{COLOURS["orange"]}{int(230 * shade):02x}"' if shade else ""
+        cells.append(f"<div {marks}>{escape(_halves(name, 6, chr(0xAD)))}</div>")  # a soft hyphen
     columns = f"grid-template-columns:repeat({isqrt(len(cells))},minmax(0,1fr))"
-    style = f"display:grid;{columns};font-size:10px;text-align:center;border:1px solid {FAINT}"
-    return element("div", *cells, style=style)
+    style = f"display:grid;{columns};font-size:11px;text-align:center;border:1px solid {FAINT}"
+    grid = Html(f'<div class="hfs-map" style="{style}">{"".join(cells)}</div>')
+    return _STYLE + grid + _key(_peak(activity))
+
+
+def _key(peak: float) -> Html:
+    ramp = f"linear-gradient(to right,{COLOURS['orange']}00,{COLOURS['orange']}e6)"
+    bar = element(
+        "span", style=f"width:120px;height:10px;background:{ramp};border:1px solid {FAINT}"
+    )
+    key = ["activity: 0", bar, f"{peak:.2g}"] if peak else []
+    style = "display:flex;align-items:center;gap:6px;font-size:12px;height:20px"
+    return element("div", *key, style=style)
 
 
 def draw_map(ax: Any, names: Any, zones: Any, activity: Any) -> None:
-    """The map on Matplotlib axes, for a saved figure."""
+    """The map on Matplotlib axes, for a saved figure. Its names are as large as the axes allow."""
+    side = isqrt(len(names))
+    points = 72 * ax.figure.get_figwidth() * ax.get_position().width / side
+    size = min(max(points / 4.8, 5.6), 9)
     for r, c, name, shade, right, below in _cells(names, zones, activity):
-        ax.fill_between([c, c + 1], r, r + 1, color=COLOURS["orange"], alpha=shade, linewidth=0)
-        label = name if len(name) <= 7 else f"{name[:6]}-\n{name[6:13]}"
-        ax.text(c + 0.5, r + 0.5, label, ha="center", va="center", fontsize=5.6, parse_math=False)
+        ax.fill_between([c, c + 1], r, r + 1, color=_SHADES(shade), linewidth=0)
+        label = _halves(name, 10 if size > 8 else 7, "-\n")
+        look = {"fontsize": size, "linespacing": 0.85, "parse_math": False}
+        ax.text(c + 0.5, r + 0.5, label, ha="center", va="center", **look)
         ax.vlines([c + 1] * int(right), r, r + 1, COLOURS["grey"], linewidth=0.6)
         ax.hlines([r + 1] * int(below), c, c + 1, COLOURS["grey"], linewidth=0.6)
-    side = isqrt(len(names))
-    ax.set(
-        xlim=(0, side), ylim=(side, 0), xticks=[], yticks=[], xlabel="map column", ylabel="map row"
-    )
+    ax.set(xlim=(0, side), ylim=(side, 0), xticks=[], yticks=[])
+    ax.set(xlabel="map column", ylabel="map row")
+    if peak := _peak(activity):
+        key = ScalarMappable(Normalize(0, peak), _SHADES)
+        ax.figure.colorbar(key, ax=ax, label="activity", location="bottom", shrink=0.4, pad=0.02)

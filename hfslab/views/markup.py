@@ -4,6 +4,7 @@ Styles are inline and take their text colour from the page, so they suit light a
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -26,7 +27,8 @@ class Html(Markup):
         return f'<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.45">{self}</div>'
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(Markup(self.replace(Markup("<"), Markup(" <"))).striptags())
+        unstyled = re.sub(r"(?s)<style>.*?</style>", "", str(self))
+        printer.text(Markup(unstyled.replace("<", " <")).striptags())
 
 
 def element(name: str, *children: Any, style: str = "") -> Html:
@@ -83,9 +85,9 @@ def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
-def side_by_side(*pieces: Any) -> Html:
-    """Pieces in columns, which wrap on a narrow page."""
-    columns = (element("div", render(p), style="flex:1 1 240px;min-width:0") for p in pieces)
+def side_by_side(*pieces: Any, width: int = 240) -> Html:
+    """Pieces in columns, which wrap on a page too narrow to give each `width` pixels."""
+    columns = (element("div", render(p), style=f"flex:1 1 {width}px;min-width:0") for p in pieces)
     return element("div", *columns, style="display:flex;flex-wrap:wrap;gap:4px 20px")
 
 

@@ -1,5 +1,8 @@
 """Lesson 15: the cloud classifier."""
 
+from functools import reduce
+from typing import Any
+
 import numpy as np
 
 from hfslab.exercises import ByHand, Function, Investigation, Question
@@ -9,6 +12,14 @@ from hfslab.related import Cloud
 def _cloud(values: np.ndarray, scale: float = np.sqrt(np.pi / 2), ddof: int = 1) -> tuple[float, ...]:
     en = scale * np.abs(values - values.mean()).mean()
     return values.mean(), en, np.sqrt(abs(values.var(ddof=ddof) - en**2))
+
+
+def _pairs(rng: np.random.Generator) -> tuple[Any, ...]:
+    return ([(ex, en) for ex, en in rng.uniform(0.5, (9, 2), (rng.integers(1, 6), 2)).round(4).tolist()],)
+
+
+def _in_turn(clouds: Any) -> tuple[float, ...]:
+    return reduce(Cloud.merge, [Cloud(*cloud) for cloud in clouds])[:2]
 
 
 EXERCISES = {
@@ -38,6 +49,29 @@ EXERCISES = {
             "`np.mean(clouds, axis=0)` averages them.",
         ]
     ),
+    "15.4": Function(
+        reference=lambda clouds: Cloud.jump_up(Cloud(*cloud) for cloud in clouds)[:2],
+        case=_pairs,
+        forbidden=["hfslab.related"],
+        mistakes={
+            "You merge them in the order given. Merge the closest two first.": _in_turn,
+            "You merge from left to right. Look for the smallest gap each time.": lambda clouds: _in_turn(
+                sorted(clouds)
+            ),
+            "That is their average. Merge them two at a time.": lambda clouds: np.mean(clouds, axis=0),
+        },
+        hints=[
+            "In a sorted list the closest two are neighbours. `np.diff` of their Ex gives the gaps, and `argmin` the smallest.",
+            "Loop `while len(clouds) > 1`. Replace the two by their merger, and sort again, since it may have passed a neighbour.",
+        ],
+    ),
+}
+
+SOLUTIONS = {
+    "15.2": """def cloud_of(values):
+    ex = values.mean()
+    en = np.sqrt(np.pi / 2) * np.abs(values - ex).mean()
+    return ex, en, np.sqrt(abs(values.var(ddof=1) - en**2))"""
 }
 
 QUIZ = [

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hfslab.exercises import ByHand, Function, Investigation, Question
+from hfslab.related.compression import encode, lz78
 
 
 def _case(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -18,6 +19,10 @@ def _table(clusters: Any, classes: Any) -> pd.DataFrame:
 
 def _purity(clusters: Any, classes: Any) -> float:
     return float(_table(clusters, classes).max(axis=1).sum() / len(classes))
+
+
+def _word_case(rng: np.random.Generator) -> tuple[Any, ...]:
+    return "".join(rng.choice(list("aaabbd"), 7)), lz78("".join(rng.choice(list("aab"), 16)))
 
 
 EXERCISES = {
@@ -51,6 +56,24 @@ EXERCISES = {
             "The options are `n_dictionaries`, `stop_threshold` and `center`.",
             "`judge(vectors, subclass, 0)` scores each.",
         ]
+    ),
+    "16.4": Function(
+        reference=lambda word, dictionary: encode(word, dictionary),
+        case=_word_case,
+        forbidden=["hfslab.related"],
+        mistakes={
+            "You take the shortest phrase that fits. Take the longest.": lambda word, dictionary: list(word),
+            "You drop a letter that the dictionary lacks. It is a piece of its own.": lambda word, dictionary: [
+                piece for piece in encode(word, dictionary) if piece in dictionary
+            ],
+            "The last piece is missing. Add what is left when the word ends.": lambda word, dictionary: encode(
+                word, dictionary
+            )[:-1],
+        },
+        hints=[
+            "While any of the word is left, find the longest start of it, `word[:length]`, that is in the dictionary.",
+            "Begin with the whole length and count down. Stop at 1, so that an unknown letter is cut off too.",
+        ],
     ),
 }
 

@@ -15,6 +15,15 @@ def _quality(has_term: np.ndarray, on_node: np.ndarray) -> tuple[float, float]:
     return on_node[has_term].mean(), has_term[on_node].mean()
 
 
+def _map_case(rng: np.random.Generator) -> tuple[Any, ...]:
+    return rng.random(7) < 0.5, rng.integers(1, 10, 7) / 10, rng.integers(0, 4, 7), int(rng.integers(4, 6))
+
+
+def _activities(switched_on: Any, closeness: Any, nodes: Any, n_nodes: int, empty: float = 0) -> Any:
+    lit, whole = (np.bincount(nodes, weights, n_nodes) for weights in (closeness * switched_on, closeness))
+    return np.divide(lit, whole, out=np.full(n_nodes, float(empty)), where=whole > 0)
+
+
 EXERCISES = {
     "17.1": ByHand(
         expected=0.45,
@@ -47,6 +56,28 @@ EXERCISES = {
             '`counts["abstract"].getnnz(axis=0) >= 10` picks the columns.',
             "`strangers` is a shuffled copy of the abstract map's nodes.",
         ]
+    ),
+    "17.4": Function(
+        reference=lambda switched_on, closeness, nodes, n_nodes: _activities(
+            switched_on, closeness, nodes, n_nodes
+        ),
+        case=_map_case,
+        forbidden=["hfslab.related"],
+        mistakes={
+            "That counts the patents alike. Weigh each by its closeness.": lambda on, c, nodes, n: _activities(
+                on, np.ones(len(c)), nodes, n
+            ),
+            "Divide by the closeness of all the patents on the node.": lambda on, c, nodes, n: np.bincount(
+                nodes, c * on, n
+            ),
+            "An empty node gives 0 / 0. Its activity is 0.": lambda on, c, nodes, n: _activities(
+                on, c, nodes, n, empty=np.nan
+            ),
+        },
+        hints=[
+            "Start from `np.zeros(n_nodes)` and loop over the nodes. `nodes == node` marks a node's patents.",
+            "Divide the closeness of those that are also switched on by the closeness of them all, unless that is 0.",
+        ],
     ),
 }
 

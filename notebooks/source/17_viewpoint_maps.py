@@ -1,12 +1,13 @@
 # %% [markdown]
 # # 17 · Maps from several viewpoints
 #
-# An analyst with 2,400 patents wants a map, not a label. A title says what an invention *is*, and an
-# abstract says how it *works*. **What if each had its own map, and the maps could talk?** That is
-# MultiSOM.
+# An analyst with 2,400 patents often wants a map, not a label: what is in the pile, and what lies near
+# what? A patent can be looked at in several ways. Its title says what the invention *is*, and its abstract
+# says how it *works*. **What if each viewpoint had its own map, and the maps could talk to each other?**
+# That is the idea of a method called MultiSOM.
 #
-# We had only the evaluation section of its paper. **The training, the zones, the rule by which the maps
-# talk and the formulas of quality are our reconstruction.**
+# We had only the evaluation section of its paper. The training, the zones, the rule by which the maps
+# talk and the formulas of quality are therefore **our reconstruction**.
 #
 # **You will learn to**
 # - train a [self-organising map](reference/glossary.ipynb#self-organising-map), and read its zones;
@@ -19,140 +20,218 @@ import pandas as pd
 
 from hfslab import TermVectorizer, load_patents
 from hfslab.corpus import texts_of
-from hfslab.exercises import check, hint, quiz, solution
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.related import ViewpointMap, map_quality, propagate
-from hfslab.related.viewpoints import train_map
-from hfslab.views import draw_map, figure, live, node_grid, panels, progress, show, side_by_side, table, tiles
+from hfslab.views import count, draw_map, figure, live, node_grid, progress, show, side_by_side, tiles
 
 # %% [markdown]
 # ## A map of two nodes
 #
-# Each node has a *prototype*, and each point belongs to the nearest one. In a round of training, a
-# prototype moves to the mean of its own points and, more weakly, of its **neighbours'** points. That
-# pull is what puts similar things side by side.
+# A self-organising map is a grid of cells, called *nodes*. Each node has a *prototype*: an imaginary
+# typical member. Every point of the data belongs to the node whose prototype is nearest to it.
 #
-# Take the points 0, 1 and 4, and prototypes at 0 and 4. Will the prototypes move apart or together?
+# Training goes in rounds. In each, a prototype moves to the mean of its own points and, more weakly, of its
+# **neighbours'** points. That weak pull is the whole trick. It makes adjoining nodes resemble each other,
+# so that similar things end up side by side, as they do on a real map.
+#
+# Here is one round on the smallest possible map. The points are the numbers 0, 1 and 4, and the two
+# prototypes start at 0 and 4. So the left node owns the first two points, and the right node owns the
+# third. A node's own points pull with weight 1, and its neighbour's with about 0.61. Will the prototypes
+# move apart or together?
 
 # %%
 points = np.array([0.0, 1.0, 4.0])
-nearest = np.array([0, 0, 1])
-pull = np.exp(-((np.array([[0], [1]]) - nearest) ** 2) / 2)  # nodes by points
-moved = pull @ points / pull.sum(axis=1)
+weak = np.exp(-1 / 2)  # a bell curve, one node away from its centre
 
-assert np.allclose(moved, train_map(np.array([[[0.0], [4.0]]]), points[:, None], epochs=1, sigma=1).ravel())
-moved.round(3)
+left = np.average(points, weights=[1, 1, weak])
+right = np.average(points, weights=[weak, weak, 1])
+print(f"The prototypes move from 0 and 4 to {left:.3f} and {right:.3f}.")
+
+# %% tags=["guard"]
+from hfslab.related.viewpoints import train_map
+
+assert round(weak, 2) == 0.61 and right - left < 4
+assert np.allclose([left, right], train_map(np.array([[[0.0], [4.0]]]), points[:, None], 1, 1).ravel())
 
 # %% [markdown]
+# They move together. On a large map the pull reaches far in the first rounds, which sorts out the broad
+# layout. Its reach then shrinks, so that each node can settle on its own points.
+#
 # ## Two maps of the same patents
 #
-# `ViewpointMap` does that with the MiniSom library, on a grid of 10 × 10 nodes. It names each node
-# after the heaviest term of its patents. Adjoining nodes with the same name form a *zone*. We also train
-# a global map, on title and abstract together, for later.
+# For patents, a point is a vector of term weights, and the grid has 10 × 10 nodes. `ViewpointMap` trains it
+# with the MiniSom library. No labels are used. To make the map readable, each node is named after the term
+# that weighs most in its patents. Adjoining nodes with the same name form a *zone*, like a country.
+#
+# We train one map on the titles and one on the abstracts. A third, *global* map sees both together, and is
+# for a comparison at the end. The loop keeps each viewpoint's term counts, its map and its nodes' names.
 
 # %%
 patents = load_patents("exp1")
-counts, names, maps = {}, {}, {}
 views = {"title": patents.title, "abstract": patents.abstract, "global": texts_of(patents)}
+
+counts, maps, names = {}, {}, {}
 for view, texts in progress(views.items(), "Training maps"):
     vectorizer = TermVectorizer()
     counts[view] = vectorizer.fit_transform(texts)
     maps[view] = ViewpointMap(side=10).fit(counts[view])
-    names[view] = np.append(vectorizer.get_feature_names_out(), "")[maps[view].node_terms_]
+    terms = np.append(vectorizer.get_feature_names_out(), "")  # an empty node gets the last: no name
+    names[view] = terms[maps[view].node_terms_]
+
+# %% [markdown]
+# A trained map has three arrays that we shall need. `nodes_` gives the node on which each patent sits.
+# `closeness_` says how well the patent fits that node, from 0 to 1. And `zones_` gives each node's zone,
+# as a number.
+#
+# Numbers are awkward to choose from, so we give every zone a label: its map, its name and its size. Two
+# separate zones can have the same name, which is why the label keeps the number too. `zones` then leads
+# from a label back to the map and the zone.
+
+# %%
+zones, labels = {}, {}
+for view in ("title", "abstract"):
+    som = maps[view]
+    labels[view] = np.full(100, "", dtype=object)
+    for zone, size in pd.Series(som.zones_[som.nodes_[som.nodes_ >= 0]]).value_counts().items():
+        name = names[view][som.zones_ == zone][0]
+        label = f"{view}: {name} (zone {zone}, {count(size, 'patent')})"
+        labels[view][som.zones_ == zone] = label
+        zones[label] = view, zone
+
+list(zones)[:3]
 
 # %% [markdown]
 # ## The maps talk
 #
-# Switch on a zone of the title map. Each of its patents also sits somewhere on the abstract map. A node
-# there lights up by the share of its patents that are switched on, counting for more those that fit
-# their title node well.
+# The two maps were trained apart, so a position on one means nothing on the other. What links them is the
+# patents: each has a place on both.
+#
+# Switch on a zone of one map. That switches on its patents, wherever they sit on the other map. A node there
+# now lights up by the *share* of its patents that are switched on. We call that share its **activity**.
+# In working it out, a patent counts for more if it fits its own node on the first map well, since a poor
+# fit is weak evidence. The function `propagate` does this sum for every node.
+
+
+# %%
+def light(source, zone, partners):
+    """The activity of each node. `partners` gives each patent's node on the other map."""
+    switched_on = np.flatnonzero(source.zones_ == zone)
+    activity = propagate(source.nodes_, source.closeness_, partners, switched_on)
+    return activity.reindex(range(100), fill_value=0)
+
+
+# %% [markdown]
+# Try it on the largest zone of the title map. If titles and abstracts had nothing to do with each other, its
+# patents would be sprinkled over the whole abstract map. If they agree, the patents will gather in a few
+# places. What share of them do you expect the twenty most active nodes, a fifth of the map, to hold?
 
 # %%
 title, abstract = maps["title"], maps["abstract"]
+largest = zones[list(zones)[0]][1]
+activity = light(title, largest, abstract.nodes_)
 
-
-def light(zone, partners=abstract.nodes_):
-    active = np.flatnonzero(title.zones_ == zone)
-    return propagate(title.nodes_, title.closeness_, partners, active).reindex(range(100), fill_value=0)
-
-
-zone_of = pd.Series(title.zones_[title.nodes_])[title.nodes_ >= 0]
-zones = {
-    f"{names['title'][title.zones_ == zone][0]} (zone {zone}, {n} patents)": zone
-    for zone, n in zone_of.value_counts().items()
-}
-
-# %%
-largest_name, largest = next(iter(zones.items()))
-strongest = light(largest).nlargest(20).index
-share = np.isin(abstract.nodes_[zone_of.index[zone_of == largest]], strongest).mean()
+inside = np.isin(title.nodes_, np.flatnonzero(title.zones_ == largest))
+share = np.isin(abstract.nodes_[inside], activity.nlargest(20).index).mean()
 
 # %% tags=["hide-input"]
-left, right = panels(
-    f"A fifth of the abstract map holds {share:.0%} of the title zone “{largest_name.split()[0]}”",
-    ["title map: switched on", "abstract map: activity, from 0 to 1"],
-    height=4.2,
-)
-draw_map(left, names["title"], title.zones_, title.zones_ == largest)
-draw_map(right, names["abstract"], abstract.zones_, light(largest))
-show(
-    left,
-    alt="Two grids of named nodes. A block of nodes is shaded on the title map, and a few patches of nodes are shaded on the abstract map.",
-)
+name = names["title"][title.zones_ == largest][0]
+ax = figure(f"The largest zone of the title map is “{name}”, with {inside.sum()} patents", height=3.9)
+draw_map(ax, names["title"], title.zones_, title.zones_ == largest)
+show(ax, alt="The title map: a grid of named nodes, in which one block of nodes is shaded.")
+
+ax = figure(f"The most active fifth of the abstract map holds {share:.0%} of those patents", height=4.6)
+draw_map(ax, names["abstract"], abstract.zones_, activity)
+show(ax, alt="The abstract map: a grid of named nodes, of which a few patches are shaded, with a key.")
 
 # %% [markdown]
-# Choose other zones. Predict first: will a zone named after a *thing* light up a tighter region than one
-# named after a vague word? The table lists patents from the node that takes most of the zone.
+# Grey lines are the borders of zones. Read the names of the shaded nodes: they tell you, in the abstracts'
+# words, what the patents with that word in their title are about.
+#
+# Now explore. **Click any cell of either map**, or use the menu. The zone that you pick is switched on, and
+# the other map answers. The strongest shade always marks the most active node, so look at the key: a small
+# zone cannot fill any node, and its top activity is low. The table lists patents of the zone that sit on
+# the most active node.
+#
+# Predict first: will a zone named after a *thing* light up a tighter region than one named after a vague
+# word?
 
 
 # %%
 def explore(zone):
-    activity = light(zone)
-    inside = zone_of.reindex(patents.index) == zone
-    behind = inside & (abstract.nodes_ == np.bincount(abstract.nodes_[inside]).argmax())
-    source = ["Title map", node_grid(names["title"], title.zones_, title.zones_ == zone)]
-    target = ["Abstract map", node_grid(names["abstract"], abstract.zones_, activity)]
-    return side_by_side(source, target), table(patents.loc[behind, ["id", "label", "title"]].head(5))
+    view, number = zones[zone]
+    other = "abstract" if view == "title" else "title"
+    switched_on = maps[view].zones_ == number
+    shades = {view: switched_on, other: light(maps[view], number, maps[other].nodes_)}
+    grids = []
+    for v in ("title", "abstract"):
+        heading = f"The {v} map: {'switched on' if v == view else 'its answer'}"
+        grids.append([heading, node_grid(names[v], maps[v].zones_, shades[v], picks=labels[v])])
+    behind = np.isin(maps[view].nodes_, np.flatnonzero(switched_on)) & (
+        maps[other].nodes_ == shades[other].idxmax()
+    )
+    return side_by_side(*grids, width=420), patents.loc[behind, ["id", "label", "title"]].head(5)
 
 
-live(explore, zone=list(zones.items()))
+live(explore, zone=list(zones))
 
 # %% [markdown]
-# Any zone lights up *something*. As a control, pair each title with a random patent's abstract. If
-# the maps really agree, a zone's patents should keep each other company on the abstract map.
+# It is easy to be charmed by such pictures, for any zone lights up *something*. So we need a control: the
+# same procedure on data where there is nothing to find. Ours pairs each title with the abstract of a random
+# patent.
+#
+# If the maps really agree, a zone's patents should keep each other company on the abstract map. They should
+# sit on active nodes, which they share with others of their zone. So for each title zone we take the mean
+# activity of the nodes on which its patents sit, and then average over the zones. Will the real pairs beat
+# the shuffled ones?
 
 
 # %%
-def company(zone, partners):
-    """The mean activity of the nodes on which the zone's patents sit."""
-    return light(zone, partners)[partners[zone_of.index[zone_of == zone]]].mean()
+def company(partners):
+    means = []
+    for zone in np.unique(title.zones_[title.zones_ >= 0]):
+        members = np.isin(title.nodes_, np.flatnonzero(title.zones_ == zone))
+        means.append(light(title, zone, partners)[partners[members]].mean())
+    return np.mean(means)
 
 
 strangers = np.random.default_rng(0).permutation(abstract.nodes_)
-pairings = {"real pairs": abstract.nodes_, "shuffled pairs": strangers}
-together = {name: np.mean([company(z, p) for z in zones.values()]) for name, p in pairings.items()}
+together = {"real pairs": company(abstract.nodes_), "shuffled pairs": company(strangers)}
 
 assert together["real pairs"] > 1.5 * together["shuffled pairs"]
 tiles(together)
 
 # %% [markdown]
+# They do, by a wide margin. The shuffled figure is not zero, because a patent always lights its own node a
+# little. That is just the kind of thing that a control is there to reveal.
+#
 # ## How good is a map?
 #
-# The paper measures a map without labels. A term is *peculiar* to the node where it weighs most.
-# **Recall** is the share of the term's patents that are on that node. **Precision** is the share of the
-# node's patents that have the term. **F** is their harmonic mean. Here are five documents, on two nodes
-# and then all on one.
+# We cannot score a map by accuracy, since it predicts no label. The paper asks instead whether each node has
+# terms of its own. A term is *peculiar* to the node where it weighs most. For such a term:
+#
+# - **recall** is the share of the term's patents that are on that node. It is high if the node has gathered
+#   them all;
+# - **precision** is the share of the node's patents that have the term. It is high if the term describes
+#   the whole node.
+#
+# Each is averaged over a node's peculiar terms, and then over the nodes. **F** is their harmonic mean, a
+# kind of average that is high only when both are high.
+#
+# Below are five documents with three terms, first on two nodes and then all on one. What recall will the
+# single node get?
 
 # %%
 toy = [[1, 1, 0], [1, 1, 0], [1, 0, 1], [0, 0, 1], [0, 1, 1]]
-measures = ["recall", "precision", "F"]
-pd.DataFrame(
-    [map_quality(toy, [0, 0, 0, 1, 1]), map_quality(toy, [0] * 5)], ["two nodes", "one node"], measures
-).round(3)
+rows = {"two nodes": map_quality(toy, [0, 0, 0, 1, 1]), "one node": map_quality(toy, [0, 0, 0, 0, 0])}
+
+assert rows["one node"][0] == 1
+pd.DataFrame(rows, index=["recall", "precision", "F"]).T.round(3)
 
 # %% [markdown]
-# A single node, which is no map at all, gets perfect recall and a fine F. So the paper does not maximise
-# F. It tries sides from 6 to 24, and takes the *break-even* size, where recall and precision are
-# closest. To keep this quick, we map 600 titles and try four sides.
+# A single node, which is no map at all, gets perfect recall and a fine F. At the other extreme, a node for
+# every patent would get perfect precision. So the paper does not choose the size of a map by F. It tries
+# sides from 6 to 24, and takes the *break-even* size, where recall and precision are closest. To keep this
+# quick, we map 600 titles and try four sides.
 
 # %%
 sizes = ViewpointMap().break_even(counts["title"][:600], sides=[6, 12, 18, 24])
@@ -160,49 +239,47 @@ assert sizes.precision.is_monotonic_increasing and sizes.recall[6] > sizes.recal
 
 # %% tags=["hide-input"]
 ax = figure(f"Larger maps trade recall for precision; the two are closest at side {sizes.chosen.idxmax()}")
-sizes.drop(columns="chosen").rename(columns={"f": "F"}).plot(
+curves = sizes.drop(columns="chosen").rename(columns={"f": "F"})
+curves.plot(
     ax=ax, marker="o", xticks=sizes.index, xlabel="side of the map (600 titles)", ylabel="score", ylim=(0, 1)
 )
-show(
-    ax,
-    alt="Precision rises with the side of the map and recall falls slightly, so the two lines approach each other.",
-)
+show(ax, alt="Precision rises with the side of the map and recall falls slightly, so the two lines approach.")
 
 # %% [markdown]
 # ## Viewpoints against one global map
 #
-# The paper claims that viewpoint maps have a higher F, on average, than a global map. We add two
-# yardsticks: k-means with as many clusters, and the same map with its patents dealt out at random.
+# The paper's main claim is that viewpoint maps have a higher F, on average, than one global map of
+# everything. To know what a given F is worth, we add two yardsticks. One is
+# [k-means](reference/glossary.ipynb#k-means), which makes as many clusters but has no grid and no pull
+# between neighbours. The other is a control: the same map, with its patents dealt out to the nodes at
+# random. How far below the real map do you expect the shuffled one to be?
 
 # %%
 from sklearn.cluster import KMeans
 
-
-def qualities(view):
+F = pd.DataFrame()
+for view in progress(views, "Scoring"):
     weights, nodes = maps[view].tfidf_.transform(counts[view]), maps[view].nodes_
-    groupings = {
-        "map": nodes,
-        "k-means": KMeans(100, random_state=0).fit_predict(weights),
-        "shuffled": np.random.default_rng(0).permutation(nodes),
-    }
-    return {(view, name): map_quality(weights, grouping) for name, grouping in groupings.items()}
+    clusters = KMeans(100, random_state=0).fit_predict(weights)
+    shuffled = np.random.default_rng(0).permutation(nodes)
+    for name, grouping in [("map", nodes), ("k-means", clusters), ("shuffled", shuffled)]:
+        F.loc[view, name] = map_quality(weights, grouping)[2]  # recall, precision, then F
 
-
-quality = pd.DataFrame(qualities("title") | qualities("abstract") | qualities("global"), index=measures).T
-quality.round(3)
-
-# %%
-F = quality.F.unstack()
 lead = F["map"][["title", "abstract"]].mean() - F["map"]["global"]
-
-assert abs(lead) < 0.04 and (F["shuffled"] > 0.8 * F["map"]).all()
 print(f"Mean F of the two viewpoints, less F of the global map: {lead:+.3f}")
+F.rename_axis(columns="F of").round(3)
+
+# %% tags=["guard"]
+assert abs(lead) < 0.04 and (F["shuffled"] > 0.8 * F["map"]).all()
+assert 0.4 < np.mean(counts["global"].getnnz(axis=0) == 1) < 0.6
 
 # %% [markdown]
-# We find no clear lead for the viewpoints. Worse, the **shuffled** maps keep most of the score. A
-# term that occurs in one patent has perfect recall wherever that patent lands, and half of our terms
-# are of that kind. So F can neither support nor refute the claim here. The better evidence for the
-# maps is the control above: real pairs light each other up more than strangers do.
+# We find no clear lead for the viewpoints. Worse, the **shuffled** maps keep most of the score. Here is why.
+# A term that occurs in one patent has perfect recall wherever that patent lands, and about half of our terms
+# are of that kind. They drown out the terms that could tell a good map from a bad one.
+#
+# So F can neither support nor refute the claim here. The better evidence for the maps is the earlier
+# control: real pairs light each other up more than strangers do.
 #
 # ## Exercises
 #
@@ -220,8 +297,9 @@ check("17.1", node_activity)
 
 # %% [markdown]
 # ### 17.2 Write the function
-# Both arguments are NumPy arrays of True and False, with an entry for each patent. Return one term's
-# recall and precision on one node, in that order.
+# Both arguments are NumPy arrays of True and False, with an entry for each patent. `has_term` marks the
+# patents that contain one term, and `on_node` those that sit on one node. Return the term's recall and
+# precision on that node, in that order.
 
 
 # %% exercise="17.2"
@@ -247,6 +325,39 @@ weights = abstract.tfidf_.transform(counts["abstract"])[:, counts["abstract"].ge
 print(f"map {map_quality(weights, abstract.nodes_)[2]:.2f}, shuffled {map_quality(weights, strangers)[2]:.2f}")
 # Without the rare terms, which any grouping gets right, the control falls to about half the map's F.
 ### END SOLUTION
+
+# %% [markdown]
+# ### 17.4 Make the maps talk yourself
+# Write the step that `propagate` did for us. The first three arguments are NumPy arrays with an entry for
+# each patent: whether it is switched on, its closeness, and its node on the answering map. That map has
+# `n_nodes` nodes, numbered from 0. Return an array with the activity of each node, worked out as in 17.1.
+# A node with no patents, or with no closeness at all, has activity 0.
+
+
+# %% exercise="17.4"
+def activities(switched_on, closeness, nodes, n_nodes):
+    """With [True, False], [0.9, 0.3], [1, 1] and 2 nodes, the answer is [0, 0.75]."""
+    ### BEGIN SOLUTION
+    result = np.zeros(n_nodes)
+    for node in range(n_nodes):
+        here = nodes == node
+        if closeness[here].sum() > 0:
+            result[node] = closeness[here & switched_on].sum() / closeness[here].sum()
+    return result
+    ### END SOLUTION
+
+
+# %%
+activities = check_or_borrow("17.4", activities)
+
+# %% [markdown]
+# Your function does not care *why* a patent is switched on. So it can answer a new question, with the labels
+# that the map never saw: where do the patents on batteries and fuel cells, subclass `H01M`, lie? Put another
+# subclass in its place, such as `G11B` or `H04W`. Does each keep to one part of the map?
+
+# %%
+chosen = patents.label.str.startswith("H01M").to_numpy()
+node_grid(names["abstract"], abstract.zones_, activities(chosen, abstract.closeness_, abstract.nodes_, 100))
 
 # %% [markdown]
 # ## Quiz

@@ -1,5 +1,6 @@
 """Lesson 19: scaling up."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,16 @@ def _score(nonzero: dict[int, int], class_sizes: np.ndarray) -> float:
 
 def _present(nonzero: dict[int, int], class_sizes: np.ndarray) -> float:
     return float(hp_entropy([list(nonzero.values())], class_sizes[list(nonzero)])[0])
+
+
+def _batch_case(rng: np.random.Generator) -> tuple[Any, ...]:
+    documents = [rng.choice(["cell", "gear", "pack"], 3).tolist() for _ in range(3)]
+    totals = {("cell", "H"): int(rng.integers(1, 5)), ("valve", "F"): 1}
+    return totals, documents, rng.choice(["F", "H"], 3).tolist()
+
+
+def _counted(documents: Any, labels: Any, terms_of: Any = dict.fromkeys) -> Counter[Any]:
+    return Counter((t, label) for terms, label in zip(documents, labels) for t in terms_of(terms))
 
 
 EXERCISES = {
@@ -49,10 +60,29 @@ EXERCISES = {
     "19.3": Investigation(
         hints=[
             "`np.array_split(np.arange(X.shape[0]), n)` makes n batches of rows.",
-            "Time a loop of `partial_fit` with `seconds`.",
+            "Read `time.perf_counter()` before and after a loop of `partial_fit`.",
         ]
     ),
+    "19.4": Function(
+        reference=lambda totals, documents, labels: dict(Counter(totals) + _counted(documents, labels)),
+        case=_batch_case,
+        mistakes={
+            "You count every occurrence. A document counts once for a term: use `set(document)`.": lambda t, d, y: (
+                dict(Counter(t) + _counted(d, y, list))
+            ),
+            "Those are the batch's own counts. Start from `totals`.": lambda t, d, y: dict(_counted(d, y)),
+            "The batch's counts replace the old ones. Add them instead.": lambda t, d, y: (
+                t | dict(_counted(d, y))
+            ),
+        },
+        hints=[
+            "Loop over `zip(documents, labels)`, and then over the distinct terms of the document.",
+            "`totals.get((term, label), 0)` is the count so far, even for a pair that is new.",
+        ],
+    ),
 }
+
+SOLUTIONS = {"19.1": "gigabytes = 70_000 * 50_000 * 8 / 1e9"}
 
 QUIZ = [
     Question(

@@ -68,6 +68,11 @@ def test_a_comma_within_a_name_does_not_split_it_and_is_noted():
     assert not read(content, label_separator="").attrs["notes"]
 
 
+def test_a_semicolon_within_a_name_is_noted_and_codes_part_at_spaces():
+    assert "'dough'" in read("text,label\nKnead it.,Food/Baking; dough\n").attrs["notes"][0]
+    assert read("text,label\nIt learns.,cs.LG stat.ML\n").labels[0] == ["cs.LG", "stat.ML"]
+
+
 def test_a_column_for_each_level_makes_one_label():
     content = "text,category,subcategory\nIt cuts.,tool,saw\nIt hums.,AC/DC,\n"
     assert "'subcategory'" in read(content).attrs["notes"][0]

@@ -58,7 +58,7 @@ def zipped(content):
 def test_a_title_row_is_not_the_header(above):
     table = HEADER + KITE + PEG
     for content in (above + table, above + table.replace(",", ";"), workbook(a=above + table)):
-        assert rows(read(content)) == BOTH and not notes(read(content))
+        assert rows(read(content)) == BOTH
 
 
 def test_a_shortlist_never_wins_over_the_full_sheet():
@@ -76,6 +76,7 @@ def test_a_shortlist_never_wins_over_the_full_sheet():
         ("id,,title,ipc\nE1,B65H 75/30,Kite,A63H 27/08\n", "column 2 (no header)"),
         ("id,title,Klasse,CPC\nE1,Kite,A63H 27/08,A63H 27/002\n", "Those in 'CPC'"),
         (PEG + HEADER + KITE, "above the header"),
+        ("title,abstract,IPC,CPC\n" + HEADER + KITE, "header, in line 2"),
         (HEADER + KITE + "E2,Peg,E04H 15/62\n", "codes where the text should be"),
         ("id,title,ipc\n1,Kite,A63H 27/08\n2,Kite,B65H 75/30\n", "id_column="),
     ],
@@ -183,6 +184,7 @@ REFUSED = {
     "line 4 is a second header": f"{HEADER}{KITE}{PEG}ipc,id,title,abstract\nA47J,E3,Pot,A pot.\n",
     "another encoding": "标题,IPC分类号\n风筝,A63H 27/08\n".encode("gbk"),
     "no IPC column.*'c39'": "title," + ",".join(f"c{i}" for i in range(40)) + "\nKite" + ",1" * 40,
+    "over 16,384 columns": "title,ipc" + ",x" * 16_384,
     "read_documents": "text,label\nTrees vote.,cs/cs.LG\n",
 }
 

@@ -85,7 +85,9 @@ def read_column(cells: Sequence[str]) -> Codes:
 
 
 def _pieces(cell: str) -> list[str]:
-    cell = _ANNOTATION.sub(r"\1;", unicodedata.normalize("NFKC", cell))
+    # No spelling needs more than four spaces, and a long run of them would slow the patterns.
+    cell = re.sub(r"[^\S\n]{9,}", " " * 8, unicodedata.normalize("NFKC", cell))
+    cell = _ANNOTATION.sub(r"\1;", cell)
     pieces = (piece.strip(" \t/.") for piece in _BETWEEN_CODES.split(cell))
     return [piece for piece in dict.fromkeys(pieces) if piece.casefold() not in EMPTY]
 

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 import pandas as pd
 
@@ -126,7 +127,7 @@ def read_documents(
         )
         for (line, _), text, row in zip(table.rows, texts, labels, strict=True)
     )
-    notes = [*table.notes, *faults, *_near_twins(labels), *table.outside]
+    notes = [*table.notes, *faults, *_doubts(labels), *table.outside]
     return deliver(documents, "document", notes)
 
 
@@ -232,7 +233,7 @@ def _labels(table: Table, columns: list[int], separator: str | None) -> list[lis
 
 
 def _clean(label: str) -> str:
-    label = " ".join(label.split())
+    label = without_point(" ".join(label.split()))
     return "" if label.casefold() in EMPTY else label
 
 
@@ -250,37 +251,17 @@ def _split(cell: str, separator: str | None) -> list[str]:
 
 
 def _split_further(rows: list[list[str]], notes: list[str]) -> list[list[str]]:
-    """Split at a bar, a comma or a space, if most of the parts look like the column's labels."""
+    """Split at a bar, a comma or a space, if the parts mostly look like the column's labels."""
     for separator, name in _DOUBTFUL_SEPARATORS.items():
-        labels = dict.fromkeys(label for row in rows for label in row)
+        labels = dict.fromkeys(chain.from_iterable(rows))
         parts = {label: _split(label, separator) for label in labels if separator in label}
-        alone = labels.keys() - parts.keys()
-        tops = {label.partition("/")[0] for label in labels if "/" in label}
-        lists = [
-            label
-            for label, found in parts.items()
-            if len(found) > 1
-            and (
-                all(part in alone for part in found)
-                or all(re.fullmatch(r"\S+/\S+", part) for part in found)
-                or all(part.partition("/")[0] in tops and "/" in part for part in found)
-            )
-        ]
+        lists = _lists_among(parts, labels.keys() - parts.keys())
         if 2 * len(lists) > len(parts):
             notes.append(
                 f"Labels are split at {name}{examples(lists)}: label_separator='' keeps them whole."
             )
             rows = [[part for label in row for part in parts.get(label, [label])] for row in rows]
-        elif (
-            lists
-            or separator != " "
-            and parts
-            or any(
-                len(found) > 1 and set(found) & alone
-                for found in parts.values()
-                if "/" not in found[0]
-            )
-        ):
+        elif lists or parts and separator != " ":
             notes.append(
                 f"Labels are not split at {name}{examples(lists or parts)}: "
                 f"label_separator={separator!r} splits them."
@@ -288,12 +269,25 @@ def _split_further(rows: list[list[str]], notes: list[str]) -> list[list[str]]:
     return rows
 
 
-def _near_twins(labels: list[list[str]]) -> list[str]:
-    """A note on labels that were probably meant to be the same."""
+def _lists_among(parts: dict[str, list[str]], alone: set[str]) -> list[str]:
+    """The cells whose every part is a label elsewhere, or is built like one."""
+    tops = {label.partition("/")[0] for label in [*parts, *alone]}
+
+    def is_label(part: str) -> bool:
+        top, slash, _ = part.partition("/")
+        return part in alone or bool(re.fullmatch(r"\S+[/.]\S+", part) or slash and top in tops)
+
+    return [cell for cell, found in parts.items() if len(found) > 1 and all(map(is_label, found))]
+
+
+def _doubts(rows: list[list[str]]) -> list[str]:
+    """Notes on labels that were probably not meant as they have been read."""
     first: dict[str, str] = {}
-    twins = [
-        label
-        for label in dict.fromkeys(label for row in labels for label in row)
-        if first.setdefault(label.casefold().replace(" ", ""), label) != label
+    labels = dict.fromkeys(chain.from_iterable(rows))
+    twins = [x for x in labels if first.setdefault(x.casefold().replace(" ", ""), x) != x]
+    tops = {row[0].partition("/")[0] for row in rows if row}
+    tails = [x for row in rows for x in row[1:] if "/" in row[0] and "/" not in x and x not in tops]
+    return [
+        *tally(twins, "label", "kept apart from another that differs only in case or spacing"),
+        *tally(tails, "label", "with no path, which label_separator='' may join to the one before"),
     ]
-    return tally(twins, "label", "kept apart from another that differs only in case or spacing")

@@ -12,6 +12,8 @@ from hfslab.exports.delimited import Row
 
 #: How far down the header may be.
 MAX_PREAMBLE = 100
+#: As many as Excel has.
+MAX_COLUMNS = 16_384
 
 _NOT_CONTENT = {"count", "version", "date", "length", "sequence", "has", "url", "link", "附图"}
 
@@ -109,11 +111,18 @@ class Wanted:
 
     def is_header(self, cells: list[str]) -> bool:
         """Whether a row names two kinds of column, or one that the caller named."""
-        if _is_caption(cells):
+        if self._is_caption(cells):
             return False
         if self.has_data(cells):
             return len(self.arguments(cells, exactly=True)) > 1
         return filled(cells) > 1 and (len(self.arguments(cells)) > 1 or self._named(cells) > 0)
+
+    def _is_caption(self, cells: list[str]) -> bool:
+        """Whether a row reads like "Searched in: title, abstract"."""
+        first, *rest = [cell for cell in cells if cell] or [""]
+        _, colon, field = f"{first} ".partition(": ")
+        leads_in = colon and (not field or self.arguments([field], exactly=True))
+        return bool(leads_in) and not any(":" in cell for cell in rest)
 
     def _named(self, cells: list[str]) -> int:
         keys = {key(cell) for cell in cells if 0 < len(cell) < 200}
@@ -125,7 +134,8 @@ class Wanted:
         A row of headers can be imitated, as by "Searched in: title, abstract". What cannot is
         the data below it, so each candidate is judged by the rows between it and the next.
         """
-        top = list(islice((row for row in rows if any(row[1])), MAX_PREAMBLE + 20))
+        cut = ((line, cells[: MAX_COLUMNS + 1]) for line, cells in rows if any(cells))
+        top = list(islice(cut, MAX_PREAMBLE + 20))
         if not top:
             return None
         starts: list[int] = []
@@ -137,7 +147,7 @@ class Wanted:
         if not recognised:  # the first row about as full as the rest, best with a name that we know
             usual = median(filled(cells) for _, cells in top)
             full = [at for at, (_, cells) in enumerate(top) if filled(cells) > 0.6 * usual]
-            full = [at for at in full if not _is_caption(top[at][1])] or full
+            full = [at for at in full if not self._is_caption(top[at][1])] or full
             known = (at for at in full if self.arguments(top[at][1], exactly=True))
             starts = [next(known, full[0]) if not self.has_data(top[full[0]][1]) else full[0]]
 
@@ -154,12 +164,6 @@ class Wanted:
         # A repeat of the chosen header further up means that the table starts there.
         best = max(found)
         return next(header for header in found if same_names(header.row[1], best.row[1]))
-
-
-def _is_caption(cells: list[str]) -> bool:
-    """Whether a row reads like "Searched in: title, abstract"."""
-    first, *rest = [cell for cell in cells if cell] or [""]
-    return bool(re.fullmatch(r"[\w ]+:(?: \D+)?", first)) and not any(":" in c for c in rest)
 
 
 def filled(cells: list[str]) -> int:

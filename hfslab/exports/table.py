@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from hfslab.exports import sheets
 from hfslab.exports.codes import mentions_code
 from hfslab.exports.delimited import SEPARATORS, Row, read_below, skim, split_line
-from hfslab.exports.headers import Header, Wanted, filled, key, same_names
+from hfslab.exports.headers import MAX_COLUMNS, Header, Wanted, filled, key, same_names
 from hfslab.exports.notes import DAMAGED, count, examples, tally
 
 _ONE_COLUMN = (
@@ -120,8 +120,15 @@ def read_table(source: sheets.Source, wanted: Wanted, encoding: str, sheet: str 
     notes: list[str] = []
     outside: list[str] = []
     header, rows, below = _locate(sheets.load(source, encoding), wanted, sheet, notes, outside)
-    above = [f"line {line}" for line, cells in rows if line < header[0] and wanted.has_data(cells)]
-    outside += tally(above, "row", f"above the header left out, though like {wanted.noun}s")
+    above = [
+        f"line {line}"
+        for line, cells in rows
+        if line < header[0]
+        and (
+            wanted.has_data(cells) or filled(cells) == filled(header[1]) and wanted.is_header(cells)
+        )
+    ]
+    outside += tally(above, "row", f"above the header, in line {header[0]}, left out")
     body = _body(below, header[1], wanted)
     if not body:
         raise ValueError(
@@ -169,6 +176,8 @@ def _checked(header: Header | None, rows: list[Row], wanted: Wanted) -> Row:
     """The header's row, unless the file's trouble lies in its shape."""
     if header is None:
         raise ValueError("the table is empty: export the results again")
+    if len(header.row[1]) > MAX_COLUMNS:
+        raise ValueError(f"the table has over {MAX_COLUMNS:,} columns: export fewer")
     if header.recognised:
         return header.row
     lone = [next(filter(None, cells)) for _, cells in rows[:1000] if filled(cells) == 1]

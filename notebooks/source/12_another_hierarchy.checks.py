@@ -48,7 +48,7 @@ EXERCISES = {
 
 QUIZ = [
     Question(
-        "What must `hierarchy=` return?",
+        "What must a function that is passed as `hierarchy=` return?",
         {
             "A label's classes, from the top down": (
                 "The library works out levels, classes and counts from those paths."

@@ -1,15 +1,10 @@
 """Texts and labels of any kind, from a table of the user's own."""
 
-import ast
-import re
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import chain
 
 import pandas as pd
 
 from hfslab.exports.cells import read_text, without_point
-from hfslab.exports.codes import EMPTY
 from hfslab.exports.columns import (
     as_list,
     choose,
@@ -20,7 +15,8 @@ from hfslab.exports.columns import (
     sample,
 )
 from hfslab.exports.headers import Role, Wanted, key
-from hfslab.exports.notes import DAMAGED, damage, deliver, examples, row_faults, tally
+from hfslab.exports.labels import doubts, read_labels, read_levels
+from hfslab.exports.notes import DAMAGED, damage, deliver, row_faults
 from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, no_header, read_table
 
@@ -38,8 +34,6 @@ _LABEL = Role(
     words=("label", "labels", "category", "categories"),
     last_resort=("tag", "target", "path", "subjects", "subject", "codes", "code", "classification"),
 )
-#: What else may stand between two labels, if the column bears it out.
-_DOUBTFUL_SEPARATORS = {"|": "bars", ",": "commas", " ": "spaces"}
 
 
 def read_documents(
@@ -107,7 +101,11 @@ def read_documents(
 
     texts = _texts(table, text_names, text_at)
     note_language(table, [*known, *text_at, *label_at], texts)
-    labels = _paths(table, label_at) if level_names else _labels(table, label_at, label_separator)
+    labels = (
+        read_levels(table, label_at)
+        if level_names
+        else read_labels(table, label_at, label_separator)
+    )
     if need_labels and not any(labels):
         raise table.refusal(f"no labels: {table.names(label_at)} is empty. Name the label column")
 
@@ -127,7 +125,7 @@ def read_documents(
         )
         for (line, _), text, row in zip(table.rows, texts, labels, strict=True)
     )
-    notes = [*table.notes, *faults, *_doubts(labels), *table.outside]
+    notes = [*table.notes, *faults, *doubts(labels), *table.outside]
     return deliver(documents, "document", notes)
 
 
@@ -159,7 +157,7 @@ def _texts(table: Table, names: list[str], columns: list[int]) -> list[str]:
 
 
 def _label_columns(table: Table, taken: list[int], needed: bool) -> list[int]:
-    """The column of labels, and any that they run on into."""
+    """The columns of labels. Any other that could have been meant is noted."""
     fitting = [at for at in ranks(table, _LABEL) if at not in taken and sample(table, at)]
     rest = [at for at in range(len(table.header)) if at not in taken and sample(table, at)]
     if fitting:
@@ -202,92 +200,3 @@ def _starts_with_data(table: Table, label_at: list[int], wanted: Wanted) -> bool
         or all("/" in cell for cell in [table.header[at], *cells] if cell)
         for at in label_at
     )
-
-
-def _paths(table: Table, columns: list[int]) -> list[list[str]]:
-    """Each row's one label, from a column for each level."""
-    labels = []
-    for (line, _), *cells in zip(table.rows, *map(table.column, columns), strict=True):
-        # A slash in a class's name would pass for a level. The division slash looks the same.
-        levels = [_clean(cell).replace("/", "∕") for cell in cells]
-        while levels and not levels[-1]:
-            levels.pop()
-        if not all(levels):
-            raise ValueError(
-                f"the row at line {line} has a class below a blank in "
-                f"{table.name(columns[levels.index('')])}: fill in every level above it"
-            )
-        labels.append(["/".join(levels)] if levels else [])
-    return labels
-
-
-def _labels(table: Table, columns: list[int], separator: str | None) -> list[list[str]]:
-    rows: list[list[str]] = [[] for _ in table.rows]
-    for at in columns:
-        pieces = [_split(cell, separator) for cell in table.column(at)]
-        if separator is None:
-            pieces = _split_further(pieces, table.notes)
-        for row, found in zip(rows, pieces, strict=True):
-            row += found
-    return [list(dict.fromkeys(row)) for row in rows]
-
-
-def _clean(label: str) -> str:
-    label = without_point(" ".join(label.split()))
-    return "" if label.casefold() in EMPTY else label
-
-
-def _split(cell: str, separator: str | None) -> list[str]:
-    pieces = [cell]
-    if separator:
-        pieces = cell.split(separator)
-    elif separator is None:
-        pieces = re.split(r"[;\n\r]", cell)
-        if re.fullmatch(r"""(?s)[\[({]\s*(?:["'].*["'],?\s*|[\d, ]*)[\])}]""", cell):
-            # NumPy prints a list with no commas between its items.
-            with suppress(ValueError, SyntaxError, TypeError):
-                pieces = list(map(str, ast.literal_eval(re.sub(r"'\s+'", "', '", cell))))
-    return list(filter(None, map(_clean, pieces)))
-
-
-def _split_further(rows: list[list[str]], notes: list[str]) -> list[list[str]]:
-    """Split at a bar, a comma or a space, if the parts mostly look like the column's labels."""
-    for separator, name in _DOUBTFUL_SEPARATORS.items():
-        labels = dict.fromkeys(chain.from_iterable(rows))
-        parts = {label: _split(label, separator) for label in labels if separator in label}
-        lists = _lists_among(parts, labels.keys() - parts.keys())
-        if 2 * len(lists) > len(parts):
-            notes.append(
-                f"Labels are split at {name}{examples(lists)}: label_separator='' keeps them whole."
-            )
-            rows = [[part for label in row for part in parts.get(label, [label])] for row in rows]
-        elif lists or parts and separator != " ":
-            notes.append(
-                f"Labels are not split at {name}{examples(lists or parts)}: "
-                f"label_separator={separator!r} splits them."
-            )
-    return rows
-
-
-def _lists_among(parts: dict[str, list[str]], alone: set[str]) -> list[str]:
-    """The cells whose every part is a label elsewhere, or is built like one."""
-    tops = {label.partition("/")[0] for label in [*parts, *alone]}
-
-    def is_label(part: str) -> bool:
-        top, slash, _ = part.partition("/")
-        return part in alone or bool(re.fullmatch(r"\S+[/.]\S+", part) or slash and top in tops)
-
-    return [cell for cell, found in parts.items() if len(found) > 1 and all(map(is_label, found))]
-
-
-def _doubts(rows: list[list[str]]) -> list[str]:
-    """Notes on labels that were probably not meant as they have been read."""
-    first: dict[str, str] = {}
-    labels = dict.fromkeys(chain.from_iterable(rows))
-    twins = [x for x in labels if first.setdefault(x.casefold().replace(" ", ""), x) != x]
-    tops = {row[0].partition("/")[0] for row in rows if row}
-    tails = [x for row in rows for x in row[1:] if "/" in row[0] and "/" not in x and x not in tops]
-    return [
-        *tally(twins, "label", "kept apart from another that differs only in case or spacing"),
-        *tally(tails, "label", "with no path, which label_separator='' may join to the one before"),
-    ]

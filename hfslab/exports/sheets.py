@@ -67,7 +67,7 @@ def load(source: Source, encoding: str) -> dict[str, list[Row]] | list[str]:
     except (CalamineError, zipfile.BadZipFile, pa.ArrowException, OSError) as error:
         _refuse_by_signature(data, ("doc", "docx", "odt", "ppt", "pptx", "odp"))
         raise ValueError(
-            f"this is not a readable Excel or Parquet file ({error}): it may have been cut short, "
+            f"this is not a readable Excel or Parquet file ({error}): it may be damaged or cut short, "
             f"so {_EXPORT} again"
         ) from error
     return _lines(data, encoding)
@@ -156,8 +156,9 @@ def _parquet_rows(data: bytes) -> list[Row]:
 
 
 def _as_text(rows: Iterable[Any]) -> list[Row]:
-    cells = (list(map(_text, row)) for row in rows)
-    return [(number, row) for number, row in enumerate(cells, 1) if any(row)]
+    # One stray cell can put a million blank rows in a sheet.
+    used = ((number, row) for number, row in enumerate(rows, 1) if row.count("") < len(row))
+    return [(number, list(map(_text, row))) for number, row in used]
 
 
 def _text(cell: Any) -> str:

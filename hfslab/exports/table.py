@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from hfslab.exports import sheets
 from hfslab.exports.codes import mentions_code
 from hfslab.exports.delimited import SEPARATORS, Row, read_below, skim, split_line
-from hfslab.exports.headers import MAX_COLUMNS, Header, Wanted, filled, key, same_names
+from hfslab.exports.headers import (
+    MAX_COLUMNS,
+    MAX_PREAMBLE,
+    Header,
+    Wanted,
+    filled,
+    key,
+    same_names,
+)
 from hfslab.exports.notes import DAMAGED, count, examples, tally
 
 _ONE_COLUMN = (
@@ -189,8 +197,9 @@ def _checked(header: Header | None, rows: list[Row], wanted: Wanted) -> Row:
         raise no_header(header.row[0], wanted)
     if header.width == 1 and not header.roles and not header.named:
         raise ValueError(
-            f"this is not a table with a header{examples(lone[:1])}: save it as Excel, or with "
-            "commas, semicolons, tabs or bars between its columns, and their names above them"
+            f"this is not a table with a header in its first {MAX_PREAMBLE} lines"
+            f"{examples(lone[:1])}: save it as Excel, or with commas, semicolons, tabs or bars "
+            "between its columns, and their names above them"
         )
     return header.row
 

@@ -171,3 +171,8 @@ def test_a_held_out_experiment_keeps_a_files_families_together(papers, capsys):
     assert main(["experiment", papers, *options]) == 0
     said = capsys.readouterr().out
     assert "60 documents" in said and "The 30 families" in said
+
+    table = pd.read_csv(papers)
+    table.assign(text=table.text.str[:9]).to_csv(papers, index=False)
+    assert main(["experiment", papers, *options]) == 0
+    assert "33% of the texts are so alike" in capsys.readouterr().err

@@ -16,7 +16,7 @@ _FOR_PATENTS = ("title_column", "code_column")
 _FOR_DOCUMENTS = ("label_column", "level_columns", "label_separator")
 _READING = (*_FOR_BOTH, *_FOR_PATENTS, *_FOR_DOCUMENTS)
 _REPEATABLE = ("text_column", "code_column", "label_column")
-_ARGUMENT = re.compile(rf"\b({'|'.join(_READING)}|hierarchy|weighting)=(?=(['\"])?)")
+_ARGUMENT = re.compile(rf"\b({'|'.join(_READING)}|hierarchy)=(?=(['\"])?)")
 
 
 def _option(argument: str) -> str:

@@ -16,6 +16,9 @@ from hfslab.selection import CRITERIA, HierarchicalSelector
 from hfslab.selection.strategies import STRATEGIES
 from hfslab.text import TermVectorizer, texts_of
 
+#: A guessed family that would fill more than one of the five folds is no use.
+_LARGEST_FAMILY = 1 / 5
+
 
 def add_commands(commands: Any) -> None:
     experiment = add_command(commands, "experiment", _experiment, "run the paper's eleven settings")
@@ -98,6 +101,13 @@ def _experiment(args: argparse.Namespace) -> None:
     by_family = args.protocol == "held-out" and not args.plain_folds
     if by_family and "family" not in patents:
         patents = patents.assign(family=find_families(patents))
+        if (largest := patents.family.value_counts(normalize=True).max()) > _LARGEST_FAMILY:
+            by_family = False
+            tell(
+                "note",
+                f"{largest:.0%} of the texts are so alike that they would make one family, so the "
+                "folds are plain ones, and near-copies may flatter the figures.",
+            )
     results = run_experiment(
         patents,
         protocol=args.protocol,
@@ -113,7 +123,7 @@ def _experiment(args: argparse.Namespace) -> None:
     print(
         f"{len(patents):,} {noun}, k = {params['k']:,}, {args.criterion}, {args.protocol} protocol"
     )
-    print(format_table(results).to_string())
+    print(format_table(results).to_string(na_rep="-"))
     print("P: one-sided Welch t-test against Traditional (* < 0.05, ** < 0.01, *** < 0.001)")
     if args.protocol == "paper":
         print(f"Scored on the training {noun}. For unseen ones, use --protocol held-out.")

@@ -67,8 +67,8 @@ def load(source: Source, encoding: str) -> dict[str, list[Row]] | list[str]:
     except (CalamineError, zipfile.BadZipFile, pa.ArrowException, OSError) as error:
         _refuse_by_signature(data, ("doc", "docx", "odt", "ppt", "pptx", "odp"))
         raise ValueError(
-            f"this is not a readable Excel or Parquet file ({error}): it may be damaged or cut short, "
-            f"so {_EXPORT} again"
+            f"this is not a readable Excel or Parquet file ({error}): it may be damaged or cut "
+            f"short, so {_EXPORT} again"
         ) from error
     return _lines(data, encoding)
 

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from itertools import chain
 
 import pytest
 from packaging.requirements import Requirement
@@ -82,8 +81,11 @@ def test_the_tested_versions_cover_every_dependency_and_name_no_address():
     lines = (ROOT / "tested-versions.txt").read_text().splitlines()[1:]
     assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in lines)
     tested = {canonicalize_name(line.split("==")[0]): line.split("==")[1] for line in lines}
-    wanted = chain(project["dependencies"], *project["optional-dependencies"].values())
-    for requirement in map(Requirement, wanted):
+    extras = project["optional-dependencies"]
+    wanted = list(map(Requirement, project["dependencies"] + extras["dev"]))
+    for requirement in wanted:
         name = canonicalize_name(requirement.name)
-        if name != "hfslab":
+        if name == "hfslab":
+            wanted += [Requirement(line) for extra in requirement.extras for line in extras[extra]]
+        else:
             assert name in tested and tested[name] in requirement.specifier, "run: make versions"

@@ -153,7 +153,7 @@ class Explorer(Live):
         if "preset" in shown:
             self.presets = {name: self._values_of(name) for name in self._presets}
         for control in every.values():
-            dress(control, "98%", label="100px")
+            dress(control, "98%", label="108px")
             self.follow(control)
 
     def _scaled(self, weights: Mapping[int, float]) -> dict[int, float]:

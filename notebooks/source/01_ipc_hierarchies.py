@@ -104,12 +104,15 @@ def browse(group="H01M 10", subgroup=5):
 groups = [(f"{group}  {IPC.parse(group).title[:45]}", group) for group in sorted(set(paths[4]))]
 live(browse, group=groups, subgroup=(1, 5))
 
-# %% [markdown]
-# Five levels are a simplification. In the full IPC, many subgroups nest under other subgroups, and
+# %% [markdown] tags=["aside"]
+# If you know the IPC: five levels are a simplification
+#
+# In the full IPC, many subgroups nest under other subgroups, and
 # the symbol does not show it: `H01M 10/613` lies under `H01M 10/60`. The paper ignores that nesting,
 # and so does our five-level model. In our corpus, a patent with a nested code carries the label of
 # the outermost subgroup above it.
-#
+
+# %% [markdown]
 # ## One patent, several labels
 #
 # An invention can be about several things. `labels` lists all of a patent's subgroups in our tree,

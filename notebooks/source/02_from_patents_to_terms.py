@@ -115,6 +115,7 @@ and sends 3D video in H.264."""
 for recipe in ("paper", "technical"):
     print(f"{recipe}:", *TermVectorizer(recipe=recipe).build_analyzer()(claim))
 
+# %% tags=["guard"]
 lost = {"thin", "fire", "mill", "5g", "3d", "h.264"}
 assert not lost & set(TermVectorizer().build_analyzer()(claim))
 assert lost <= set(TermVectorizer(recipe="technical").build_analyzer()(claim))

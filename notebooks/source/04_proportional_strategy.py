@@ -82,7 +82,7 @@ assert toy[4].idxmin() in first
 # ## Which level gave which term
 #
 # Now on real patents. The paper tries five sets of quotas, named P-1 to P-5. We take P-3, which gives
-# each level 200 of the 1,000 terms. That is what `HierarchicalSelector` does when it is given no weights.
+# each level 200 of the 1,000 terms. Given no weights, `HierarchicalSelector` weighs the levels alike.
 #
 # Once it is fitted, `selected_` holds the numbers of the chosen columns, in the order of choosing, and
 # `choice_.levels` says which level chose each. Here is how each level began its turn.
@@ -145,8 +145,8 @@ table(profiles.astype({"patents covered": int}).rename_axis("level"), digits=2)
 # terms they are.
 #
 # Think of a term that occurs only in one patent, and let that patent have three labels. At level 5 the
-# patent is in three classes, so the term takes a step up the hill of lesson 03 three times over. It loses
-# to any term whose patent has a single label. At level 1 the three labels are nearly always in the same
+# patent is in three classes, so the term takes a step up the hill of lesson 03 three times over. It falls
+# behind the terms of patents with a single label. At level 1 the three labels are nearly always in the same
 # section. The term takes one step, like all its rivals, and is back in the race. So level 1's terms come
 # from more patents, and from patents with more labels.
 #

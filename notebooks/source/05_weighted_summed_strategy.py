@@ -156,7 +156,8 @@ bars(overlap, [colour_of(name) for name in overlap], form="{:,}")
 # settings in the preset menu.
 
 # %%
-Explorer(patents, controls=["weights", "preset", "strategy", "k"], **table_2()["W-1"])
+controls = ["weights", "preset", "strategy", "k"]
+Explorer(patents, controls=controls, strategy="weighted", weights=weightings["W-1"])
 
 # %% [markdown]
 # ## Exercises

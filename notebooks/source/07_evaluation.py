@@ -171,7 +171,7 @@ show(ax, alt="Bars of errors by level. The bar for subgroup is taller than the o
 #
 # ## Could it be luck?
 #
-# Two methods never score exactly alike, even if they are equally good, just as two fair coins seldom
+# Two methods rarely score exactly alike, even if they are equally good, just as two fair coins seldom
 # show the same number of heads. So before we believe in a gap, we ask how easily luck could have made it.
 #
 # A [P-value](reference/glossary.ipynb#p-value) is the chance of a gap at least this large, *if* the two methods were equally
@@ -199,7 +199,7 @@ live(significance, ours=(50, 95, 5), baseline=(50, 95, 5), vectors=(100, 2000, 1
 # %% tags=["hide-input"]
 sizes = range(100, 2001, 100)
 ax = figure(
-    "The same gap, 80% against 75%, earns no star or three, depending on the size of the test",
+    "80% against 75% earns no star in a small test, and three in a large one",
     x="vectors for each method",
     y="P-value (log scale)",
 )
@@ -275,7 +275,7 @@ axes = panels(
 for ax, name in zip(axes, results):
     both = 100 * pd.DataFrame({"paper": results[name], "held-out": held_out[name]})
     both.loc[["coverage", "accuracy", "recall"]].plot.bar(
-        ax=ax, rot=0, color=[COLOURS["sky"], COLOURS["orange"]], legend=False
+        ax=ax, rot=0, width=0.8, color=[COLOURS["sky"], COLOURS["orange"]], legend=False
     )
     for group in ax.containers:
         ax.bar_label(group, fmt="%.0f")

@@ -50,15 +50,17 @@ ours = {
 published = {name: published_table(name) for name in ours}
 
 # %%
-table(format_table(ours["exp1"]).rename_axis("exp1, ours"))
+shown = ["Acc.", "P (Acc.)", "Hie-Acc.", "Coverage", "Recall"]
+table(format_table(ours["exp1"])[shown].rename_axis("exp1, ours"))
 
 # %%
-table(format_table(ours["exp2"]).rename_axis("exp2, ours"))
+table(format_table(ours["exp2"])[shown].rename_axis("exp2, ours"))
 
 # %% [markdown]
-# Each P-value compares a setting with the traditional baseline, and *recall* is the paper's: accuracy ×
-# coverage. A P-value is blank where there is nothing to test: in the baseline's row, and where both sides are
-# right every time.
+# The headings are the paper's. *Acc.* is accuracy, *Hie-Acc.* is hierarchical accuracy, and *recall* is
+# accuracy × coverage. The P-value compares a setting's accuracy with the traditional baseline's, and
+# `e-07` means "move the decimal point seven places to the left". It is blank where there is nothing to
+# test: in the baseline's row, and where both sides are right every time.
 #
 # ## Beside Tables 3 and 4
 #
@@ -99,7 +101,7 @@ show(
 
 # %% tags=["hide-input"]
 show(
-    beside("exp2", "9,600 patents: quotas gain coverage and lose accuracy, while sums stay near the baseline"),
+    beside("exp2", "9,600 patents: the trade-off again, and none of our sums beats the baseline"),
     alt="Two scatter plots that both fall from weighted settings at the top left to proportional ones at the bottom right.",
 )
 
@@ -118,17 +120,17 @@ show(
 def verdicts_on(results):
     sums = results.loc["W-1":"W-5"]
     P, W, T = results.loc["P-1":"P-5"].mean(), sums.mean(), results.loc["Traditional"]
-    lower_of_the_two = min(P.hierarchical_accuracy, W.hierarchical_accuracy)
+    significant = W.accuracy > T.accuracy and all(sums.accuracy_p < 0.05)
+    both = min(P.hierarchical_accuracy, W.hierarchical_accuracy)
+    five, few = sums.accuracy[:3].mean(), sums.accuracy[3:].mean()
     return {
         "Quotas cover more than sums": P.coverage > W.coverage,
         "Sums are more accurate than quotas": W.accuracy > P.accuracy,
         "Quotas cover more than the baseline": P.coverage > T.coverage,
         "Quotas have higher recall than the baseline": P.recall > T.recall,
-        "Sums are significantly more accurate than the baseline": W.accuracy > T.accuracy
-        and all(sums.accuracy_p < 0.05),
-        "Both raise hierarchical accuracy above the baseline": lower_of_the_two > T.hierarchical_accuracy,
-        "Sums of five levels are more accurate than sums of a few": sums.accuracy[:3].mean()
-        > sums.accuracy[3:].mean(),
+        "Sums beat the baseline's accuracy significantly": significant,
+        "Both beat its hierarchical accuracy": both > T.hierarchical_accuracy,
+        "Sums of five levels are more accurate than of a few": five > few,
     }
 
 
@@ -159,7 +161,7 @@ assert ours["exp2"].accuracy["W-1":"W-5"].idxmin() == "W-3"
 # quotas cover more than sums, and sums are more accurate than quotas.
 #
 # Be careful with that second half. **No sum is more accurate than our baseline**, which is right on every
-# vector that it covers. Sums do not *gain* accuracy here. They lose less of it than quotas do, because
+# vector that it covers. Sums do not *gain* accuracy here. At best they keep it. They lose less than quotas do, because
 # they stay closer to level 5's choice, as you saw in lesson 05.
 #
 # So the last three claims fail. Two need room above the baseline, and ours leaves none. One of those,

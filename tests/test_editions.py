@@ -1,21 +1,18 @@
 """The parts that editions are made of: guards, asides, borrowed steps, variants and limits."""
 
-import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
 
+from benchmarks.grading import try_copying
 from hfslab import hp_entropy
 from hfslab.course.editions import for_learner, solved, with_guards
 from hfslab.course.guards import split_guards
 from hfslab.course.heat import run_heat
-from hfslab.course.register import deal
 from hfslab.course.slicing import needed_for
 from hfslab.course.sources import project_sources
-from hfslab.exercises import ByHand, Entry, Function, check_or_borrow, progress
-from hfslab.exercises.catalogue import load
-from hfslab.exercises.compare import same
+from hfslab.exercises import Entry, Function, check_or_borrow, progress
 from hfslab.exercises.marking import require
 
 
@@ -123,20 +120,8 @@ def test_a_forbidden_library_is_noticed_under_any_name():
 
 @pytest.mark.parametrize("source", project_sources(), ids=lambda path: path.stem)
 def test_no_marked_step_is_answered_by_the_practice_version_or_a_neighbours(source):
-    lesson = load(source)
-    mine, theirs = (deal(lesson.variants, place, "key") for place in (0, 1))
-    for name, exercise in lesson.exercises.items():
-        if not isinstance(exercise, ByHand | Function) or not exercise.points:
-            continue
-        step = exercise.under(mine)
-        for other in (exercise.under(lesson.practice), exercise.under(theirs)):
-            if isinstance(step, ByHand):
-                assert not step.judge(other.expected), name
-                continue
-            rng = np.random.default_rng(0)
-            cases = (step.case(rng) for _ in range(step.cases))
-            results = ([step.result(s.reference, case) for s in (other, step)] for case in cases)
-            assert not all(same(*pair, step.tolerance) for pair in results), name
+    tries, pasted, copied = try_copying(source, students=2)
+    assert tries and not pasted and not copied
 
 
 @pytest.mark.parametrize(

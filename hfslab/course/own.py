@@ -141,8 +141,11 @@ def _plain(values: object) -> bool:
 def _checks_to_hand_out(source: Path) -> dict[str, bytes]:
     """The checks with the solutions added, since the source has hidden tests and stays behind."""
     lesson, path = load(source), checks_of(source)
-    text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-    added = f"SOLUTIONS = {lesson.solutions!r}\nVARIABLES = {lesson.variables!r}"
+    if not path.exists():
+        return {}
+    text = path.read_text(encoding="utf-8-sig")
+    solutions = {name: code for name, code in lesson.solutions.items() if name in lesson.exercises}
+    added = f"SOLUTIONS = {solutions!r}\nVARIABLES = {lesson.variables!r}"
     return {path.name: f"{text}\n\n{added}\n".encode()}
 
 

@@ -15,7 +15,9 @@ from hfslab.exercises.watch import CHECKS_MODULE
 CHECKS = ".checks.py"
 # A cell that checks an exercise: its id, and the variable that holds the answer.
 CHECK_CALL = re.compile(r"""^(?:\w+ = )?check(?:_or_borrow)?\(\s*["'](.+?)["'],\s*(\w+)""", re.M)
-_ANSWER_CELL = re.compile(r'^# %%[^\n]*\bexercise="([^"]+)"[^\n]*\n(.*?)(?=^# %%|\Z)', re.M | re.S)
+_ANSWER_CELL = re.compile(
+    r"""^# ?%%[^\n]*\bexercise=["']([^"']+)["'][^\n]*\n(.*?)(?=^# ?%%|\Z)""", re.M | re.S
+)
 # As for nbgrader, a marker is any line with these words. One that is never closed hides the rest.
 _HIDDEN = re.compile(r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?(END \1[^\n]*\n?|\Z)", re.M | re.S)
 

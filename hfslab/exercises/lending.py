@@ -12,6 +12,7 @@ NOTE = (
     "To use yours, run its cell and then this one."
 )
 _lent: dict[str, Any] = {}
+_passed: dict[str, Any] = {}
 
 
 def our_answer(lesson: Lesson, exercise: str, notebook: dict[str, Any]) -> Any:
@@ -36,6 +37,13 @@ def is_lent(exercise: str, answer: Any) -> bool:
     return not shared and _lent.get(exercise) is answer
 
 
+def whose(exercise: str, answer: Any) -> str:
+    """Where an answer stands, without judging it again."""
+    if exercise in _passed and _passed[exercise] is answer:
+        return "yours"
+    return "borrowed" if is_lent(exercise, answer) else "has not passed its check"
+
+
 def verdict(
     exercise: str, step: Investigation, answer: Any, seed: int = 0, strict: bool = False
 ) -> Feedback:
@@ -47,4 +55,6 @@ def verdict(
     if strict and feedback and isinstance(step, Function):
         fault = step.judge_container(answer)
         feedback = feedback if fault is None else fault
+    if feedback:
+        _passed[exercise] = answer
     return replace(feedback, exercise=exercise)

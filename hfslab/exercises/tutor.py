@@ -43,10 +43,7 @@ def progress(lesson: int | str) -> Html:
     """Which of a project's steps run on your code, and which on ours."""
     names, rows = sys._getframe(1).f_globals, []
     for exercise, variable in catalogue.lesson(lesson).variables.items():
-        if variable not in names:
-            state = "not run yet"
-        else:
-            state = "borrowed" if lending.is_lent(exercise, names[variable]) else "yours"
+        state = lending.whose(exercise, names[variable]) if variable in names else "not run yet"
         rows.append((exercise, variable, state))
     steps = pd.DataFrame(rows, columns=["step", "name", "whose"])
     summary = f"On your own code: {(steps.whose == 'yours').sum()} of {len(steps)} steps."

@@ -19,9 +19,8 @@ def passes(theirs: Investigation, mine: Investigation) -> bool:
     assert isinstance(mine, Function) and isinstance(theirs, Function)
     rng = np.random.default_rng(0)
     for case in (mine.case(rng) for _ in range(3 * mine.cases)):
-        if not same(
-            *(mine.result(step.reference, case) for step in (theirs, mine)), mine.tolerance
-        ):
+        expected = mine.result(mine.reference, case)
+        if not same(mine.result(theirs.reference, case), expected, mine.tolerance):
             return False
     return True
 
@@ -29,16 +28,17 @@ def passes(theirs: Investigation, mine: Investigation) -> bool:
 def try_copying(source: Path, students: int) -> tuple[int, Counter[str], Counter[str]]:
     """Each student pastes each step from the practice edition, then from the next student.
 
-    The copied step runs on the student's own earlier steps, so only its own settings differ.
+    The copied step runs on the student's own earlier steps, so their settings do not differ.
     Gives the number of tries, and how many of the pasted and of the copied passed, by step.
     """
     lesson, key = load(source), derive("benchmark", source.stem)
     dealt = [deal(lesson.variants, place, key) for place in range(students)]
-    tries, pasted, copied, earlier = 0, Counter[str](), Counter[str](), set[str]()
+    tries, pasted, copied = 0, Counter[str](), Counter[str]()
     for name in lesson.variables:
-        step = lesson.exercises[name]
-        own = step.settings_used() - earlier
-        earlier |= own
+        step, own = lesson.exercises[name], lesson.exercises[name].settings_used()
+        for other, variable in lesson.variables.items():
+            if other != name and f"{variable}(" in lesson.solution(name):
+                own -= lesson.exercises[other].settings_used()
         if not isinstance(step, ByHand | Function) or not step.points:
             continue
         for mine, neighbours in zip(dealt, dealt[1:] + dealt[:1], strict=True):

@@ -320,12 +320,16 @@ def test_the_bake_off_ranks_entries_and_a_bad_one_loses_only_its_own_marks(tmp_p
     source = tmp_path / "race.py"
     ours = ENTRY.replace("    return", "    ### BEGIN SOLUTION\n    return").replace("(K", "(10")
     source.write_text(
+        '# %% exercise="race.0"\n### BEGIN SOLUTION\nK = 100\n### END SOLUTION\n'
+        '# %%\nK = check_or_borrow("race.0", K)\n'
         f'# %% exercise="race.1"{ours}    ### END SOLUTION\n# %%\ncheck("race.1", make_entry)\n'
     )
-    checks = 'from hfslab.exercises import Entry\nEXERCISES = {"race.1": Entry(points=4)}'
-    checks_of(source).write_text(checks)
+    checks_of(source).write_text(
+        "from hfslab.exercises import ByHand, Entry\n"
+        'EXERCISES = {"race.0": ByHand(expected=100), "race.1": Entry(points=4)}'
+    )
     entries = {
-        "good": f"K = 100\nraise SystemExit('a cell that the entry does not need')\n{ENTRY}",
+        "good": f"raise SystemExit('not needed')\n{ENTRY}",  # with the step before it left blank
         "paster": f"K = 10\n{ENTRY}",
         "looker": LOOKING_UP,
         "crasher": "import os\nmake_entry = os._exit(1)",

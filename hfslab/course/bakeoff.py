@@ -8,6 +8,7 @@ from typing import Any
 import nbformat
 import numpy as np
 import pandas as pd
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.coursedir import CourseDirectory
 
@@ -22,6 +23,7 @@ from hfslab.course.slicing import needed_for
 from hfslab.evaluation.metrics import matching_levels
 from hfslab.exercises import Entry, disguise
 from hfslab.exercises.catalogue import CHECK_CALL, load
+from hfslab.exercises.kinds import Settings
 from hfslab.hierarchy import IPC
 from hfslab.text import texts_of
 
@@ -53,14 +55,15 @@ def bake_off(
 
     job, truth = draw(derive(secret, "bake-off"), patents)
     job |= {"name": load(source).variables[exercise], "budget": entry.budget}
-    code = _entry_code(solved(source), exercise, job["name"])
+    code = _published_code(source, job["name"])
     results = {OURS: run_heat(code, job, _SECONDS_FOR_OURS, _MEGABYTES_FOR_OURS)}
     if not results[OURS].predicted:
         raise ValueError(f"the published solution to {exercise} {results[OURS].status}")
     for student in students:
         try:
             notebook = nbformat.read(submitted[student] / f"{source.stem}.ipynb", 4)
-            code = _entry_code(notebook, exercise, job["name"])
+            variant = register.papers[assignment][student]["variant"]
+            code = _entry_code(notebook, source, exercise, variant)
         except Exception:  # a damaged file raises errors of many kinds
             results[student] = Result(f"failed: {source.stem}.ipynb is missing or cannot be read")
         else:
@@ -133,17 +136,31 @@ def _find_entry(course: Path, register: Register) -> tuple[str, Path, str, Entry
     raise ValueError(f"no assignment in {course} has an entry for a bake-off")
 
 
-def _entry_code(notebook: nbformat.NotebookNode, exercise: str, name: str) -> str:
-    """What the entry needs of the cells above its check."""
-    cells = []
+def _entry_code(notebook: NotebookNode, source: Path, exercise: str, variant: Settings) -> str:
+    """What the entry needs of the cells above its check. A wrong step gives way to ours."""
+    variables = load(source).variables
+    steps = {grade_id(step): step for step in variables}
+    cells = ["from hfslab.exercises.marking import own_or_ours"]
     for cell in notebook.cells:
-        checked = dict(CHECK_CALL.findall(cell.source)) if cell.cell_type == "code" else {}
-        marked = cell.metadata.get("nbgrader", {}).get("grade_id") == f"{grade_id(exercise)}-runs"
-        if marked or exercise in checked:
+        name = cell.metadata.get("nbgrader", {}).get("grade_id")
+        if name == f"{grade_id(exercise)}-runs":
+            break
+        if (step := steps.get(name)) and step != exercise:
+            cells.append(f"{variables[step]} = own_or_ours{step, str(source.resolve()), variant}")
+        elif cell.cell_type == "code":
+            cells.append(cell.source)
+    return needed_for(variables[exercise], cells)
+
+
+def _published_code(source: Path, variable: str) -> str:
+    """Our entry, from the cells above its check."""
+    cells = []
+    for cell in solved(source).cells:
+        if variable in (checked := [name for _, name in CHECK_CALL.findall(cell.source)]):
             break
         if cell.cell_type == "code" and not checked:
             cells.append(cell.source)
-    return needed_for(name, cells)
+    return needed_for(variable, cells)
 
 
 def _enter_marks(

@@ -73,6 +73,15 @@ def mark(exercise: str, source: str = "", variant: Settings | None = None, seed:
             raise AssertionError(repr(feedback))
 
 
+def own_or_ours(exercise: str, source: str, variant: Settings) -> Any:
+    """What the student's own notebook goes on with after a step: theirs if it is right."""
+    lesson, notebook = load(Path(source)), sys._getframe(1).f_globals
+    step, variable = _set_for(lesson, exercise, variant), lesson.variables[exercise]
+    if not lending.verdict(exercise, step, notebook.get(variable), strict=True):
+        _stand_in(lesson, exercise, step, notebook)
+    return notebook[variable]
+
+
 def _set_for(lesson: Lesson, exercise: str, variant: Settings) -> Investigation:
     step = lesson.exercises[exercise].under(lesson.practice | dict(variant))
     practice = lesson.exercises[exercise].under(lesson.practice)

@@ -50,6 +50,8 @@ def _with_the_extra(run: Callable[[argparse.Namespace], str], args: argparse.Nam
     try:
         print(run(args))
     except ModuleNotFoundError as error:
+        if error.name not in ("jupytext", "nbgrader"):
+            raise
         raise ValueError(f"{error.name} is missing: pip install jupytext nbgrader") from error
 
 

@@ -1,12 +1,13 @@
 """From a slider's move to new figures: in the kernel, and in a browser."""
 
 import io
+from collections.abc import Iterator
 from itertools import count
 from statistics import median
 
 import seaborn as sns
 from matplotlib.figure import Figure
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import LinearSVC
@@ -73,10 +74,23 @@ def paint() -> None:
         for step in range(1, _MOVES + 1):
             drag(page, control, to=step / _MOVES)
             delays.append(_settled(page)[0])
-        print(f"drag to paint: {median(delays):.0f} ms")
+        print(f"press, move and let go, to paint: {median(delays):.0f} ms")
+        control = page.locator(".widget-slider", has_text="3 subclass")
+        print(f"a move within a drag, to paint: {median(_held(page, control)):.0f} ms")
         drag(page, page.locator(".widget-slider", has_text="2 class"), to=1, steps=60)
         delays = _settled(page)
         print(f"a sweep of 60 moves: {len(delays)} repaints, the last {delays[-1]:.0f} ms after it")
+
+
+def _held(page: Page, slider: Locator) -> Iterator[float]:
+    slider.locator(".noUi-handle").hover()
+    track = slider.locator(".noUi-base").bounding_box()
+    assert track
+    page.mouse.down()
+    for step in range(1, _MOVES + 1):
+        page.mouse.move(track["x"] + step / _MOVES * track["width"], track["y"])
+        yield _settled(page)[0]
+    page.mouse.up()
 
 
 def _settled(page: Page) -> list[float]:

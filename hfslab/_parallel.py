@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 from weakref import WeakSet
 
@@ -9,6 +11,17 @@ from joblib import Parallel, delayed, effective_n_jobs
 from tqdm import tqdm
 
 _bars: "WeakSet[Any]" = WeakSet()
+_silenced = ContextVar("silenced", default=False)
+
+
+@contextmanager
+def without_bars() -> Iterator[None]:
+    """Silence this thread's progress bars."""
+    token = _silenced.set(True)
+    try:
+        yield
+    finally:
+        _silenced.reset(token)
 
 
 def progress(items: Iterable[Any], label: str | None) -> Any:
@@ -17,14 +30,15 @@ def progress(items: Iterable[Any], label: str | None) -> Any:
     It is silent without a label, when stderr is a file, and inside another bar's loop: a notebook
     cannot move its cursor up, so two bars at once would pile up, a line for each step.
     """
-    nested = any(not bar.disable for bar in list(_bars))  # a bar disables itself when it closes
+    # A bar disables itself when it closes.
+    silent = label is None or _silenced.get() or any(not bar.disable for bar in list(_bars))
     # A notebook paints stderr red, as if something had gone wrong.
     in_notebook = "ipykernel" in sys.modules
     bar = tqdm(
         items,
         desc=label,
         file=sys.stdout if in_notebook else sys.stderr,
-        disable=label is None or nested or not (in_notebook or sys.stderr.isatty()),
+        disable=silent or not (in_notebook or sys.stderr.isatty()),
         bar_format="{desc}: {percentage:3.0f}%|{bar:30}| {elapsed}<{remaining}",
     )
     _bars.add(bar)

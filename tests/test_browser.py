@@ -1,6 +1,7 @@
 """The widgets in a real JupyterLab. One server and one browser serve the whole file."""
 
 import random
+import re
 
 import pandas as pd
 import pytest
@@ -65,17 +66,15 @@ def test_every_preset_stays_with_the_papers_weights(page):
     for number, name in enumerate(["W-2", *ours.presets]):
         if number:  # the first is how the widget opened
             menu.select_option(name)
-        idle(page)
         ours.preset.value = name
-        expect(menu).to_have_value(name)
-        shown = [
-            slider(page, s.description).locator(".widget-readout") for s in ours.weights.values()
-        ]
-        assert [float(readout.inner_text()) for readout in shown] == [
-            round(s.value, 4) for s in ours.weights.values()
-        ]
+        for weight in ours.weights.values():
+            readout = slider(page, weight.description).locator(".widget-readout")
+            expect(readout).to_have_text(format(weight.value, weight.readout_format))
+            assert float(readout.inner_text()) == round(weight.value, 4)
         figures = page.locator(".widget-html", has_text="Paper protocol")
         expect(figures).to_contain_text(f"{ours.result['coverage']:.1%}")
+        idle(page)
+        expect(menu).to_have_value(name)
     assert len(ours.presets) == 11
 
     page.set_viewport_size({"width": 1024, "height": 768})
@@ -104,6 +103,15 @@ def test_a_widget_without_its_kernel_says_so(page):
     run_all(page)
     expect(widget).to_contain_text("twice is 10")
     expect(notice).to_be_hidden()
+
+    expect(widget.locator("[data-listening]")).to_be_attached()
+    drag(page, slider(page, "n"), to=1.1)
+    expect(widget).to_contain_text("twice is 20")
+    expect(widget).not_to_have_class(unanswered := re.compile("hfs-unanswered"))
+    page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    drag(page, slider(page, "n"), to=0)
+    expect(widget).to_have_class(unanswered)
+    assert "Run All Cells" in widget.evaluate(banner)
 
 
 def test_an_upload_survives_running_below_and_its_terms_are_saved(page, folder, tmp_path):

@@ -168,11 +168,12 @@ def test_the_faintest_activity_is_visible_and_has_a_key():
     assert "activity" not in node_grid(list("abcd"), [0] * 4, [True, False, False, False])
 
 
-def test_a_progress_bar_inside_another_is_silent(capsys, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+def test_a_progress_bar_inside_another_or_a_widget_is_silent(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     for _ in progress(range(2), "outer"):
         list(progress(range(2), "inner"))
     for _ in progress(range(2), None):
         list(progress(range(2), "later"))
-    printed = capsys.readouterr().out
+    live(lambda n: list(progress(range(n), "inner")), n=(1, 3))
+    printed = "".join(capsys.readouterr())
     assert "outer" in printed and "inner" not in printed and "later" in printed

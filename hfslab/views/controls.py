@@ -16,6 +16,7 @@ class Slider(widgets.FloatSlider):
     The browser's slider rounds what it is given, and reports the result as if it were a drag.
     """
 
+    continuous_update: bool
     value = CFloat(0.0).tag(sync=True, echo_update=False)  # an echo would hold up the figures
 
     def __init__(self, **traits: Any) -> None:

@@ -12,10 +12,10 @@ from typing import Any, ClassVar
 import ipywidgets as widgets
 from IPython.display import display
 
-from hfslab.views.clicks import PICK, Clicks
 from hfslab.views.controls import control_for, dress, value_of
 from hfslab.views.markup import callout, render
 from hfslab.views.owning import own
+from hfslab.views.relay import Relay
 from hfslab.views.status import KERNEL_ONLY, NOTICE, STYLE, Status, reporting
 
 
@@ -41,7 +41,7 @@ class Live(widgets.VBox):
         self, controls: Mapping[str, widgets.Widget], parts: Sequence[widgets.Widget]
     ) -> None:
         style = widgets.HTML(STYLE, layout={"display": "none"}).add_class(KERNEL_ONLY)
-        super().__init__([*parts, style])
+        super().__init__([*parts, style, Relay(controls.values())])
         self.add_class("hfs-live")
         self.controls, self._holding = dict(controls), False
         self.presets: dict[str, dict[str, Any]] = {}
@@ -102,8 +102,6 @@ class _Function(Live):
         row = widgets.Box([*controls.values(), self._status], layout={"flex_flow": "row wrap"})
         super().__init__(controls, [row, self._output])
         self.update()
-        if f" {PICK}=" in self._output.value:
-            self.children = [*self.children, Clicks(controls.values())]
 
     def update(self, change: Any = None) -> None:
         with self._status.clearing(self._output):

@@ -4,12 +4,12 @@ import dis
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
-from io import StringIO
-from threading import Timer
+from contextlib import contextmanager
+from threading import RLock, Timer
 
 import ipywidgets as widgets
 
+from hfslab._parallel import without_bars
 from hfslab.views.markup import Html, callout
 
 #: The class of the parts of a widget that mean nothing in a static page.
@@ -24,22 +24,29 @@ NOTICE = (
     f"A widget works only while its notebook is running. If this one is missing or does not "
     f"answer, {_RUN_AGAIN}.</div>"
 )
-# With no kernel, only a style sheet can still act. JupyterLab marks a widget as disconnected.
+# With no kernel, only the page can act. JupyterLab sets one class, and `Relay` sets the other.
 STYLE = f"""<style>
 .jp-OutputArea-child:has(> * > .hfs-live) + .jp-OutputArea-child:has(> * > .hfs-notice)
   {{display:none}}
 .hfs-live.jupyter-widgets-disconnected > * {{opacity:.25;pointer-events:none}}
-.hfs-live.jupyter-widgets-disconnected::before {{
-  content:"The kernel has stopped or restarted, so these figures are out of date. \
-To bring them back, {_RUN_AGAIN}.";
+.hfs-live.hfs-unanswered .widget-html {{opacity:.25}}
+.hfs-live.hfs-unanswered::before, .hfs-live.jupyter-widgets-disconnected::before {{
+  content:"The kernel is not answering, so these figures may be out of date. If it is busy, wait. \
+If it has stopped, {_RUN_AGAIN}.";
   font:bold 14px/1.5 var(--jp-ui-font-family,sans-serif);position:static;padding:6px 10px;
-  border-left:4px solid #D55E00;background:#D55E001f;color:inherit;text-align:left}}
+  border-left:4px solid #D55E00;background:#D55E001f;
+  color:var(--jp-ui-font-color1);text-align:left}}
+.hfs-live.jupyter-widgets-disconnected::before {{
+  content:"The kernel has restarted, so these figures are out of date. \
+To bring them back, {_RUN_AGAIN}."}}
 .hfs-live .jupyter-widgets-disconnected::before {{display:none}}
 .hfs-live .widget-readout {{min-width:52px}}
 </style>"""
 _WORKING = '<b role="status">⏳ Working…</b>'
 #: Seconds before an update counts as slow. A quick one neither blinks nor pays for two messages.
 _PATIENCE = 0.3
+# JupyterLab runs handlers in a thread beside the cells, and the warning filters are global.
+_ONE_AT_A_TIME = RLock()
 _INTERRUPTED = "Interrupted, so there is nothing to show. Move a control to try again."
 
 
@@ -78,7 +85,7 @@ def reporting() -> Iterator[list[str]]:
     """Yield a list that receives the warnings, and the error, which ends here."""
     messages: list[str] = []
     # A progress bar printed from a handler would land in JupyterLab's log console.
-    with warnings.catch_warnings(record=True) as caught, redirect_stdout(StringIO()):
+    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught, without_bars():
         warnings.simplefilter("always", UserWarning)
         try:
             yield messages

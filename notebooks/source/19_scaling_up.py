@@ -305,13 +305,14 @@ def sparse_hp_entropy(nonzero, class_sizes):
 sparse_hp_entropy = check_or_borrow("19.2", sparse_hp_entropy)
 
 # %% [markdown]
-# Try it at full size. The term *battery* is in only a few of our thousands of subgroups. Does your score agree with
+# Try it at full size. The term *battery* is in only a small share of our subgroups. Does your score agree with
 # the library's?
 
 # %%
 row = subgroups.counts[terms == "battery"].toarray()[0]
 nonzero = {k: row[k] for k in np.flatnonzero(row)}
 
+assert len(nonzero) < len(row) / 20
 print(f"{len(nonzero):,} corrections in place of {len(row):,} parts")
 print(
     f"yours {sparse_hp_entropy(nonzero, subgroups.sizes):.6f}, ours {hp_entropy([row], subgroups.sizes)[0]:.6f}"

@@ -10,6 +10,7 @@ _FONTS = '"STIX Two Math","Cambria Math","Latin Modern Math","DejaVu Math TeX Gy
 _FUNCTIONS = {"log", "ln", "exp", "cos", "sin", "tanh", "arg"}
 _OVERLINE = "\N{HORIZONTAL BAR}"
 _BARS = {"|", "\N{DOUBLE VERTICAL LINE}"}
+_OPERATORS = set("±∓∩∪×·")
 # A sign that follows one of these belongs to what comes next.
 _RELATIONS = {"=", "<", ">", "(", "\N{ALMOST EQUAL TO}"}
 
@@ -38,6 +39,8 @@ def _set_as_tex_does(element: Element) -> None:
         element.tag, element.attrib = "mrow", {"style": "border-top:.06em solid;padding-top:.12em"}
     elif element.text in _BARS and element.get("stretchy") != "true":
         element.attrib |= {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    elif element.tag == "mi" and element.text in _OPERATORS:
+        element.tag = "mo"
     elif element.text == "/":
         element.attrib |= {"lspace": "0", "rspace": "0"}
     if element.tag != "mrow":

@@ -19,6 +19,7 @@ _MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, options: mathml(tex, optio
 # A deck travels without the notebooks, so a link is only its text.
 for _rule in ("link_open", "link_close"):
     _MARKDOWN.add_render_rule(_rule, lambda *_: "")
+_TERM = re.compile(r"(\*\*)?\[([^\]]+)\]\([^)]*glossary[^)]*\)(?(1)\*\*)")
 
 _KINDS = {
     "paragraph_open": "paragraph",
@@ -32,7 +33,7 @@ _KINDS = {
 # A sentence ends before a capital, a digit or markup, but not inside code, a formula or emphasis.
 _SENTENCE = re.compile(
     r"(?:`[^`]*`|\$[^$]*\$|\*\*.*?[^.?!]\*\*|\*\*.*?(?=[.?!]\*\*)|.)+?"
-    r"(?:[.?!][*”)]*(?= (?:[A-Z\d*`$\[“(]|hp-|t\d))|$)"
+    r"(?:[.?!][*”)]*(?= (?:[A-Z\d*_`$\[“(]|hp-|t\d))|$)"
 )
 
 
@@ -89,6 +90,7 @@ def blocks(notebook: NotebookNode) -> Iterator[Block]:
 
 
 def _text(source: str) -> Iterator[Block]:
+    source = _TERM.sub(r"__\2__", source)  # a word from the glossary stands out instead
     lines = source.splitlines()
     for token in _MARKDOWN.parse(source):
         if token.level or not token.map:

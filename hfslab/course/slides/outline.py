@@ -17,16 +17,19 @@ from hfslab.exercises.kinds import Question
 from hfslab.exercises.tutor import find, solution_code
 from hfslab.views.markup import Html
 
-# What tells a reader to run a cell means nothing in a lecture.
+# A sentence about the code, or about running it, means nothing on a slide without the code.
 _NOTEBOOK_TALK = re.compile(
     r"\b([Rr]un|[Uu]nfold)\b.*\bcells?\b|^(Decide|Predict|Guess),? (first|then|and)\b.{0,30}$"
+    r"|^\(?((The (method|function|argument) )?`[a-z_.]+(\(\))?` (?!and|or)|In (NumPy|pandas)\b)"
+    r"|\b([Tt]he (next|following)|[Tt]his) (cell|function|loop)\b"
 )
-_LOOKS_BACK = re.compile(r"(That|Those|These|It|They|Both|Each of them)\b")
+_KEY_WORDS = re.compile(r"\*\*|__")
+_LOOKS_BACK = re.compile(r"(That|This|So|But|Such|Those|These|It|They|Both|Each of them)\b")
 #: From a kind of block to the kind of slide that shows it.
 _EXHIBITS = {"formula": "text", "list": "text"} | {k: k for k in ("figure", "output", "widget")}
 _CUE = Html('<p class="cue">▶ Switch to the widget in the notebook.</p>')
 _QUIZ_QUESTIONS = 3  # the others are left for the student
-_MOST_WORDS = 60
+_MOST_WORDS, _FEW_WORDS = 60, 42
 _MOST_ROWS = 14
 
 
@@ -98,18 +101,40 @@ def _steps(sections: list[list[Block]]) -> list[Slide]:
 def _section(heading: Block, run: list[Block]) -> Iterator[Slide]:
     """A slide for each exhibit, under the paragraph that leads up to it."""
     title, moral, example = inline(heading.text), list[str](), list[Block]()
+    after, passed = run, list[Block]()
     for before, exhibits, after in _beats(run):
+        kinds = {block.kind for block in exhibits}
+        lead = _lead(before, moral, _FEW_WORDS if kinds & {"figure", "widget"} else _MOST_WORDS)
+        asked, outputs = any(map(_asks, lead)), kinds == {"output"}
+        if outputs and not asked and all(map(_is_one_line, exhibits)):
+            passed += before
+            continue
+        before, passed = passed + before, []
+        hidden = exhibits[0].kind != "widget" and "figure" in kinds and not asked
+        yield from _ideas(title, before, shown=moral + lead * (not hidden))
         notes = _html(before)
         notes += _html([Block("paragraph", f"*The figure:* {b.alt}") for b in exhibits if b.alt])
         notes += Html("<hr>") * bool(before and after) + _html(after)
-        lead = _lead(before, said=moral)
-        asked, outputs = any(map(_asks, lead)), all(b.kind == "output" for b in exhibits)
         moral = _moral(after, asked) if outputs else []
         # A question about a small example needs the example in view.
         shown = example + exhibits if asked and outputs else exhibits
         yield from _exhibit(title, lead, shown, moral, notes or title)
         is_example = outputs and not asked and not moral
-        example = [b for b in exhibits[-1:] if is_example and 1 < _rows(b) <= _MOST_ROWS / 2]
+        example = [b for b in exhibits[-1:] if is_example and _is_small(b)]
+    yield from _ideas(title, passed + after, shown=moral)
+
+
+def _ideas(title: Html, text: list[Block], shown: list[str]) -> Iterator[Slide]:
+    """The sentences that stress something or bring in a term, unless another slide has them."""
+    points = []
+    for paragraph in (_spoken(block) for block in text if block.kind == "paragraph"):
+        key = [i for i, s in enumerate(paragraph) if _KEY_WORDS.search(s) and s not in shown]
+        if key:  # with the sentence that the first of them looks back to
+            start = max(0, key[0] - bool(_LOOKS_BACK.match(paragraph[key[0]])))
+            end = key[-1] + 1 + (_words(paragraph[start : key[-1] + 1]) < _MOST_WORDS / 6)
+            points.append(" ".join(paragraph[start:end]))
+    for start in range(0, len(points), 3):
+        yield Slide("text", title, markdown("\n\n".join(points[start : start + 3])), _html(text))
 
 
 def _beats(run: list[Block]) -> Iterator[tuple[list[Block], list[Block], list[Block]]]:
@@ -161,13 +186,13 @@ def _spoken(paragraph: Block) -> list[str]:
     return [s for s in sentences(paragraph.text) if not _NOTEBOOK_TALK.search(s)]
 
 
-def _lead(before: list[Block], said: Sequence[str] = ()) -> list[str]:
+def _lead(before: list[Block], said: Sequence[str] = (), room: int = _MOST_WORDS) -> list[str]:
     """The end of the last paragraph: as many sentences as a slide has room for."""
     paragraphs = [found for b in before if b.kind == "paragraph" and (found := _spoken(b))]
     kept = [s for s in paragraphs[-1] if s not in said] or paragraphs[-1] if paragraphs else []
-    while len(kept) > 1 and (_words(kept) > _MOST_WORDS or _LOOKS_BACK.match(kept[0])):
+    while len(kept) > 1 and (_words(kept) > room or _LOOKS_BACK.match(kept[0])):
         if _asks(kept[0]) and not any(map(_asks, kept[1:])):
-            if _words(kept) <= _MOST_WORDS:
+            if _words(kept) <= room:
                 break
             kept.pop()
         else:
@@ -182,7 +207,7 @@ def _moral(after: list[Block], asked: bool) -> list[str]:
         return []
     first = cell[0] if len(cell) > 1 else cell[0][: len(cell[0]) // 2]
     kept = list(takewhile(lambda sentence: not _asks(sentence), first))
-    while _words(kept) > _MOST_WORDS * 2 / 3:
+    while _words(kept) > _FEW_WORDS:
         kept.pop()
     return kept
 
@@ -197,6 +222,14 @@ def _asks(sentence: str) -> bool:
 
 def _rows(output: Block) -> int:
     return output.text.count("<tr") or output.text.count("\n")
+
+
+def _is_one_line(output: Block) -> bool:
+    return output.text.startswith("<pre>") and not _rows(output)
+
+
+def _is_small(output: Block) -> bool:
+    return _rows(output) > 1 and len(output.html.striptags().rpartition("}")[2]) < 200
 
 
 def _exercise(name: str, part: list[Block]) -> Slide:

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from hfslab.course.book.edition import RECORDING
 from hfslab.course.build import PLACEHOLDER
 from hfslab.course.formulas import mathml
+from hfslab.exercises.catalogue import CHECK_CALL
 from hfslab.views.markup import Html
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
@@ -74,13 +75,15 @@ def sentences(paragraph: str) -> list[str]:
 
 
 def blocks(notebook: NotebookNode) -> Iterator[Block]:
-    """Everything but the code, the outputs of asides, and the cells tagged ``no-slide``."""
+    """Everything but the code, the outputs of checks and asides, and the cells tagged ``no-slide``."""
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", ())
         if "no-slide" in tags or cell.cell_type == "code" and "aside" in tags:
             continue
         if "exercise" in cell.metadata:
             yield Block("answer", cell.metadata.exercise)
+        elif cell.cell_type == "code" and CHECK_CALL.search(cell.source):
+            continue
         elif cell.cell_type == "code":
             yield from [*filter(None, map(_output, cell.outputs))] or [Block("silent", "")]
         elif cell.source.startswith("<details"):

@@ -30,6 +30,7 @@ _EXHIBITS = {"formula": "text", "list": "text"} | {k: k for k in ("figure", "out
 _CUE = Html('<p class="cue">▶ Switch to the widget in the notebook.</p>')
 _QUIZ_QUESTIONS = 3  # the others are left for the student
 _MOST_WORDS, _FEW_WORDS = 60, 42
+_WORDS_BESIDE = {"formula": 100, "list": 75, "output": 60, "figure": 42, "widget": 42}
 _MOST_ROWS = 14
 
 
@@ -60,11 +61,13 @@ def slides_of(source: Path, notebook: NotebookNode) -> list[Slide]:
             slides.append(Slide("points", inline(heading.text), points, notes))
         else:
             for part in _cut([heading, *rest], "h3"):
-                names = [block.text for block in part if block.kind == "answer"]
-                if not names:
-                    slides += _section(part[0], part[1:]) if heading.text != "Exercises" else []
-                elif kinds[names[0]] == "by hand":
-                    slides.append(_exercise(names[0], part))
+                task, *answered = _cut(part, "answer")
+                if not answered or task[0] is heading:
+                    slides += _section(part[0], [b for b in part[1:] if b.kind != "answer"])
+                    continue
+                if kinds[name := answered[0][0].text] == "by hand":
+                    slides.append(_exercise(name, task))
+                slides += _section(heading, answered[-1][1:])  # the lesson may go on after it
     return slides
 
 
@@ -104,7 +107,7 @@ def _section(heading: Block, run: list[Block]) -> Iterator[Slide]:
     after, passed = run, list[Block]()
     for before, exhibits, after in _beats(run):
         kinds = {block.kind for block in exhibits}
-        lead = _lead(before, moral, _FEW_WORDS if kinds & {"figure", "widget"} else _MOST_WORDS)
+        lead = _lead(before, moral, min(_WORDS_BESIDE[kind] for kind in kinds))
         asked, outputs = any(map(_asks, lead)), kinds == {"output"}
         if outputs and not asked and all(map(_is_one_line, exhibits)):
             passed += before
@@ -117,10 +120,11 @@ def _section(heading: Block, run: list[Block]) -> Iterator[Slide]:
         notes += Html("<hr>") * bool(before and after) + _html(after)
         moral = _moral(after, asked) if outputs else []
         # A question about a small example needs the example in view.
-        shown = example + exhibits if asked and outputs else exhibits
+        shown = (
+            [Block("output", b.html) for b in example] + exhibits if asked and outputs else exhibits
+        )
         yield from _exhibit(title, lead, shown, moral, notes or title)
-        is_example = outputs and not asked and not moral
-        example = [b for b in exhibits[-1:] if is_example and _is_small(b)]
+        example = [b for b in exhibits[-1:] if not asked and not moral and _is_small_table(b)]
     yield from _ideas(title, passed + after, shown=moral)
 
 
@@ -183,7 +187,11 @@ def _outputs(run: list[Block]) -> Html:
 
 
 def _spoken(paragraph: Block) -> list[str]:
-    return [s for s in sentences(paragraph.text) if not _NOTEBOOK_TALK.search(s)]
+    kept, talk = [], False
+    for sentence in sentences(paragraph.text):
+        talk = bool(_NOTEBOOK_TALK.search(sentence)) or talk and sentence.startswith("It ")
+        kept += [sentence] * (not talk)
+    return kept
 
 
 def _lead(before: list[Block], said: Sequence[str] = (), room: int = _MOST_WORDS) -> list[str]:
@@ -221,19 +229,20 @@ def _asks(sentence: str) -> bool:
 
 
 def _rows(output: Block) -> int:
-    return output.text.count("<tr") or output.text.count("\n")
+    return output.html.count("<tr") or output.html.count("\n") * (output.kind == "output")
 
 
 def _is_one_line(output: Block) -> bool:
     return output.text.startswith("<pre>") and not _rows(output)
 
 
-def _is_small(output: Block) -> bool:
-    return _rows(output) > 1 and len(output.html.striptags().rpartition("}")[2]) < 200
+def _is_small_table(block: Block) -> bool:
+    text = block.html.striptags().rpartition("}")[2]  # pandas puts a style sheet first
+    return block.kind != "widget" and _rows(block) > 1 and len(text) < 200
 
 
 def _exercise(name: str, part: list[Block]) -> Slide:
-    heading, *task = _cut(part, "answer")[0]
+    heading, *task = part
     hints = (Html("<p>Hint: {}</p>").format(prose(hint)) for hint in find(name).hints)
     answer = Html("<pre>{}</pre>").format(solution_code(name))
     return Slide("text", inline(heading.text), _html(task), Html("").join(hints), answer)

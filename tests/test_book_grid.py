@@ -94,7 +94,7 @@ def test_a_text_box_is_shown_as_text_and_said_to_be_fixed():
     assert "<b>" not in html and "text: can be changed only in the notebook" in html
 
 
-def test_a_widget_that_fails_in_some_state_stops_the_build():
+def test_a_widget_that_fails_in_some_state_is_not_recorded():
     with pytest.raises(RuntimeError, match="fails at {'n': 0}"):
         record(live(lambda n: 1 / n, n=(0, 4)))
 

@@ -5,7 +5,9 @@ from typing import Any
 
 import nbformat
 from docutils import nodes
+from nbclient.exceptions import CellExecutionError
 from sphinx.application import Sphinx
+from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 import hfslab
@@ -48,7 +50,10 @@ def _read_notebook(app: Sphinx, name: str, text: list[str]) -> None:
         return
     notebook, config = nbformat.reads(text[0], 4), app.config
     if name.removeprefix("notebooks/").startswith(tuple(config.live_only.split()) or ""):
-        enliven(notebook, source, config.live_states, config.live_seconds)
+        try:
+            enliven(notebook, source, config.live_states, config.live_seconds)
+        except (CellExecutionError, ValueError) as error:  # the other pages are still worth having
+            logging.getLogger(__name__).warning("no widgets: %s", error, location=name)
     fold_answers(notebook)
     title_asides(notebook)
     text[0] = nbformat.writes(notebook)

@@ -75,7 +75,7 @@ def sentences(paragraph: str) -> list[str]:
 
 
 def blocks(notebook: NotebookNode) -> Iterator[Block]:
-    """Everything but the code, the outputs of checks and asides, and the cells tagged ``no-slide``."""
+    """All but the code, the outputs of checks and asides, and cells tagged ``no-slide``."""
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", ())
         if "no-slide" in tags or cell.cell_type == "code" and "aside" in tags:

@@ -29,7 +29,7 @@ _LOOKS_BACK = re.compile(r"(That|This|So|But|Such|Those|These|It|They|Both|Each 
 _EXHIBITS = {"formula": "text", "list": "text"} | {k: k for k in ("figure", "output", "widget")}
 _CUE = Html('<p class="cue">▶ Switch to the widget in the notebook.</p>')
 _QUIZ_QUESTIONS = 3  # the others are left for the student
-_MOST_WORDS, _FEW_WORDS = 60, 42
+_WORDS_OF_A_MORAL, _WORDS_OF_A_FRAGMENT = 42, 10
 _WORDS_BESIDE = {"formula": 100, "list": 75, "output": 60, "figure": 42, "widget": 42}
 _MOST_ROWS = 14
 
@@ -85,7 +85,8 @@ def _opening(title: Block, run: list[Block]) -> Slide:
     text = [block for block in run if block.kind in ("paragraph", "list")]
     said = [s for block in text if block.kind == "paragraph" for s in sentences(block.text)]
     end = next((i for i, s in enumerate(said, 1) if s.startswith("**") and _asks(s)), 2)
-    body = markdown(" ".join(_lead([Block("paragraph", " ".join(said[:end]))])))
+    question = _lead([Block("paragraph", " ".join(said[:end]))], [], _WORDS_BESIDE["output"])
+    body = markdown(" ".join(question))
     for before, block in zip(text, text[1:], strict=False):
         if block.kind == "list":
             body += before.html + block.html
@@ -135,7 +136,7 @@ def _ideas(title: Html, text: list[Block], shown: list[str]) -> Iterator[Slide]:
         key = [i for i, s in enumerate(paragraph) if _KEY_WORDS.search(s) and s not in shown]
         if key:  # with the sentence that the first of them looks back to
             start = max(0, key[0] - bool(_LOOKS_BACK.match(paragraph[key[0]])))
-            end = key[-1] + 1 + (_words(paragraph[start : key[-1] + 1]) < _MOST_WORDS / 6)
+            end = key[-1] + 1 + (_words(paragraph[start : key[-1] + 1]) < _WORDS_OF_A_FRAGMENT)
             points.append(" ".join(paragraph[start:end]))
     for start in range(0, len(points), 3):
         yield Slide("text", title, markdown("\n\n".join(points[start : start + 3])), _html(text))
@@ -194,7 +195,7 @@ def _spoken(paragraph: Block) -> list[str]:
     return kept
 
 
-def _lead(before: list[Block], said: Sequence[str] = (), room: int = _MOST_WORDS) -> list[str]:
+def _lead(before: list[Block], said: Sequence[str], room: int) -> list[str]:
     """The end of the last paragraph: as many sentences as a slide has room for."""
     paragraphs = [found for b in before if b.kind == "paragraph" and (found := _spoken(b))]
     kept = [s for s in paragraphs[-1] if s not in said] or paragraphs[-1] if paragraphs else []
@@ -215,7 +216,7 @@ def _moral(after: list[Block], asked: bool) -> list[str]:
         return []
     first = cell[0] if len(cell) > 1 else cell[0][: len(cell[0]) // 2]
     kept = list(takewhile(lambda sentence: not _asks(sentence), first))
-    while _words(kept) > _FEW_WORDS:
+    while _words(kept) > _WORDS_OF_A_MORAL:
         kept.pop()
     return kept
 

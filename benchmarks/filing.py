@@ -35,7 +35,7 @@ from hfslab.evaluation import compare
 from hfslab.text import texts_of
 
 NEWEST = 5000
-TUNING_ROWS = 20_000
+TUNING_ROWS = 10_000
 
 
 def split(patents: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -21,9 +21,10 @@ from hfslab.classification.tree import Tree
 MAX_OPTIONS = 700
 #: The most cells in one choice's dense table. With very many features, choices get narrower.
 MAX_CELLS = 50_000_000
-SHARE = 0.5
-PRUNE = 0.05
-POWER = 1.0
+#: How much an ancestor's weights count in an option's score, beside the option's own.
+_INHERITED = 0.5
+#: Smaller weights are dropped. Most are, at no cost in accuracy.
+_SMALLEST = 0.05
 
 
 class Choice(NamedTuple):
@@ -124,7 +125,6 @@ def _fit_choice(
 ) -> Iterator[tuple[sparse.csc_array, np.ndarray]]:
     """Yield the pruned weights and the intercepts, without the held-out rows and then with."""
     shape = X.shape[1], lineage.shape[0]
-    shares = sparse.csr_array(shares * (shares.sum(axis=1) ** (POWER - 1))[:, None])
     features = np.arange(shape[0], dtype=np.int32)
     if sparse.issparse(X):
         features = features[np.bincount(X.indices, minlength=shape[0]) > 0]
@@ -132,7 +132,7 @@ def _fit_choice(
     model = Softmax(len(features), lineage, shares[~held_out].sum(axis=0))
     for rows in (~held_out, held_out):
         model.learn(X[rows], shares[rows], schedule, done)
-        cells = np.flatnonzero((model.weights > PRUNE) | (model.weights < -PRUNE))
+        cells = np.flatnonzero((model.weights > _SMALLEST) | (model.weights < -_SMALLEST))
         kept, columns = np.divmod(cells, shape[1])
         entries = model.weights.take(cells), (features[kept], columns.astype(np.int32))
         yield sparse.csc_array(entries, shape=shape), model.intercepts.copy()
@@ -146,7 +146,7 @@ def _lineage(tree: Tree, choice: Choice) -> sparse.csr_array:
         under = Choice(np.arange(len(firsts)), _ranks(tree.node_of(firsts, level)))
         nodes = under.members(len(firsts)).T.tocsr()
         sizes = np.diff(nodes.indptr)
-        parts.append(nodes[(sizes > 1) & (sizes < len(firsts))] * SHARE)
+        parts.append(nodes[(sizes > 1) & (sizes < len(firsts))] * _INHERITED)
     lineage = sparse.vstack(parts, "csr")
     # Steps are as long in a deep choice as in a flat one.
     return (lineage / np.sqrt(lineage.power(2).sum() / len(firsts))).astype(np.float32)

@@ -9,7 +9,6 @@ from sklearn.preprocessing import normalize
 #: A sparse feature is indexed under only this many documents: those in which it weighs most.
 #: So a search takes a bounded time, however large the corpus.
 MAX_POSTINGS = 1000
-POWER = 2
 
 
 class Neighbours(NamedTuple):
@@ -40,6 +39,6 @@ class Neighbours(NamedTuple):
         for start, end in zip(cosines.indptr, cosines.indptr[1:], strict=False):
             row = cosines.data[start:end]
             floor = max(np.partition(row, -k - 1)[-k - 1], 0) if len(row) > k else 0
-            row[:] = np.maximum(row - floor, 0) ** POWER
+            row[:] = np.maximum(row - floor, 0) ** 2
         cosines.eliminate_zeros()
         return (cosines @ self.targets).toarray()

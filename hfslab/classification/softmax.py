@@ -13,10 +13,10 @@ from scipy import sparse
 
 _BATCH = (32, 512)
 #: A class that a document gets this nearly right is left alone, which keeps each step sparse.
-NEAR_ENOUGH = 0.01
+_NEAR_ENOUGH = 0.01
 #: With drift, a document's turn strays from its place by about this share of the corpus.
 _STRAY = 0.3
-BIAS = 0.5
+_INTERCEPT_RATE = 0.01
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Softmax:
     def __init__(self, n_features: int, lineage: sparse.csr_array, sizes: np.ndarray) -> None:
         self.lineage = lineage
         self.weights = np.zeros((n_features, lineage.shape[0]), dtype=np.float32)
-        self.intercepts = BIAS * np.log(sizes + 0.1, dtype=np.float32)
+        self.intercepts = np.log(sizes + 0.1, dtype=np.float32) / 2  # halfway to the priors
         self._squares = np.ones(n_features, dtype=np.float32)
 
     def learn(
@@ -65,14 +65,14 @@ class Softmax:
         errors = np.exp(scores - scores.max(axis=0))
         errors *= shares / errors.sum(axis=0)
         errors -= targets.T
-        self.intercepts -= errors.sum(axis=1) * 0.01
+        self.intercepts -= errors.sum(axis=1) * _INTERCEPT_RATE
         errors = (self.lineage @ errors).T
         if not sparse.issparse(X):
             step = X.T @ errors
             self._squares += np.einsum("ij,ij->i", step, step)
             self.weights -= step * (rate / np.sqrt(self._squares))[:, None]
             return
-        errors *= np.abs(errors) > NEAR_ENOUGH * shares[:, None]
+        errors *= np.abs(errors) > _NEAR_ENOUGH * shares[:, None]
         step = X.T.tocsr() @ sparse.csr_array(errors)
         counts = np.diff(step.indptr)
         present = np.flatnonzero(counts)

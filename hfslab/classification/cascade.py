@@ -141,15 +141,15 @@ def _fit_choice(
 def _lineage(tree: Tree, choice: Choice) -> sparse.csr_array:
     """A row for each option, then one for each node that has some of the options under it."""
     firsts = choice.leaves[np.unique(choice.options, return_index=True)[1]]
-    parts = [sparse.eye_array(len(firsts), dtype=np.float32)]
+    parts = [np.eye(len(firsts), dtype=np.float32)]
     for level in range(1, tree.depth):
-        under = Choice(np.arange(len(firsts)), _ranks(tree.node_of(firsts, level)))
-        nodes = under.members(len(firsts)).T.tocsr()
-        sizes = np.diff(nodes.indptr)
-        parts.append(nodes[(sizes > 1) & (sizes < len(firsts))] * _INHERITED)
-    lineage = sparse.vstack(parts, "csr")
+        nodes = tree.node_of(firsts, level)
+        found, sizes = np.unique(nodes, return_counts=True)
+        under = found[(sizes > 1) & (sizes < len(firsts)), None] == nodes
+        parts.append(under * np.float32(_INHERITED))
+    lineage = np.vstack(parts)
     # Steps are as long in a deep choice as in a flat one.
-    return (lineage / np.sqrt(lineage.power(2).sum() / len(firsts))).astype(np.float32)
+    return sparse.csr_array(lineage / np.sqrt(np.sum(lineage**2) / len(firsts)))
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:

@@ -175,6 +175,15 @@ class Filer:
         return saving.to_arrays(self._words, self._scope, self.classifier)
 
 
+def as_percent(confidence: float) -> str:
+    """A confidence in whole percent, which never claims certainty.
+
+    >>> as_percent(0.816), as_percent(0.999), as_percent(0.001)
+    ('82%', '>99%', '<1%')
+    """
+    return {"100%": ">99%", "0%": "<1%"}.get(text := f"{confidence:.0%}", text)
+
+
 def _no_answer(why: str) -> dict[str, Any]:
     return {"symbol": "", "title": "", "reasons": "", "note": f"{CANNOT_TELL}: {why}"}
 

@@ -12,8 +12,8 @@ from typing import Any
 import pandas as pd
 
 from hfslab._validation import check_choice, check_positive_integer
-from hfslab.classification import Filer
 from hfslab.classification.classifier import check_confidence
+from hfslab.classification.filer import Filer, as_percent
 from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
 from hfslab.hierarchy.ipc import LEVEL_NAMES
 from hfslab.text import texts_of
@@ -148,7 +148,7 @@ def _train(args: argparse.Namespace) -> Filer:
 def _show(answers: pd.DataFrame) -> None:
     width = answers.symbol.str.len().max()
     for answer in answers[answers.symbol != ""].itertuples():
-        lead = f"{answer.symbol:{width}}  {answer.confidence:4.0%}  "
+        lead = f"{answer.symbol:{width}}  {as_percent(answer.confidence):>4}  "
         reasons = answer.reasons and f"because of: {answer.reasons}"
         for line in [line for line in (answer.title, reasons) if line] or ["-"]:
             _say(textwrap.shorten(line, 200), lead)

@@ -11,6 +11,7 @@ from hfslab.views.colours import (
 )
 from hfslab.views.explorer import Explorer
 from hfslab.views.figures import figure, panels, show
+from hfslab.views.filing import filing_card
 from hfslab.views.icd import icd_browser
 from hfslab.views.live import Live, live
 from hfslab.views.maps import draw_map, node_grid
@@ -35,6 +36,7 @@ __all__ = [
     "dots",
     "draw_map",
     "figure",
+    "filing_card",
     "icd_browser",
     "line",
     "live",

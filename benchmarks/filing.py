@@ -79,7 +79,9 @@ def tune(peer: Callable[..., Guesser], grid: dict[str, list[Any]]) -> dict[str, 
     """Try each setting's values in turn, and keep the best so far."""
 
     def score(settings: dict[str, Any]) -> float:
-        return race(partial(peer, **settings), *subclasses(tuning=True))["top 3"]
+        figures = race(partial(peer, **settings), *subclasses(tuning=True))
+        print("  tuning", peer.__name__, settings, figures, flush=True)
+        return figures["top 3"]
 
     best = {name: values[0] for name, values in grid.items()}
     highest = score(best)

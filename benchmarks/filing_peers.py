@@ -75,7 +75,8 @@ def fasttext(train: Patents, every_label: bool, **settings: Any) -> Guesser:
         with (path := Path(folder, "train.txt")).open("w", encoding="utf-8") as file:
             for text, labels in zip(train.texts, train.taught(every_label), strict=True):
                 print(*(f"__label__{label}" for label in labels), line(text), file=file)
-        model = fasttext.train_supervised(str(path), thread=2, verbose=0, **settings)
+        # With under ten threads, fastText leaves part of its matrix unset, and may meet NaN.
+        model = fasttext.train_supervised(str(path), thread=10, verbose=0, **settings)
     return lambda test: [
         [label.removeprefix("__label__") for label in labels]
         for labels in model.predict(list(map(line, test.texts)), k=3)[0]
@@ -125,6 +126,6 @@ PEERS: dict[str, tuple[Callable[..., Guesser], dict[str, list[Any]]]] = {
     "napkinXC": (napkinxc, {"c": [10, 3], "every_label": [True, False]}),
     "fastText": (
         fasttext,
-        {"lr": [1, 0.5, 2], "every_label": [True, False], "minCount": [3, 10], "epoch": [20, 40]},
+        {"lr": [1, 0.5], "every_label": [True, False], "minCount": [3, 10], "epoch": [20, 10]},
     ),
 }

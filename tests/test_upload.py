@@ -27,7 +27,7 @@ def send(source, name, content, piece=1000):
 
 
 def shown(widget):
-    return widget.children[-2].value
+    return widget._output.value
 
 
 def test_an_upload_and_its_sheet_outlast_the_cell(again):

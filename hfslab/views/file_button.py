@@ -7,8 +7,7 @@ import anywidget
 import traitlets
 
 # Jupyter drops the connection, without a word, at a message over 10 MB. So ipywidgets' own button,
-# which sends a file whole, cannot be used. All the pieces leave at once, so that a cell which the
-# learner runs next waits behind them.
+# which sends a file whole, cannot be used.
 _SCRIPT = """
 const PIECE = 2 ** 21;
 function render({ model, el }) {

@@ -73,8 +73,8 @@ source = Upload(example=results / "example_export.csv", folder=results)
 source
 
 # %% [markdown]
-# After choosing a file, bring the rest of the lesson up to date with **Run ▸ Run Selected Cell and All
-# Below**. (In a script of your own, `hfslab.read_patents("my_file.csv")` does the same reading.)
+# Once the preview names your file, bring the rest of the lesson up to date with **Run ▸ Run Selected Cell
+# and All Below**. (In a script of your own, `hfslab.read_patents("my_file.csv")` does the same reading.)
 #
 # A patent may list several codes. We call the one that it lists first its *first label*, and that is the
 # one that a classifier learns and is tested on. In our corpora, every first label has dozens of patents.
@@ -139,7 +139,7 @@ tidy, report = tidy_patents(mine, **settings)
 print(settings, *report, sep="\n")
 
 # %% [markdown]
-# Exact copies are gone, but a *family*, one invention filed several times, often has members that differ
+# Exact copies are gone, but a [family](reference/glossary.ipynb#family), one invention filed several times, often has members that differ
 # by a few words. They leak in the same way, as [lesson 09](09_does_it_generalise.ipynb) shows.
 # `find_families` gives such near-copies one number. Every held-out test below sees that column, and keeps
 # each family inside one [fold](reference/glossary.ipynb#fold).

@@ -28,13 +28,14 @@ def boundary(
     positive, points = np.asarray(positive, dtype=bool), counts.to_numpy(dtype=float)
     wrong = (points @ weights + intercept > 0) != positive
     limits = (-1.0, points.max() + 1)
-    points = points + np.random.default_rng(0).uniform(-_JITTER, _JITTER, points.shape)
+    x, y = (points + np.random.default_rng(0).uniform(-_JITTER, _JITTER, points.shape)).T
+    ends = _ends(weights, intercept, limits)
     across, up = (f"count of “{name}”" for name in counts.columns)
     return plot(
-        dots(*points[wrong].T, "misfiled", COLOURS["orange"] + "66", radius=7),
-        dots(*points[positive].T, names[0], COLOURS["red"], radius=2.5),
-        dots(*points[~positive].T, names[1], COLOURS["blue"], radius=2.5),
-        line(*_ends(weights, intercept, limits).T, "score = 0", COLOURS["grey"]),
+        dots(x[wrong], y[wrong], "misfiled", COLOURS["orange"] + "66", radius=7),
+        dots(x[positive], y[positive], names[0], COLOURS["red"], radius=2.5),
+        dots(x[~positive], y[~positive], names[1], COLOURS["blue"], radius=2.5),
+        line(ends[:, 0], ends[:, 1], "score = 0", COLOURS["grey"]),
         x=across,
         y=up,
         xlim=limits,

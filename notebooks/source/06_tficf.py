@@ -116,8 +116,8 @@ show(
 
 # %% [markdown]
 # Each dot in the figure is a term. On the whole the two weights agree, because a term in few patents
-# cannot be in many classes. They differ on the left, among the common terms. There ICF separates the
-# subject words, which gather in a few classes, from the drafting words that every patent uses.
+# cannot be in many classes. But terms that are equally common can differ a good deal. ICF lifts the
+# subject words, which gather in a few classes, above the drafting words that every patent uses.
 #
 # Step through some patents, and compare the heaviest terms under each weighting. Which list would
 # help you most to guess the label?

@@ -42,7 +42,7 @@ sweeps: $(VENV)/.lab
 		$(BIN)/hfslab sweep $$name --n-jobs -1 --groups family \
 			--csv data/sweeps/family/$$name.csv || exit; done
 
-bench: $(VENV)/.dev
+bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 # The list is replaced only if every test passes on the newest versions, in a fresh environment.
@@ -66,3 +66,7 @@ $(VENV)/.lab: pyproject.toml $(VERSIONS) | $(BIN)/pip
 $(VENV)/.dev: pyproject.toml $(VERSIONS) | $(BIN)/pip
 	$(INSTALL) '.[dev]'
 	touch $@ $(VENV)/.lab
+
+$(VENV)/.bench: $(VENV)/.dev
+	$(INSTALL) '.[bench]'
+	touch $@

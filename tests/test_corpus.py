@@ -7,6 +7,7 @@ from textblob.en import parser
 
 from hfslab import TermVectorizer, load_patents
 from hfslab._files import DATA
+from hfslab.corpus import grant_years
 from hfslab.text import split_sentences, tag
 
 
@@ -111,3 +112,11 @@ def test_the_technical_recipe_keeps_what_engineers_search_for():
 
 def test_stop_words_count_in_any_letter_case():
     assert TermVectorizer(stop_words=["Method"]).build_analyzer()("Methods of locks") == ["lock"]
+
+
+def test_grant_years_follow_the_numbers(patents):
+    years = grant_years(patents)
+    assert years[patents.id.astype(int).sort_values().index].is_monotonic_increasing
+    assert years.between(1976, 2022).all()
+    with pytest.raises(ValueError, match="'X1' is not the id of a built-in patent"):
+        grant_years(patents[:1].assign(id="X1"))

@@ -10,6 +10,7 @@ import pytest
 from hfslab.classification import Filer
 from hfslab.classification import filer as filer_module
 from hfslab.cli import main
+from hfslab.views import filing_card
 
 BATTERY = (
     "Lithium battery with a solid electrolyte. A secondary battery has a cathode, an anode of "
@@ -19,6 +20,7 @@ OUT_OF_SCOPE = {
     "": "no words",
     " 12 ... 7 ": "no words",
     "Eine Batterie umfasst ein Gehäuse, in dem mehrere Zellen angeordnet sind.": "language",
+    "Sensor de control para un motor de metal con cable interior flexible": "language",
     "一种锂电池，包括正极、负极和电解质。": "language",
     "We walked down to the river after dinner, and she told me about her father.": "",
     "He said that they would not go home before it was light, and so we had to wait.": "read like",
@@ -91,9 +93,22 @@ def test_patents_and_keywords_are_in_scope(filer, patents):
     assert not filer.objection("lithium anode")
 
 
+def test_the_screen_can_be_lifted(run, saved):
+    text = "My battery keeps dying, and I am so tired of it."
+    assert run(text, "--model", saved, "--level", 3)[1].startswith("I cannot tell")
+    assert run(text, "--model", saved, "--level", 3, "--no-screen")[1].startswith("H01M")
+
+
 def test_line_breaks_and_capitals_change_nothing(filer):
     pasted = "\ufeff  " + BATTERY.upper().replace(" WITH ", "\r\nWITH ").replace(". ", ".\n\n")
     pd.testing.assert_frame_equal(filer.suggest(pasted), filer.suggest(BATTERY))
+
+
+def test_the_card_lights_the_sure_path_and_escapes_the_text(filer):
+    card = filing_card(filer, f"{BATTERY} <script>", 0.9)
+    [path] = filer.classifier.back_off(filer.vectors(f"{BATTERY} <script>"), 0.9)
+    assert card.count("font-weight:600") == 2 * len(path) and f"What spoke for {path[-1]}" in card
+    assert "<script>" not in card and "I cannot tell" in filing_card(filer, "")
 
 
 def test_a_cpc_subgroup_is_described_by_the_class_above(filer):

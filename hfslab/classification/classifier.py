@@ -197,13 +197,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         x = self._check(x if np.ndim(x) == 2 else np.reshape(_dense(x), (1, -1)))
         if x.shape[0] != 1:
             raise ValueError(f"x has {x.shape[0]} rows: give one document")
-        under = self.tree_.under(tuple(path))
-        # A class above the leaves is reached by many routes. The likely ones count for most.
-        likely = self.cascade_.probabilities(x)[0, under].astype(float) + 1e-30
-        route = self.cascade_.lineage @ (likely / likely.sum() @ self.cascade_.routes[under])
-        present = np.flatnonzero(values := _dense(x)[0])
-        strengths = values[present] * (self.cascade_.weights[present] @ route)
-        names = present if feature_names is None else self._names(feature_names)[present]
+        x = sparse.csr_array(_dense(x))
+        [strengths] = self.cascade_.strengths(x, [self.tree_.under(tuple(path))])
+        names = x.indices if feature_names is None else self._names(feature_names)[x.indices]
         return pd.Series(strengths, index=names).sort_values(ascending=False, kind="stable")
 
     def __sklearn_tags__(self) -> Tags:

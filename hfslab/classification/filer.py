@@ -5,7 +5,8 @@ import os
 import pathlib
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
@@ -24,7 +25,16 @@ from hfslab.hierarchy.ipc import LEVEL_NAMES
 from hfslab.hierarchy.labels import Path, each_row
 from hfslab.text import cache, texts_of
 
-COLUMNS = ["row", "rank", "level", "symbol", "confidence", "title", "reasons", "note"]
+COLUMNS = {
+    "row": int,
+    "rank": "Int64",
+    "level": "Int64",
+    "symbol": object,
+    "confidence": float,
+    "title": object,
+    "reasons": object,
+    "note": object,
+}
 CANNOT_TELL = "I cannot tell"
 _REASONS = 5
 _BATCH = 100
@@ -95,12 +105,13 @@ class Filer:
         *,
         level: int | None = None,
         confidence: float = 0.5,
+        screen: bool = True,
     ) -> pd.DataFrame:
         """The `n` best classes for a text, for each of several, or for each row of a table.
 
         They are of the deepest level at which the best has this `confidence`, unless you name a
         `level`. A text that is out of scope, or too unclear even for the top level, gets one row
-        with no symbol, and a note that says why.
+        with no symbol, and a note that says why. With ``screen=False``, no text is out of scope.
 
         Returns
         -------
@@ -112,11 +123,16 @@ class Filer:
         texts, found = _texts(texts), []
         for start in progress(range(0, len(texts), _BATCH), "Filing" if texts[_BATCH:] else None):
             vectors = self.vectors(texts[start : start + _BATCH])
-            for row, best in self.classifier.suggest(vectors, n, level).groupby("row"):
-                answers = self._answers(texts[start + row], vectors[[row]], best, level, confidence)
+            best = self.classifier.suggest(vectors, n, level).itertuples(index=False)
+            for row, its in groupby(best, attrgetter("row")):
+                text, vector = texts[start + row], vectors[row : row + 1]
+                if objection := screen and self._objection(text, vector):
+                    answers = [_no_answer(objection)]
+                else:
+                    answers = self._answers(text, vector, list(its), level, confidence)
                 found += [{"row": start + row, **answer} for answer in answers]
-        table = pd.DataFrame(found, columns=COLUMNS)
-        return table.astype({"rank": "Int64", "level": "Int64", "confidence": float})
+        columns = {name: [answer.get(name) for answer in found] for name in COLUMNS}
+        return pd.DataFrame({name: pd.array(columns[name], kind) for name, kind in COLUMNS.items()})
 
     def vectors(self, texts: str | Iterable[str] | pd.DataFrame) -> Any:
         """The texts as the classifier sees them: TF-IDF of words and pairs of words."""
@@ -124,7 +140,8 @@ class Filer:
 
     def explain(self, text: str, path: Path) -> pd.Series:
         """How strongly each term of a text speaks for the class with this path, strongest first."""
-        return self._explain(self.vectors(text), path, spellings(text))
+        strengths = self.classifier.explain(self.vectors(text), path, self._words.terms)
+        return strengths.rename(spellings(text))
 
     def describe(self, path: Path) -> tuple[str, str]:
         """The symbol of the class with this path, and its title if it is in the IPC."""
@@ -139,34 +156,34 @@ class Filer:
 
     def objection(self, text: str) -> str:
         """Why the text is nothing that this model can file, or "" if it is."""
-        unknown = not self.vectors(text).nnz
-        return self._scope.objection(text) or "it has no term that I know" * unknown
+        return self._objection(text, self.vectors(text))
+
+    def _objection(self, text: str, vector: Any) -> str:
+        return self._scope.objection(text) or ("" if vector.nnz else "it has no term that I know")
 
     def _answers(
-        self, text: str, vector: Any, best: pd.DataFrame, level: int | None, confidence: float
+        self, text: str, vector: Any, best: list[Any], level: int | None, confidence: float
     ) -> list[dict[str, Any]]:
-        if objection := self.objection(text):
-            return [_no_answer(objection)]
+        """The rows for one text, from the classifier's suggestions for it."""
         note = ""
         if level is None:
-            sure = best[best.probability >= confidence]
-            if sure.empty:
+            sure = [each for each in best if each.rank == 1 and each.probability >= confidence]
+            if not sure:
                 return [_no_answer(f"no {self._name(1)} is {confidence:.0%} likely")]
-            deepest = sure[sure.level == sure.level.max()]
-            level, path = int(deepest.level.iloc[0]), deepest.path.iloc[0]
+            level, path = sure[-1].level, sure[-1].path
             if len(path) == level < self.classifier.depth_:
                 note = f"{self.describe(path)[0]}, but {CANNOT_TELL} the {self._name(level + 1)}"
-        answers, written = [], spellings(text)
-        for _, _, rank, path, probability in best[best.level == level].itertuples(index=False):
-            strengths = self._explain(vector, path, written)
-            reasons = ", ".join(strengths[strengths > 0].index[:_REASONS])
+        best, answers = [each for each in best if each.level == level], []
+        written, terms = spellings(text), self._words.terms[vector.indices]
+        classes = [self.classifier.tree_.under(each.path) for each in best]
+        explained = zip(best, self.classifier.cascade_.strengths(vector, classes), strict=True)
+        for (_, _, rank, path, probability), strengths in explained:
+            strongest = np.argsort(-strengths, kind="stable")[:_REASONS]
+            reasons = ", ".join(written[terms[i]] for i in strongest if strengths[i] > 0)
             symbol, title = self.describe(path)
             cells = rank, len(path), symbol, probability, title, reasons, note * (rank == 1)
-            answers.append(dict(zip(COLUMNS[1:], cells, strict=True)))
+            answers.append(dict(zip(list(COLUMNS)[1:], cells, strict=True)))
         return answers
-
-    def _explain(self, vector: Any, path: Path, written: dict[str, str]) -> pd.Series:
-        return self.classifier.explain(vector, path, self._words.terms).rename(written)
 
     def _name(self, level: int) -> str:
         return f"class at level {level}" if self.classifier.hierarchy else LEVEL_NAMES[level]

@@ -15,8 +15,12 @@ from hfslab.classification.words import tokens_of
 
 #: So many texts tell the common words well enough.
 _SAMPLE = 20_000
-#: The share of the training texts themselves that may be turned away, by each of the two tests.
+#: The most of the training texts themselves that may be turned away as not at home.
 _TURNED_AWAY = 0.001
+#: Plain words about a chair or a kettle are a little more at home in everyday English.
+_LEEWAY = 0.25
+#: So many words are a sentence, which needs the commonest words of its language.
+_SENTENCE = 8
 
 
 class Scope(NamedTuple):
@@ -26,6 +30,7 @@ class Scope(NamedTuple):
     at_home: dict[str, float]
     known: frozenset[str]
     least_at_home: float
+    commonest: list[str]
 
     @classmethod
     def learn(cls, texts: Sequence[str]) -> Self:
@@ -42,7 +47,8 @@ class Scope(NamedTuple):
         words, total = sorted({*ours, *english}), max(ours.total(), 1)
         shares = np.array([(ours[word] / total, english.get(word, 0) / everyday) for word in words])
         ratios = np.log((shares[:, 0] + floor) / (shares[:, 1] + floor))
-        scope = cls(dict(zip(words, ratios.tolist(), strict=True)), frozenset(ours), 0.0)
+        commonest = [word for word, _ in ours.most_common(6) if len(word) > 1][:3]
+        scope = cls(dict(zip(words, ratios.tolist(), strict=True)), frozenset(ours), 0, commonest)
         own = [scope._mean(found) for found in map(_words, sample[::4]) if found]
         return scope._replace(least_at_home=float(np.quantile([0, *own], _TURNED_AWAY)))
 
@@ -50,9 +56,11 @@ class Scope(NamedTuple):
         """Why the text is out of scope, or "" if it is not."""
         if not (words := _words(text)):
             return "the text has no words"
-        if sum(word in self.known for word in words) < len(words) / 2:
-            return "most of its words are new to me, so it may be in another language"
-        if self._mean(words) < min(self.least_at_home, 0):
+        # Related languages share many technical words, so half is not always enough.
+        suspect = len(words) >= _SENTENCE and set(words).isdisjoint(self.commonest)
+        if sum(word in self.known for word in words) < len(words) * (0.8 if suspect else 0.5):
+            return "many of its words are new to me, so it may be in another language"
+        if self._mean(words) < min(self.least_at_home, -_LEEWAY):
             return "it does not read like the texts that I learnt from"
         return ""
 

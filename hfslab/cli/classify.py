@@ -43,6 +43,9 @@ def add_commands(commands: Any) -> None:
         help="go only as deep as the best class is this probable (default: 0.5)",
     )
     depth.add_argument("--level", type=int, metavar="N", help="answer at this level: 3 is subclass")
+    parser.add_argument(
+        "--no-screen", action="store_true", help="file even a text that seems foreign or off topic"
+    )
     parser.add_argument("--csv", type=csv_path, metavar="FILE", help="save the table")
     model = parser.add_mutually_exclusive_group()
     model.add_argument("--train", type=Path, metavar="FILE", help="learn from your own export")
@@ -64,7 +67,9 @@ def _classify(args: argparse.Namespace) -> None:
         tell("note", f"saved the model to {args.save_model}. Use it with --model.")
     if table is None:
         return
-    found = filer.suggest(table, args.n, level=args.level, confidence=args.confidence)
+    found = filer.suggest(
+        table, args.n, level=args.level, confidence=args.confidence, screen=not args.no_screen
+    )
     rows = found.pop("row")
     if file:
         found.insert(0, "id", (table["id"].to_numpy()[rows] if "id" in table else rows + 1))

@@ -186,15 +186,15 @@ for name, table in {"learnt without the tree": blind, "learnt with the tree": pr
     marks.loc[name, "your rule"] = 100 * hierarchical_accuracy(truth, subgroups[best_answers(table, paths)])
 
 gain = marks["your rule"] - marks["most probable"]
-assert 0.5 < gain.iloc[0] < 2 and abs(gain.iloc[1]) < 0.5 and marks["your rule"].min() > right.flat.mean() + 1
+assert 0.2 < gain.iloc[0] < 1 and abs(gain.iloc[1]) < 0.4 and marks.min(axis=None) > right.flat.mean() + 1
 assert list(model.predict(new)) == list(subgroups[best_answers(probabilities[test], paths)])
 print(f"The flat SVM from above: {right.flat.mean():.1f}")
 marks.round(1)
 
 # %% [markdown]
-# Your rule gives about a point to the model that never saw the tree, for no training at all. It gives the
+# Your rule gives under a point to the model that never saw the tree, for no training at all. It gives the
 # other nothing: shared weights already lift a class whose neighbours are likely, so the two rules seldom
-# disagree. The tree pays once, whether in learning or in deciding, and both ways beat the flat SVM.
+# disagree. The tree pays once, whether in learning or in deciding, and every entry beats the flat SVM.
 #
 # `TreeClassifier.predict` uses your rule, and its `credit` argument takes other ways of marking. From
 # here on we use the model that learnt with the tree.

@@ -200,7 +200,7 @@ results["right"] = results.truth == results.answer
 mistakes = results[~results.right]
 pairs = mistakes.value_counts(["truth", "answer"]).head(5).reset_index()
 for column in ["truth", "answer"]:
-    pairs[column] = [f"{symbol}: {IPC.parse(symbol).title.split(',')[0]}" for symbol in pairs[column]]
+    pairs[column] = [f"{symbol}: {IPC.parse(symbol).title.split(', e.g.')[0]}" for symbol in pairs[column]]
 table(pairs)
 
 # %% [markdown]

@@ -2,11 +2,15 @@
 
 import ast
 
+import numpy as np
 import pytest
+from scipy import sparse
+from sklearn.dummy import DummyClassifier
 
 from hfslab.course.sources import project_sources
 from hfslab.exercises import tutor
 from hfslab.exercises.catalogue import load
+from hfslab.exercises.compare import same
 
 
 @pytest.mark.parametrize("source", project_sources(), ids=lambda path: path.stem)
@@ -54,3 +58,14 @@ def test_an_answer_that_would_break_a_later_cell_is_told_why(name, answer, says)
     step = tutor.find(name)
     assert step.judge(answer) and says in step.judge_container(answer).message
     assert step.judge_container(step.reference) is None
+
+
+@pytest.mark.parametrize("source", project_sources(), ids=lambda path: path.stem)
+def test_each_worked_case_can_be_pasted_and_gives_what_it_says(source):
+    project = load(source)
+    for name, variable in project.variables.items():
+        if getattr(step := tutor.find(name), "example", None):
+            block = project.filled("{{" + name + "}}", project.practice)
+            call, said = block.removeprefix("```python").removesuffix("```").split("# gives")
+            names = {"np": np, "sparse": sparse, "DummyClassifier": DummyClassifier}
+            assert same(eval(call, names | {variable: step.reference}), eval(said, names), 1e-4)

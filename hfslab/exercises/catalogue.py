@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,10 @@ class Lesson:
         if not isinstance(step, Function) or step.example is None:
             raise ValueError(f"exercise {exercise} needs `example=` for its worked case")
         call = f"{self.variables[exercise]}({', '.join(map(typed, step.example))})"
+        if len(call) > 80 and len(step.example) > 1:  # a long call is read an argument at a time
+            named = zip(step.example, signature(step.reference).parameters, strict=False)
+            lines = "".join(f"    {typed(value)},  # {name}\n" for value, name in named)
+            call = f"{self.variables[exercise]}(\n{lines})"
         result = typed(step.result(step.reference, step.example))
         return f"```python\n{call}\n# gives {result}\n```"
 

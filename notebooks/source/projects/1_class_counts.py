@@ -25,7 +25,8 @@
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
 # the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell and its check again. `hint("P1.1")` gives one more hint each time, and
+# a step, run its cell, its check and the cells below again.
+# `hint("P1.1")` gives one more hint each time, and
 # `solution("P1.1")` shows our code.
 
 # %% [markdown]
@@ -411,12 +412,16 @@ markers = check_or_borrow("P1.9", markers)
 
 # %% [markdown]
 # ## Your code reads the patents
-#
-# Every part is now in place. This loop counts at all five levels, and keeps the eight best markers of
-# every class.
+
+# %% [markdown] tags=["practice"]
+# Every part is now in place. First see whose code is about to run.
 
 # %% tags=["practice"]
 progress("P1")
+
+# %% [markdown]
+# This loop counts at all five levels, and keeps the eight best markers of
+# every class.
 
 # %%
 marked, best_scores = {}, {}

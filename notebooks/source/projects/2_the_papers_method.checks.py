@@ -53,7 +53,7 @@ def _hp_scores(counts, sizes, *, smoothing):
 # P2.2
 def _tied_scores(rng, *, rounding):
     if _GRAINS[rounding] < 1e-6:
-        # More than 16 scores, because NumPy's default sort keeps the ties of a shorter array in order.
+        # More than 16 scores, because NumPy's default sort may keep the ties of a shorter array in order.
         scores = rng.integers(1, 7, 20) / 10 + rng.integers(0, 3, 20) * 1e-15
         scores[rng.integers(0, 20, 3)] += 1e-5
     else:
@@ -402,6 +402,9 @@ EXERCISES = {
         mistakes={
             "A term that no class uses has an infinite weight. It must weigh 0.": lambda X, counts: (
                 X * _icf(counts, counts.shape[1], unused=np.inf)
+            ),
+            "`np.nan_to_num` makes infinity a huge number, not 0. Use `np.where`.": lambda X, counts: (
+                X * _icf(counts, counts.shape[1], unused=np.finfo(float).max)
             ),
             "You avoided dividing by zero, but a term that no class uses must weigh 0.": lambda X, counts: (
                 X * _icf(counts, counts.shape[1], unused=np.log(counts.shape[1]))

@@ -23,7 +23,8 @@
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
 # the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell and its check again. `hint("P2.1")` gives one more hint each time, and
+# a step, run its cell, its check and the cells below again.
+# `hint("P2.1")` gives one more hint each time, and
 # `solution("P2.1")` shows our code.
 
 # %%
@@ -423,7 +424,8 @@ four_metrics = check_or_borrow("P2.9", four_metrics)
 
 # %% [markdown]
 # ## Your code runs the experiment
-#
+
+# %% [markdown] tags=["practice"]
 # Every part is now in place. First see whose code is about to run.
 
 # %% tags=["practice"]

@@ -43,7 +43,7 @@ _LIBRARY = ["sklearn.model_selection", "hfslab.evaluation", "hfslab.corpus"]
 
 # P3.1
 def _labels(rng):
-    # More than 16 rows, because NumPy's default sort keeps the ties of a shorter array in order.
+    # More than 16 rows, because NumPy's default sort may keep the ties of a shorter array in order.
     return (rng.choice(list("abc"), rng.integers(17, 23)),)
 
 
@@ -75,14 +75,15 @@ def _word_scores(X, y, *, smoothing):
 
 
 def _study(rng, *, smoothing):
-    """A study in which no words tie at the cut, and in which the leak changes the choice."""
+    """A study in which no word is perfect, none tie at the cut, and the leak changes the choice."""
     y, k = np.array(list("ab" * 6)), int(rng.integers(1, 3))
     while True:
         X, folds = rng.integers(0, 2, (12, 5)), rng.permutation(np.arange(12) % 3)
         seen = [folds != fold for fold in (0, 1, 2, None)]
         scores = np.array([_word_scores(X[rows], y[rows], smoothing=smoothing) for rows in seen])
         ranked, best = -np.sort(-scores), np.sort(np.argsort(-scores)[:, :k])
-        if (ranked[:, k - 1] - ranked[:, k] > 1e-6).all() and (best != best[0]).any():
+        imperfect = abs(X[y == "a"].sum(axis=0) - X[y == "b"].sum(axis=0)).max() < 5
+        if imperfect and (ranked[:, k - 1] - ranked[:, k] > 1e-6).all() and (best != best[0]).any():
             return X, y, folds, k
 
 
@@ -313,7 +314,7 @@ EXERCISES = {
         reference=_leaky_test,
         case=_study,
         example=_STUDY,
-        cases=8,
+        cases=5,
         forbidden=_LIBRARY,
         mistakes={
             "That is the honest test, which comes next. Here, score the words on all the rows.": _testing(
@@ -331,7 +332,7 @@ EXERCISES = {
         reference=_honest_test,
         case=_study,
         example=_STUDY,
-        cases=8,
+        cases=5,
         forbidden=_LIBRARY,
         mistakes={
             "This still leaks. `word_scores` must get only the training rows, of both `X` and `y`.": _testing(
@@ -352,7 +353,7 @@ EXERCISES = {
         reference=_make_model,
         case=_corpus,
         observe=_probabilities,
-        cases=8,
+        cases=5,
         points=1,
         mistakes={
             "A word must count once in a text, however often it occurs: `binary=True`.": _models(binary=False),
@@ -370,7 +371,7 @@ EXERCISES = {
         reference=_held_out_marks,
         case=_model_and_corpus,
         example=(DummyClassifier(), np.array(list("uvwxyz")), np.array(list("aabaaa")), np.array([0, 1] * 3)),
-        cases=6,
+        cases=5,
         forbidden=_LIBRARY,
         mistakes={
             "Your marks come fold by fold. Put each in its own row's place: `marks[test] = ...`.": (

@@ -24,7 +24,8 @@
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
 # the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell and its check again. `hint("P3.1")` gives one more hint each time, and
+# a step, run its cell, its check and the cells below again.
+# `hint("P3.1")` gives one more hint each time, and
 # `solution("P3.1")` shows our code.
 
 # %%
@@ -487,12 +488,16 @@ paired_interval = check_or_borrow("P3.9", paired_interval)
 
 # %% [markdown]
 # ## Your test, on the real patents
-#
-# Every part is now in place. Run the same model on your family folds, and compare its marks with those
-# from the dealt folds. If twins are the cause of the gap, which patents should it come from?
+
+# %% [markdown] tags=["practice"]
+# Every part is now in place. First see whose code is about to run.
 
 # %% tags=["practice"]
 progress("P3")
+
+# %% [markdown]
+# Run the same model on your family folds, and compare its marks with those
+# from the dealt folds. If twins are the cause of the gap, which patents should it come from?
 
 # %%
 folds = family_folds(families, labels)

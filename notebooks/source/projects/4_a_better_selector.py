@@ -23,7 +23,8 @@
 # **How a project works.** Each step is a function or class for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
 # the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell and its check again. `hint("P4.1")` gives one more hint each time, and
+# a step, run its cell, its check and the cells below again.
+# `hint("P4.1")` gives one more hint each time, and
 # `solution("P4.1")` shows our code.
 
 # %%
@@ -357,11 +358,15 @@ GreedyTerms = check_or_borrow("P4.7", GreedyTerms)
 
 # %% [markdown]
 # ## Your selector meets the patents
-#
-# Every part is now in place. Fit it on all the patents, to see what it likes. Will it have fewer echoes?
+
+# %% [markdown] tags=["practice"]
+# Every part is now in place. First see whose code is about to run.
 
 # %% tags=["practice"]
 progress("P4")
+
+# %% [markdown]
+# Fit your selector on all the patents, to see what it likes. Will it have fewer echoes?
 
 # %%
 by_greedy = GreedyTerms(k=50).fit(X, labels).selected_
@@ -371,7 +376,7 @@ chips(vocabulary[by_greedy], SELECTOR_COLOURS["greedy"])
 
 # %% [markdown] tags=["practice"]
 # Both selectors choose in order, so their first k terms are what they would choose for a smaller k. Slide k
-# down to 5, and then up. Which of the two starts with broad terms, and which reaches most of the patents sooner?
+# down to 5, and then up. Where do the two lists part company, and which reaches more of the patents?
 
 
 # %% tags=["practice"]
@@ -379,9 +384,8 @@ def first_terms(k=10):
     sides = []
     for name, columns in [("chi-square", by_chi_square[:k]), ("greedy", by_greedy[:k])]:
         reached = np.mean(X[:, columns].sum(axis=1) > 0)
-        sides.append(
-            [f"{name}: in {reached:.0%} of the patents", chips(vocabulary[columns], SELECTOR_COLOURS[name])]
-        )
+        terms = chips(vocabulary[columns], SELECTOR_COLOURS[name])
+        sides.append([f"{name}: in {reached:.0%} of the patents", terms])
     return side_by_side(*sides)
 
 
@@ -397,14 +401,13 @@ live(first_terms, k=(1, 50))
 
 # %%
 def held_out(selector):
-    model = make_pipeline(
-        TermVectorizer(), selector, TfidfTransformer(sublinear_tf=True), LinearSVC(dual=False)
-    )
-    return evaluate(model, patents)
+    weigher = TfidfTransformer(sublinear_tf=True)
+    model = make_pipeline(TermVectorizer(), selector, weigher, LinearSVC(dual=False))
+    return evaluate(model, patents, progress="Five folds")
 
 
 def chi_square_of_any(X, y):
-    return chi_square(sparse.csr_array(X), y)
+    return chi_square(sparse.csr_array(X), y)  # SelectKBest hands over another sparse type
 
 
 outcomes = {"chi-square": held_out(SelectKBest(chi_square_of_any, k=50)), "greedy": held_out(GreedyTerms(k=50))}
@@ -443,7 +446,7 @@ show(
 # %% [markdown]
 # ### P4.8 Investigate
 #
-# You changed two things at once: your selector avoids echoes, and it sees the tree. Which of them earned the
+# You changed two things at once: your selector chooses its terms together, and it sees the tree. Which of them earned the
 # lead? Do an [ablation](../reference/glossary.ipynb#ablation). Take the tree away with `weights={5: 1}`, and add that
 # selector to the race. Look at both `exact` and `hierarchical` before you give your verdict.
 

@@ -10,7 +10,7 @@
 # - design a system, and report it honestly, failures included.
 #
 # Allow about three hours, and keep half of that for your own ideas. You need
-# [project 4](4_a_better_selector.ipynb). Lessons 22 and 24 are good places to look for ideas.
+# [project 4](4_a_better_selector.ipynb). Lessons [22](../22_beyond_single_words.ipynb) and 24 are good places to look for ideas.
 #
 # | Steps | What you build |
 # |:--|:--|
@@ -23,7 +23,8 @@
 # **How a project works.** Each step is a function or class for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
 # the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell and its check again. `hint("P5.1")` gives one more hint each time, and
+# a step, run its cell, its check and the cells below again.
+# `hint("P5.1")` gives one more hint each time, and
 # `solution("P5.1")` shows our code.
 
 # %%
@@ -348,8 +349,8 @@ def on_likeness(classifier):
 
 
 logistic = LogisticRegression(C=0.1, max_iter=500, tol=0.001)
-outcomes["likeness"] = evaluate(on_likeness(logistic), rehearsal)
-outcomes["likeness, best bet"] = evaluate(on_likeness(BestBet(logistic)), rehearsal)
+outcomes["likeness"] = evaluate(on_likeness(logistic), rehearsal, progress="Likeness")
+outcomes["likeness, best bet"] = evaluate(on_likeness(BestBet(logistic)), rehearsal, progress="Best bet")
 
 results = 100 * compare(outcomes, baseline="likeness")
 table(results[["exact", "hierarchical", "lead", "lead_ci"]].rename_axis("rehearsal (%)"), digits=1)
@@ -396,15 +397,13 @@ make_entry = check_or_borrow("P5.7", make_entry)
 progress("P5")
 
 # %% [markdown]
-# Here is your leaderboard. Each time that you change your entry, run its cell, its check and this cell again.
+# Here is your leaderboard, with each lead measured from the system of step 6. Each time that you change your entry, run its cell, its check and this cell again.
 
 # %%
-outcomes["the entry"] = evaluate(make_entry(), rehearsal)
+outcomes["the entry"] = evaluate(make_entry(), rehearsal, progress="Five folds")
 board = 100 * compare(outcomes, baseline="likeness, best bet").sort_values("hierarchical", ascending=False)
-table(
-    board[["exact", "hierarchical", "hierarchical_ci", "lead", "lead_ci"]].rename_axis("rehearsal (%)"),
-    digits=1,
-)
+columns = ["exact", "hierarchical", "hierarchical_ci", "lead", "lead_ci"]
+table(board[columns].rename_axis("rehearsal (%)"), digits=1)
 
 # %% tags=["practice", "hide-input"]
 ax = figure(
@@ -426,7 +425,7 @@ show(
 # %% [markdown]
 # A warning, before you tune all night. Every time that you keep a change because this table liked it, the table has
 # helped to train your system. Try fifty ideas of equal worth, and the best will still seem to lead, by luck. Trust a
-# change whose lead is larger than its margin, and expect a lower score in the bake-off than here.
+# change whose lead is larger than its margin, and expect the smaller leads to shrink in the bake-off.
 #
 # ### P5.8 Report
 #
@@ -450,7 +449,7 @@ print("points saved:", dict(zip(LEVEL_NAMES.values(), saved.round(1).tolist())))
 # ## Take-aways
 #
 # 1. Build the baseline first, and let its errors tell you what to try.
-# 2. A budget of features is not a budget of words. What goes into a column matters more than how many there are.
+# 2. A budget of features is not a budget of words. One column can carry the evidence of many.
 # 3. Change one thing at a time, quote each lead with its margin, and say how many things you tried.
 #
 # **Next:** [18 · What should I use?](../18_what_should_i_use.ipynb) races the course's own methods.

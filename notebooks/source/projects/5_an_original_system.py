@@ -10,7 +10,8 @@
 # - design a system, and report it honestly, failures included.
 #
 # Allow about three hours, and keep half of that for your own ideas. You need
-# [project 4](4_a_better_selector.ipynb). Lessons [22](../22_beyond_single_words.ipynb) and 24 are good places to look for ideas.
+# [project 4](4_a_better_selector.ipynb). Lessons [22](../22_beyond_single_words.ipynb) and
+# [24](../24_let_the_tree_decide.ipynb) are good places to look for ideas.
 #
 # | Steps | What you build |
 # |:--|:--|

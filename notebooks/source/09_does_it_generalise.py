@@ -274,6 +274,7 @@ by_kind = 100 * right.groupby(helped).mean()
 
 fall = by_kind["plain folds"] - by_kind["family folds"]
 assert fall[True] > 12 and fall[True] > 5 * fall[False] and 0.08 < helped.mean() < 0.12
+assert 1.5 < fall[True] * helped.mean() < 2.5
 print(f"{helped.sum()} of {len(helped):,} patents had a relative in training under plain folds")
 
 # %% tags=["hide-input"]
@@ -290,13 +291,14 @@ for group in ax.containers:
     ax.bar_label(group, fmt="%.1f")
 show(
     ax,
-    alt="Two pairs of bars. Patents with no relative score almost alike under both kinds of fold. Those with a relative score far higher under plain folds.",
+    alt="Two pairs of bars. Patents with no relative score a little higher under plain folds than under family folds. Those with a relative score far higher.",
 )
 
 # %% [markdown]
-# One patent in ten gets a large gift, and that lifts the whole figure by a few points: enough to make a
-# method that memorises look better than one that does not. This is why the held-out figures in this
-# course use family folds.
+# One patent in ten gets a large gift, and that alone lifts the whole figure by about two points. The rest
+# of the gap is spread thinly over the other patents, and may be the luck of the deal. Two points are
+# enough to make a method that memorises look better than one that does not. This is why the held-out
+# figures in this course use family folds.
 #
 # ## When a mistake is no mistake
 #

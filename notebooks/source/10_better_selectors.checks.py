@@ -17,6 +17,45 @@ def _entropy(mass: np.ndarray) -> float:
     return float(-(q * np.log2(q)).sum())
 
 
+class _Topics:
+    """Scores a team of terms by the worth of the topics that it mentions."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.worth = 2 ** rng.permutation(8)
+        self.topics = {term: set(rng.permutation(8)[:3].tolist()) for term in "abcde"}
+
+    def __call__(self, team: list[str]) -> float:
+        # Every mention counts a little, so that no two teams tie.
+        extra = sum(ord(term) for term in team) / 1000
+        return float(self.worth[list(set().union(*map(self.topics.get, team)))].sum() + extra)
+
+    def __repr__(self) -> str:
+        return "a_score_function"
+
+
+def _step(rng: np.random.Generator) -> tuple[Any, ...]:
+    return rng.permutation(list("abcde"))[: rng.integers(0, 5)].tolist(), list("abcde"), _Topics(rng)
+
+
+def _left(chosen: list[str], terms: list[str]) -> list[str]:
+    return [term for term in terms if term not in chosen]
+
+
+def _table(rng: np.random.Generator) -> tuple[Any, ...]:
+    return rng.integers(1, 9, (4, 3)), np.full(3, 8)
+
+
+def _impurity(mass: np.ndarray) -> np.ndarray:
+    return 1 - (mass**2).sum(axis=1) / mass.sum(axis=1) ** 2
+
+
+SOLUTIONS = {
+    "10.1": "exact = 0.6 * 0.6",
+    "10.2": """def my_posterior_entropy(with_term):
+    q = (with_term + 5 / len(with_term)) / (with_term.sum() + 5)
+    return -(q * np.log2(q)).sum() / np.log2(len(with_term))""",
+}
+
 EXERCISES = {
     "10.1": ByHand(
         expected=0.36,
@@ -48,9 +87,57 @@ EXERCISES = {
             "Take the entropy of those shares, and divide by `np.log2(len(with_term))`.",
         ],
     ),
+    "10.4": Function(
+        reference=lambda chosen, terms, score: max(_left(chosen, terms), key=lambda t: score([*chosen, t])),
+        case=_step,
+        mistakes={
+            "You score each term alone. Score it together with the chosen ones.": lambda chosen, terms, score: (
+                max(_left(chosen, terms), key=lambda t: score([t]))
+            ),
+            "You picked a term that is already chosen. Skip those.": lambda chosen, terms, score: max(
+                terms, key=lambda t: score([*chosen, t])
+            ),
+            "That is the best score. Return the term that earns it.": lambda chosen, terms, score: max(
+                score([*chosen, t]) for t in _left(chosen, terms)
+            ),
+        },
+        hints=[
+            "Loop over `terms`, and skip those that are in `chosen`.",
+            "`score(chosen + [term])` scores a team without changing `chosen`. Remember the best so far.",
+        ],
+    ),
+    "10.5": Function(
+        reference=lambda counts, class_sizes: _impurity(counts + 5 / counts.shape[1]),
+        case=_table,
+        mistakes={
+            "The pseudo-documents are missing. Without them a one-patent term looks pure.": lambda n, _: (
+                _impurity(n)
+            ),
+            "You add 5 to every class. The five are shared among the classes.": lambda n, _: _impurity(n + 5),
+            "You share the five among the terms. The classes are the columns: `counts.shape[1]`.": lambda n, _: (
+                _impurity(n + 5 / len(n))
+            ),
+            "That is the purity, for which higher is better. Take it from 1.": lambda n, _: (
+                1 - _impurity(n + 5 / n.shape[1])
+            ),
+        },
+        hints=[
+            "`counts + 5 / counts.shape[1]` adds the pseudo-documents to every cell.",
+            "Divide by `.sum(axis=1, keepdims=True)` to get each row's shares. Square them, and sum with `axis=1`.",
+        ],
+    ),
+    "10.6": ByHand(
+        expected=[0.12, 0.6],
+        mistakes={
+            "That is the sum of the differences. The lead is their mean.": [0.6, 0.6],
+            "Keep the signs: B wins on the last patent, so that difference is negative.": [0.2, 0.4],
+            "That is B's lead over A. Subtract the other way.": [-0.12, 0.6],
+        },
+        hints=["Subtract B's credit from A's, patent by patent.", "The first two differences are 0 and 0.4."],
+    ),
     "10.3": Investigation(
         hints=[
-            "`Study(patents, **RACE, random_state=seed)` deals new folds.",
+            '`Study(patents, groups="family", random_state=seed, **RACE)` deals new folds.',
             "`compare(outcomes, baseline=...)` has the column `lead`.",
         ]
     ),

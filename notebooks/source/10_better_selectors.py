@@ -4,112 +4,178 @@
 # hp-entropy memorises. But the question behind it was a good one. **With room for only a hundred
 # terms, which should you keep, and does the tree really help?**
 #
+# We make two repairs, one at a time, and then race them. This lesson leans on the primers about
+# [entropy](primers/entropy.ipynb), [linear classifiers](primers/linear_classifiers.ipynb) and
+# [cross-validation](primers/cross_validation.ipynb), and recalls each idea where it is needed.
+#
 # **You will learn to**
 # - repair a score so that evidence counts, with [posterior entropy](reference/glossary.ipynb#posterior-entropy);
 # - avoid redundant terms with [greedy selection](reference/glossary.ipynb#greedy-selection);
-# - compare selectors fairly, and isolate one ingredient by [ablation](reference/glossary.ipynb#ablation).
+# - find out which ingredient does the work, by [ablation](reference/glossary.ipynb#ablation);
+# - race a score of your own against the library's.
 
 # %%
 import numpy as np
 import pandas as pd
 
-from hfslab import GreedySelector, hp_entropy, load_patents
+from hfslab import GreedySelector, HierarchicalSelector, hp_entropy, load_patents
 from hfslab.evaluation import Study, compare
-from hfslab.evaluation.sweeps import RACE, SELECTORS, load_sweep, spot_check
-from hfslab.exercises import check, hint, quiz, solution
+from hfslab.evaluation.sweeps import RACE, SELECTORS, load_sweep
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.selection import posterior_entropy
-from hfslab.views import COLOURS, SELECTOR_COLOURS, bars, chips, live, panels, show, tiles
+from hfslab.views import COLOURS, SELECTOR_COLOURS, bars, chips, live, panels, progress, show, table, tiles
 
 # %% [markdown]
 # ## First repair: let evidence count
 #
-# A floor on [document frequency](reference/glossary.ipynb#document-frequency), `min_df`, only moves the problem: hp-entropy then picks the rarest
-# terms that are still allowed.
+# A good term answers this question well: *given that a patent has the term, how sure am I of its class?*
+# So divide the term's count in each class by its total count. That gives shares which add up to 1, and
+# their entropy says how unsure we are: 0 if one class has it all.
 #
-# Better to ask the question that we care about: *given that a patent has this term, how unsure am I of
-# its class?* Turn the class counts into shares that do add up to 1, and take their entropy. To keep one
-# document from looking certain, first spread five imaginary ones, or *pseudo-documents*, over the classes.
+# There is a catch. A term that occurs once also has it all in one class, and looks just as certain as
+# one that occurs sixty times there. One toss that lands heads does not prove that a coin has two heads.
+#
+# The cure is to start from doubt. Before counting, we pretend to have seen five documents with the term,
+# spread evenly over the classes. These are *pseudo-documents*. With four classes, each class starts at
+# 5/4. What happens to the shares of a term that is seen once, six times and sixty times?
 
 # %%
-with_term = np.array([6, 0, 0, 0])
-q = (with_term + 5 / 4) / (with_term.sum() + 5)
-by_hand = -(q * np.log2(q)).sum() / np.log2(4)  # scaled to run from 0 to 1
-
-assert np.isclose(by_hand, posterior_entropy([with_term], [30] * 4)[0])
-print(f"shares {q.round(2)}, entropy {by_hand:.3f}")
+for seen in (1, 6, 60):
+    counts = np.array([seen, 0, 0, 0]) + 5 / 4
+    print(f"seen in {seen:>2}: shares {(counts / counts.sum()).round(2)}")
 
 # %% [markdown]
-# The library also evens out unequal class sizes. Here is a term confined to one of four classes of 30.
-# As it appears in more documents, which way should its score go?
+# One real document hardly moves the shares, and sixty overwhelm the pretence. The entropy of these
+# shares is the *posterior entropy*: our doubt *after* seeing the evidence. We divide by the largest
+# possible entropy, so that for $m$ classes with shares $q_k$ it runs from 0 to 1:
+#
+# $$\text{posterior entropy} = \frac{-\sum_k q_k \log_2 q_k}{\log_2 m}$$
+#
+# This score is ours, not the paper's. The library's version also evens out unequal class sizes. Take a
+# term that is confined to one of four classes of 30. Lower is better for both scores. As the term
+# appears in more documents, which way should they go?
 
 # %%
-confined = [[n, 0, 0, 0] for n in (1, 2, 5, 10)]
-scores = pd.DataFrame(
-    {"hp-entropy": hp_entropy(confined, [30] * 4), "posterior entropy": posterior_entropy(confined, [30] * 4)},
-    index=[1, 2, 5, 10],
-)
+documents = [1, 2, 5, 10]
+confined = [[n, 0, 0, 0] for n in documents]
+scores = pd.DataFrame(index=documents)
+scores["hp-entropy"] = hp_entropy(confined, [30, 30, 30, 30])
+scores["posterior entropy"] = posterior_entropy(confined, [30, 30, 30, 30])
 
 assert scores["hp-entropy"].is_monotonic_increasing and scores["posterior entropy"].is_monotonic_decreasing
-scores.rename_axis("documents").T.round(3)
+table(scores.rename_axis("documents"), digits=3)
 
 # %% [markdown]
-# Two textbook scores also reward evidence. **Chi-square** measures how far a term's counts are from an
-# even spread, and **information gain** how much its presence or absence tells about the class. All are
-# values of `criterion=`.
+# More evidence makes hp-entropy worse, and posterior entropy better. That is the whole repair.
+#
+# The textbook scores reward evidence too. The best known is **chi-square**: it works out the counts
+# that a term would have if it ignored the classes, and adds up how far the real counts are from those.
+# [Lesson 20](20_textbook_scores.ipynb) builds it by hand. Here it is the one to beat.
 #
 # ## Second repair: do not say it twice
 #
-# All these scores judge each term alone. Among chi-square's first 50 terms, which pairs tend to occur in
-# the same patents?
+# All these scores judge each term alone. If two good terms always come together, both get in, and the
+# second wastes a place. Let us see whether that happens. `close_pairs` fits a selector, and lists the
+# pairs of chosen terms whose *correlation* is above 0.4, where 0 means unrelated and 1 means that they
+# occur in exactly the same patents.
 
 # %%
 patents = load_patents("exp1")
-study = Study(patents, **RACE)  # held out; the race below explains the rest
+study = Study(patents, groups="family", **RACE)  # RACE is a dict of the rules of the race below
 
 
 def close_pairs(selector):
     kept = selector.fit(study.counts, patents.label).get_support()
-    together = pd.DataFrame(study.counts[:, kept].toarray() > 0, columns=study.terms[kept]).corr().stack()
-    return [f"{a} + {b}" for (a, b), r in together.sort_values(ascending=False).items() if a < b and r > 0.4]
+    present = pd.DataFrame(study.counts[:, kept].toarray() > 0, columns=study.terms[kept])
+    correlations = present.corr().stack().sort_values(ascending=False)
+    return [f"{a} + {b}" for (a, b), r in correlations.items() if a < b and r > 0.4]
 
 
 by_chi_square = close_pairs(SELECTORS["chi-square"](50))
 chips(by_chi_square, SELECTOR_COLOURS["chi-square"])
 
 # %% [markdown]
-# Once you have *parking*, *occupancy* adds little. Greedy selection asks, at each step,
-# which term best explains **what is still unexplained**.
-#
-# To measure that, give each class a column of 0s and 1s, its *target*, and predict it from a weighted sum
-# of the terms. `lstsq` finds the best weights, which is called *regression*. The share *explained* is how
-# much of the squared error that removes. In this toy, *cell* is nearly a copy of *battery*. Which term
-# will be chosen second?
+# Those are among chi-square's first 50 terms. Once you have *parking*, *occupancy* adds little. We need
+# a way to ask what a term **adds** to those that we have. Here is a toy to think with: eight documents,
+# one to a column, in the classes A, B and C. The term *cell* is nearly a copy of *battery*.
 
 # %%
 toy = pd.DataFrame(
     {"battery": [1, 1, 1, 0, 0, 0, 0, 0], "cell": [1, 1, 1, 0, 0, 0, 0, 1], "pixel": [0, 0, 0, 1, 0, 0, 0, 0]}
 )
-targets = pd.get_dummies(list("AAABBCCC")).astype(float)
+targets = pd.get_dummies(list("AAABBCCC")).astype(int)
+toy.join(targets).T
+
+# %% [markdown]
+# The last three rows are the *targets*: one for each class, with a 1 for the documents in it. We try to
+# predict each target by multiplying each term by a weight and adding up. Finding the weights with the
+# least squared error is called *regression*, and scikit-learn's `LinearRegression` does it.
+#
+# With no terms, the best that we can do is to guess each target's average. The share of that guess's
+# error which the terms remove is the share that they *explain*: 0 for useless terms, and 1 for perfect
+# ones. Which term explains most on its own?
+
+# %%
+from sklearn.linear_model import LinearRegression
 
 
 def explained(terms):
-    X = toy[terms].assign(constant=1)
-    residual = targets - X.to_numpy() @ np.linalg.lstsq(X, targets)[0]
-    return round(float(1 - residual.var().sum() / targets.var().sum()), 2)
+    predicted = LinearRegression().fit(toy[terms], targets).predict(toy[terms])
+    return 1 - (targets - predicted).var().sum() / targets.var().sum()
+
+
+assert explained(["battery"]) > explained(["cell"]) > explained(["pixel"])
+for term in toy:
+    print(f"{term} alone explains {explained([term]):.0%}")
+
+# %% [markdown]
+# A ranking would keep *battery* and *cell*. **Greedy selection** also takes *battery* first. Then it
+# tries each remaining term *together with* what it has, keeps the one that makes the best team, and goes
+# on like that. It is called greedy because it takes the best next step and never looks back.
+#
+# ### 10.4 Write the function
+# Write that step. `chosen` and `terms` are lists of names, and `score` is a function such as
+# `explained`, from a list of names to a number. Return the one of `terms`, not yet chosen, that gives
+# the highest score together with the chosen ones.
+
+
+# %% exercise="10.4"
+def next_term(chosen, terms, score):
+    """next_term([], ["battery", "cell", "pixel"], explained) is "battery"."""
+    ### BEGIN SOLUTION
+    best, best_score = None, -np.inf
+    for term in terms:
+        if term not in chosen and score(chosen + [term]) > best_score:
+            best, best_score = term, score(chosen + [term])
+    return best
+    ### END SOLUTION
 
 
 # %%
-alone = {term: explained([term]) for term in toy}
-added = {term: explained(["battery", term]) for term in ("cell", "pixel")}
-
-assert alone["battery"] > alone["cell"] > alone["pixel"] and added["pixel"] > added["cell"]
-print("share explained alone:", alone, "\nwith battery:", added)
+next_term = check_or_borrow("10.4", next_term)
 
 # %% [markdown]
-# `GreedySelector` does this with a *ridge* regression, which also penalises large weights, so that a rare
-# term cannot count for much. Its targets are the classes of **all five levels**.
-# So a term is worth having if it only gets a patent into the right neighbourhood. Its 50 terms
-# repeat each other less.
+# Now your function chooses two terms from the toy. Which will come second?
+
+# %%
+chosen = []
+for step in (1, 2):
+    chosen.append(next_term(chosen, list(toy), explained))
+    print(f"step {step}: {' and '.join(chosen)}, {explained(chosen):.0%} explained")
+
+assert chosen == ["battery", "pixel"]
+
+# %% [markdown]
+# *Pixel* is the weakest term alone, and the best companion, because it says something new.
+#
+# `GreedySelector` runs this loop on real patents, with two changes. The first is a guard against
+# fingerprints. Plain regression would gladly give a one-patent term a huge weight, to get that one patent
+# right. *Ridge* regression adds a charge for large weights, so a term has to help with many patents to
+# be worth its cost.
+#
+# The second change is Chen and Chiu's idea. The targets are the classes of **all five levels**, so a
+# term is worth having even if it only gets a patent into the right subclass. Here are the close pairs
+# among its first 50 terms.
 
 # %%
 by_greedy = close_pairs(GreedySelector(k=50))
@@ -120,32 +186,49 @@ chips(by_greedy, SELECTOR_COLOURS["greedy"])
 # %% [markdown]
 # ## A fair race
 #
-# Everyone gets the same k = 100, the same five held-out folds, sublinear [TF-IDF](reference/glossary.ipynb#tf-idf) and the same SVM. A zero
-# vector now scores 0, so nobody gains by skipping hard patents. `exact` and `hierarchical` are the two
-# accuracies over **all** patents. Random terms are the [control](reference/glossary.ipynb#control), and all terms the yardstick.
+# Fewer repeats are nice, but do they file patents better? In a fair race, only one thing differs. Every
+# selector gets k = 100, the same five [family](reference/glossary.ipynb#family) folds, the same
+# [TF-IDF](reference/glossary.ipynb#tf-idf) weights and the same SVM.
+#
+# A patent with none of the chosen terms now scores 0, so that nobody gains by skipping the hard ones.
+# `exact` and `hierarchical` are thus the two accuracies over **all** patents. Two entrants mark the
+# ends of the scale: random terms are the [control](reference/glossary.ipynb#control), which any method
+# should beat, and all terms show what we give up by selecting. Where will hp-entropy finish?
 
 # %%
-selectors = {name: make(100) for name, make in SELECTORS.items()}
-outcomes = dict(zip(selectors, study.evaluate_all(list(selectors.values()), progress="Racing")))
+outcomes = {}
+for name, make_selector in progress(SELECTORS.items(), "Racing"):
+    outcomes[name] = study.evaluate(make_selector(100))
 race = 100 * compare(outcomes, baseline="chi-square")
 
 assert race.lead["greedy"] > race.lead_ci["greedy"] and race.lead["posterior entropy"] < 0
-race.sort_values("hierarchical", ascending=False).round(1)
+assert race.hierarchical.idxmin() == "hp-entropy"
+columns = ["coverage", "exact", "hierarchical", "hierarchical_ci", "lead", "lead_ci"]
+table(race[columns].sort_values("hierarchical", ascending=False).rename_axis("selector"), digits=1)
 
 # %% [markdown]
-# Read each `_ci` as "plus or minus": this *95% interval* shows how far the luck of the test patents could
-# move the figure. The `lead` over chi-square is *paired*: taken patent by patent, so that hard patents
-# cancel out. Greedy's is larger than its interval. Posterior entropy is a great repair of hp-entropy, and still
-# loses to plain chi-square.
+# hp-entropy is last, below random terms. Posterior entropy is a great repair of it, and still loses to
+# plain chi-square. Greedy selection wins among the selectors. But could that be luck?
 #
-# Predict whether greedy's lead grows or shrinks with k. Then try it.
+# Another 2,400 patents would give slightly different figures. Each column that ends in `_ci` says by how
+# much: read it as "plus or minus". The range is called a *95% interval*.
+#
+# To compare two selectors, we can do better than set their intervals side by side. Both were tried on
+# the same patents, and a patent that is hard for one is often hard for the other. So we subtract their
+# credits patent by patent, which cancels that shared luck. The mean of those differences is the `lead`
+# over chi-square, and `lead_ci` is its *paired* interval. Greedy's lead is larger than its interval, so
+# we believe it.
+#
+# Will that lead grow or shrink with k? Predict, then try it.
 
 # %%
 from ipywidgets import SelectionSlider
 
 
 def duel(k, challenger="greedy"):
-    runs = {name: study.evaluate(SELECTORS[name](k)) for name in (challenger, "chi-square")}
+    runs = {}
+    for name in (challenger, "chi-square"):
+        runs[name] = study.evaluate(SELECTORS[name](k))
     pair = compare(runs, baseline="chi-square")
     lead = f"{100 * pair.lead[challenger]:+.1f} ± {100 * pair.lead_ci[challenger]:.1f} points"
     scores = bars(pair.hierarchical, pair.index.map(SELECTOR_COLOURS), top=1, form="{:.1%}")
@@ -155,12 +238,18 @@ def duel(k, challenger="greedy"):
 live(duel, k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20), challenger=list(SELECTORS))
 
 # %% [markdown]
-# The full race, on both corpora and into the thousands of terms, takes a while: it is the command
-# `hfslab sweep selectors`. We load its saved table, and recompute a few rows to be sure of it.
+# The full race, on both corpora and into the thousands of terms, takes some minutes. It is the command
+# `hfslab sweep selectors --groups family`, and we load the table that it saved.
 
 # %%
-sweep = load_sweep("selectors").sort_values("k")
-assert spot_check("selectors", rows=[0, 6, 13]) < 0.005
+sweep = load_sweep("selectors", groups="family").sort_values("k")
+
+# %% tags=["guard"]
+from hfslab.evaluation.sweeps import spot_check
+
+saved = sweep.query("corpus == 'exp1' and k == 100").set_index("selector")
+assert abs(saved.lead - race.lead / 100).max() < 0.005
+assert spot_check("ablation", rows=[0], groups="family") < 0.005
 
 # %% tags=["hide-input"]
 axes = panels(
@@ -190,47 +279,43 @@ show(
     alt="Curves against k for two corpora. Greedy is highest at small k, then chi-square. They approach the line for all terms, while hp-entropy and random terms stay far below.",
 )
 
-# %% [markdown]
-# How small can a model be, and still come within a point of using every term?
-
-
-# %%
-def smallest_k(results):
-    enough = results.query("selector == 'all terms'").hierarchical.max() - 0.01
-    return results[results.hierarchical >= enough].groupby("selector").k.min().drop("all terms")
-
-
-smallest = pd.DataFrame({corpus: smallest_k(rows) for corpus, rows in sweep.groupby("corpus")})
-
-assert list(smallest.loc["greedy"]) == [2000, 2500] and (smallest.loc["chi-square"] == 2000).all()
+# %% tags=["guard"]
+everything = sweep.query("selector == 'all terms'").groupby("corpus").hierarchical.max()
+small = sweep.query("selector != 'all terms' and k <= 1000")
+assert (small.hierarchical < small.corpus.map(everything) - 0.01).all()
 assert (sweep.query("selector == 'greedy' and k >= 1000").lead < 0.01).all()
-smallest.map("{:,.0f}".format, na_action="ignore").fillna("over 2,000")
 
 # %% [markdown]
-# Not very small. Of the sizes that we tried, it takes 2,000 to 2,500 terms, and greedy gets there no sooner
-# than chi-square: by k = 1,000 its lead is under a point. The first hundred terms do most of the work, and
-# the last points are spread thinly over thousands of rare ones.
+# Greedy selection pays when terms are scarce. By k = 1,000 its lead is under a point, and no selector
+# has yet come within a point of using every term. The first hundred terms do most of the work, and the
+# last points are spread thinly over thousands of rare ones.
 #
-# ## What does the hierarchy itself add?
+# ## What does the tree itself add?
 #
-# Greedy selection changed two things at once: it avoids redundancy, and it sees the tree. So take the
-# tree away, and give it level 5 alone. As a control, give it a *shuffled* tree, with the same shape but
-# the subgroups dealt out at random. This is `hfslab sweep ablation`.
+# Greedy selection differs from chi-square in two ways at once: it avoids repeats, and it sees the tree.
+# Which one earns the lead? To find out, take one ingredient away and leave the rest alone. Such an
+# experiment is called an *ablation*.
+#
+# So we take the tree away, by giving `GreedySelector` the targets of level 5 alone, and measure three
+# rivals against that. One has all levels, and one has level 3 only. The third is a control: a *shuffled*
+# tree, of the same shape but with the subgroups dealt out at random. If that helped too, the gain would
+# come from having more targets, and not from the real kinship of the classes. The table is from
+# `hfslab sweep ablation --groups family`.
 
 # %%
-ablation = load_sweep("ablation").query("targets != 'level 5 only'")
-assert spot_check("ablation", rows=[0]) < 0.005
+ablation = load_sweep("ablation", groups="family")
 
+# %% tags=["guard"]
 real, shuffled = (ablation[ablation.targets == name] for name in ("all levels", "shuffled tree"))
 assert (real.lead > real.lead_ci)[real.k <= 100].all()
-assert (real.lead < 0.01)[real.k == 500].all()
+assert (real.lead < real.lead_ci)[real.k == 500].all()
 assert (shuffled.lead < shuffled.lead_ci).all()
 
 # %% tags=["hide-input"]
 axes = panels(
     "The real tree adds points when terms are few; a shuffled tree adds nothing", ["exp1", "exp2"], sharey=True
 )
-for ax, (_, results) in zip(axes, ablation.groupby("corpus")):
+for ax, (_, results) in zip(axes, ablation.query("targets != 'level 5 only'").groupby("corpus")):
     lead, interval = (
         100 * results.pivot(index="k", columns="targets", values=column) for column in ("lead", "lead_ci")
     )
@@ -248,25 +333,81 @@ show(
 )
 
 # %% [markdown]
-# Now greedy's lead over chi-square can be split in two. Which part is larger?
+# So Chen and Chiu's central idea is right: when terms are scarce, the upper levels help to choose them.
+#
+# *How* do they help? A score over all patents is the coverage times the mean credit of the covered
+# patents, so it can rise in two ways. More patents may get an answer at all, or the answers may land
+# nearer to the truth. On `exp1` at k = 50, which is it?
 
 # %%
-by_size = {"index": ["corpus", "k"], "values": "hierarchical"}
-flat_score = 100 * sweep.pivot(columns="selector", **by_size)["chi-square"]
-greedy = 100 * load_sweep("ablation").query("k <= 100").pivot(columns="targets", **by_size)
-parts = pd.DataFrame(
-    {
-        "from choosing terms together": (greedy["level 5 only"] - flat_score).dropna(),
-        "from the tree": greedy["all levels"] - greedy["level 5 only"],
-    }
-)
+at_50 = ablation.query("corpus == 'exp1' and k == 50").set_index("targets").loc[["level 5 only", "all levels"]]
+at_50["credit when covered"] = at_50.hierarchical / at_50.coverage
+table(100 * at_50[["hierarchical", "coverage", "credit when covered", "exact"]], digits=1)
 
-assert (parts["from the tree"] > parts["from choosing terms together"]).all()
-parts.round(1).rename_axis(columns="points")
+# %% tags=["guard"]
+flat, tree = at_50.to_dict("records")
+from_coverage = (tree["coverage"] - flat["coverage"]) * flat["credit when covered"]
+assert from_coverage > 0.7 * tree["lead"] and abs(tree["exact"] - flat["exact"]) < 0.005
+assert 0.005 < tree["credit when covered"] - flat["credit when covered"] < 0.015
+assert 0.045 < tree["coverage"] - flat["coverage"] < 0.06
 
 # %% [markdown]
-# So Chen and Chiu's central idea is right. When terms are scarce, the upper levels help to choose them.
-# The gain is in *hierarchical* accuracy: the misses land nearer.
+# Mostly the first. The upper levels ask for broad terms, which reach about five more patents in every
+# hundred, and those earn part of the credit where they had none. The mean credit of a covered patent
+# rises by only about a point, and no more patents are exactly right.
+#
+# ## Race a score of your own
+#
+# A *criterion* is any function from class counts to a score for each term, where lower is better. It
+# needs nothing from the library. Here is another way to measure doubt, the *Gini impurity*: the chance
+# that two patents with the term, drawn at random, are of different classes.
+#
+# $$\text{impurity} = 1 - \sum_k q_k^2$$
+#
+# ### 10.5 Write the function
+# `counts` is a NumPy table with a row for each term and a column for each class. Add five
+# pseudo-documents to each row, shared evenly among the classes, and turn the row into shares $q_k$.
+# Return an array with each term's impurity. You can ignore `class_sizes`.
+
+
+# %% exercise="10.5"
+def impurity(counts, class_sizes):
+    """impurity(np.array([[5, 0], [0, 0]]), np.array([8, 8])) is [0.375, 0.5]."""
+    ### BEGIN SOLUTION
+    padded = counts + 5 / counts.shape[1]
+    shares = padded / padded.sum(axis=1, keepdims=True)
+    return 1 - (shares**2).sum(axis=1)
+    ### END SOLUTION
+
+
+# %%
+impurity = check_or_borrow("10.5", impurity)
+
+# %% [markdown]
+# Hand it to `HierarchicalSelector`, and it scores every level of the tree. A study also takes any
+# scikit-learn selector, or a Pipeline of them. So a second newcomer first drops the terms that hardly
+# vary, which are the rare ones, and then ranks the rest by the F statistic, a cousin of chi-square. Will
+# either beat chi-square?
+
+# %%
+from sklearn.feature_selection import SelectKBest, VarianceThreshold, f_classif
+from sklearn.pipeline import make_pipeline
+
+by_f = make_pipeline(VarianceThreshold(0.01), SelectKBest(f_classif, k=100))
+outcomes["F statistic"] = study.evaluate(by_f)
+outcomes["my impurity"] = study.evaluate(HierarchicalSelector(100, criterion=impurity))
+
+race = 100 * compare(outcomes, baseline="chi-square")
+assert race.coverage["my impurity"] < 85 and race.lead["my impurity"] < 0
+entrants = ["greedy", "F statistic", "my impurity", "posterior entropy"]
+table(race.loc[entrants, columns].rename_axis("selector"), digits=1)
+
+# %% [markdown]
+# Read each lead beside its interval before you decide. Your impurity asks the same question as posterior
+# entropy, and shares its weakness: it likes terms that are pure, even if they cover few patents.
+#
+# If higher is better for a function of yours, pass `Criterion(function, higher_is_better=True)`, from
+# `hfslab.selection`. The library warns you if a function seems to point the wrong way.
 #
 # ## What to use when
 #
@@ -280,35 +421,18 @@ parts.round(1).rename_axis(columns="points")
 #
 # ## Exercises
 #
-# ### 10.1 By hand
-# A selector covers 60% of the patents, and is exactly right on 60% of those. What is its `exact` in
-# our race, from 0 to 1?
+# ### 10.6 By hand
+# On five patents, selector A earns the credits 1, 0.6, 0, 0.8 and 0.4. On the same five, B earns 1, 0.2,
+# 0, 0.4 and 0.6. Give `[lead, spread]`: A's paired lead over B, and the largest of the five differences
+# minus the smallest. Compare that spread with the spread of A's own credits.
 
-# %% exercise="10.1"
+# %% exercise="10.6"
 ### BEGIN SOLUTION
-exact = 0.6 * 0.6
+paired = [0.12, 0.6]  # the differences are 0, 0.4, 0, 0.4 and -0.2; A's credits spread over 1
 ### END SOLUTION
 
 # %%
-check("10.1", exact)
-
-# %% [markdown]
-# ### 10.2 Write the function
-# `with_term` is a NumPy array of a term's class counts, for classes of equal size. Return its posterior
-# entropy, with five pseudo-documents in all, scaled to run from 0 to 1.
-
-
-# %% exercise="10.2"
-def my_posterior_entropy(with_term):
-    """my_posterior_entropy(np.array([8, 0])) is 0.706."""
-    ### BEGIN SOLUTION
-    q = (with_term + 5 / len(with_term)) / (with_term.sum() + 5)
-    return -(q * np.log2(q)).sum() / np.log2(len(with_term))
-    ### END SOLUTION
-
-
-# %%
-check("10.2", my_posterior_entropy)
+check("10.6", paired)
 
 # %% [markdown]
 # ### 10.3 Investigate
@@ -318,10 +442,9 @@ check("10.2", my_posterior_entropy)
 # %% exercise="10.3"
 ### BEGIN SOLUTION
 for seed in (1, 2, 3):
-    again = Study(patents, **RACE, random_state=seed)
-    pair = compare(
-        {name: again.evaluate(SELECTORS[name](100)) for name in ("greedy", "chi-square")}, "chi-square"
-    )
+    again = Study(patents, groups="family", random_state=seed, **RACE)
+    runs = {name: again.evaluate(SELECTORS[name](100)) for name in ("greedy", "chi-square")}
+    pair = compare(runs, baseline="chi-square")
     print(f"seed {seed}: {100 * pair.lead['greedy']:+.1f} points")
 # The lead is always there, but one split gives its size only roughly.
 ### END SOLUTION
@@ -336,7 +459,9 @@ quiz(10)
 # ## Take-aways
 #
 # 1. A good score gets better with evidence. Posterior entropy does, and hp-entropy does not.
-# 2. The gain over chi-square comes partly from choosing terms together, and mostly from the tree.
-# 3. The tree helps most when k is small. With enough terms, every sensible selector does about as well.
+# 2. Greedy selection asks what a term adds to the others, and leads chi-square when terms are few.
+# 3. The tree helps when k is small, mostly by covering more patents. With enough terms it adds nothing.
+#
+# To build the greedy selector itself, take [project 4](projects/4_a_better_selector.ipynb).
 #
 # **Next:** [11 · The paper's open questions](11_open_questions.ipynb)

@@ -5,6 +5,10 @@
 # sizes, another TF, other correctness scores and other classifiers. **Would any of them change the
 # story?** Each is one argument of the library, so we can find out.
 #
+# The method is always the same: change one thing, keep the rest, and write down a plain answer. Held-out
+# figures use the family folds of lesson 09. Two of the experiments take minutes, so a command has run
+# them in advance, and we load its table.
+#
 # **You will learn to**
 # - find the frontier of a trade-off;
 # - vary one thing at a time, and give a plain answer;
@@ -15,31 +19,57 @@ import numpy as np
 import pandas as pd
 
 from hfslab import Explorer, HierarchicalSelector, hierarchical_accuracy, load_patents
-from hfslab.evaluation import CLASSIFIERS, Study, hierarchical_precision_recall_f1
-from hfslab.evaluation.sweeps import load_sweep, spot_check
-from hfslab.exercises import check, hint, quiz, solution
-from hfslab.views import STRATEGY_COLOURS, colour_of, panels, progress, show
+from hfslab.evaluation import Study, hierarchical_precision_recall_f1
+from hfslab.evaluation.sweeps import load_sweep
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
+from hfslab.views import STRATEGY_COLOURS, colour_of, panels, progress, show, table
 
 patents = load_patents("exp1")
 
 # %% [markdown]
 # ## 1. Other weights: `weights=`
 #
-# The paper tries ten weightings. `hfslab sweep weights` tries every way to share four units of weight
-# among five levels, under both strategies. It does so twice: as in the paper, and held out with
-# posterior entropy. We load its table, and recompute a few rows.
+# The paper tries ten weightings. Might an eleventh be better? `hfslab sweep weights --groups family`
+# tries every way to share four units of weight among five levels, under both strategies. It does so
+# twice. One run follows the paper. The other is held out, and swaps hp-entropy for
+# [posterior entropy](reference/glossary.ipynb#posterior-entropy), a repair of it that does not fall for rare terms.
 #
-# A setting is on the *frontier* if no other beats it on both coverage and accuracy.
+# But what does "better" mean, when there are two figures? If one setting has more coverage and another
+# more accuracy, the choice is a matter of taste. Only a setting that loses on *both* is plainly worse.
+# Drop all of those, and what remains is called the *frontier*: the settings worth arguing about.
+#
+# ### 11.2 Write the function
+# `points` is a list of `(coverage, accuracy)` tuples. Return those on the frontier, in any order: the
+# ones for which no other point is higher on both figures.
+
+
+# %% exercise="11.2"
+def my_frontier(points):
+    """my_frontier([(1, 9), (2, 5), (3, 6)]) is [(1, 9), (3, 6)]."""
+    ### BEGIN SOLUTION
+    kept = []
+    for x, y in points:
+        if not any(a > x and b > y for a, b in points):
+            kept.append((x, y))
+    return kept
+    ### END SOLUTION
+
 
 # %%
-sweep = load_sweep("weights")
-assert spot_check("weights", rows=[3, 100, 200]) < 0.005
+my_frontier = check_or_borrow("11.2", my_frontier)
 
+# %% [markdown]
+# Each dot below is one weighting, and your function draws the black line. If some weighting escaped the
+# trade-off, it would sit alone in the top right corner. Is there one?
 
-def frontier(results):
-    ordered = results.sort_values(["coverage", "accuracy"], ascending=False)
-    return ordered[ordered.accuracy > ordered.accuracy.cummax().shift(fill_value=0)]
+# %%
+sweep = load_sweep("weights", groups="family")
 
+# %% tags=["guard"]
+from hfslab.evaluation.sweeps import spot_check
+
+assert spot_check("weights", rows=[3, 200], groups="family") < 0.005
+assert spot_check("sizes", rows=[0, 13], groups="family") < 0.005
 
 # %% tags=["hide-input"]
 axes = panels(
@@ -58,18 +88,17 @@ for ax, (_, results) in zip(axes, sweep.groupby("protocol", sort=False)):
             color=STRATEGY_COLOURS[strategy],
             label=strategy,
         )
-    ax.plot(
-        100 * frontier(results).coverage,
-        100 * frontier(results).accuracy,
-        color="black",
-        linewidth=1,
-        label="frontier",
-    )
+    edge = sorted(my_frontier(list(zip(100 * results.coverage, 100 * results.accuracy))))
+    ax.plot(*zip(*edge), color="black", linewidth=1, label="frontier")
 ax.legend()
 show(
     ax,
     alt="Two scatter plots in which accuracy falls as coverage rises, with a line along the upper right edge of the points.",
 )
+
+# %% [markdown]
+# No. How far can the weights move the held-out figures? The last column is the paper's *recall*, which
+# is coverage times accuracy: the share of all patents that are filed exactly right.
 
 # %%
 held_out = sweep.query("protocol == 'held-out'")
@@ -79,7 +108,7 @@ assert np.ptp(held_out.coverage) > 0.15 and np.ptp(held_out.recall) < 0.04
 
 # %% [markdown]
 # **Answer:** held out, weights move you a long way along the trade-off, but hardly change its product,
-# recall. Try to beat the frontier. Predict which level's weight buys the most coverage.
+# recall. Try to beat the frontier. Which level's weight will buy the most coverage?
 
 # %%
 Explorer(
@@ -94,29 +123,27 @@ Explorer(
 # %% [markdown]
 # ## 2 and 3. Other k, and other corpus sizes
 #
-# `hfslab sweep sizes` runs three of the paper's settings at four values of k, on random samples of
-# `exp2`. First k, on all 9,600 patents.
+# `hfslab sweep sizes --groups family` runs three of the paper's settings at four values of k, on random
+# samples of `exp2`. First we vary k, for the setting W-1 on all 9,600 patents. With three times as many
+# terms as the paper's thousand, will the held-out accuracy catch up?
 
 # %%
-sizes = load_sweep("sizes")
-assert spot_check("sizes", rows=[0, 13]) < 0.005
-
-by_k = 100 * sizes.query("patents == 9600 and setting == 'W-1'").pivot(
-    index="k", columns="protocol", values=["coverage", "accuracy"]
-)
+sizes = load_sweep("sizes", groups="family")
+largest = sizes.query("patents == 9600 and setting == 'W-1'")
+by_k = 100 * largest.pivot(index="k", columns="protocol", values=["coverage", "accuracy"])
 assert by_k["coverage", "held-out"].is_monotonic_increasing and by_k["accuracy", "held-out"].max() < 35
 by_k.round(1)
 
 # %% [markdown]
 # **Answer:** a larger k buys coverage. It never closes the gap between the protocols.
 #
-# Now the size of the corpus, at k = 1,000. Should more patents help?
+# Now we vary the size of the corpus, at k = 1,000 and under the paper protocol. More data usually helps
+# a learner. But remember that each chosen term covers about one patent. What should happen to coverage?
 
 # %%
 by_size = sizes.query("k == 1000 and protocol == 'paper'")
-accuracy, coverage = (
-    by_size.pivot(index="patents", columns="setting", values=column) for column in ("accuracy", "coverage")
-)
+accuracy = by_size.pivot(index="patents", columns="setting", values="accuracy")
+coverage = by_size.pivot(index="patents", columns="setting", values="coverage")
 assert (accuracy["W-1"] > accuracy["Traditional"] + 0.03)[[1200, 2400]].all()
 assert coverage["W-1"].is_monotonic_decreasing
 
@@ -145,13 +172,16 @@ show(
 #
 # And here is a point for the authors. In the two small samples W-1 *does* beat the traditional strategy,
 # as they reported. Unlike `exp1`, a random sample has some very small classes, where a few documents
-# take a term over the hill of lesson 03. That claim depends on the corpus.
+# are enough to give a term a low hp-entropy (lesson 03). That claim depends on the corpus.
 #
 # ## 4. TF divided by the most frequent term: `weighting=`
 #
-# From here on we hold patents out, and use a selector that generalises. Dividing a patent's counts by
-# its largest count stops long abstracts from shouting. Predict the effect when vectors are then scaled
-# to length 1, and when they are not.
+# From here on we hold patents out, and use chi-square, a selector that generalises.
+#
+# A long abstract has larger counts than a short one, so its vector is longer, and it shouts. The paper
+# suggests dividing each patent's counts by its largest count, which is `"tficf-max"`. Our studies already
+# have another cure, `normalize=True`, which scales every vector to length 1. We try all four
+# combinations, and measure the share of patents that are exactly right. Will the two cures add up?
 
 # %%
 from sklearn.svm import LinearSVC
@@ -159,19 +189,16 @@ from sklearn.svm import LinearSVC
 selector = HierarchicalSelector(k=300, criterion="chi2")
 svm = LinearSVC(C=0.3, dual=False, tol=0.01)  # the default does not converge on unscaled vectors
 
+tf = pd.DataFrame()
+for weighting in progress(["tficf", "tficf-max"], "Weightings"):
+    for column, normalize in [("unit length", True), ("not scaled", False)]:
+        study = Study(
+            patents, "held-out", groups="family", weighting=weighting, normalize=normalize, classifier=svm
+        )
+        tf.loc[weighting, column] = 100 * study.evaluate(selector).scores()["exact"]
 
-def exact(**options):
-    return 100 * Study(patents, "held-out", **options).evaluate(selector).metrics()["recall"]
-
-
-tf = pd.DataFrame(
-    {
-        name: {w: exact(weighting=w, normalize=unit, classifier=svm) for w in ("tficf", "tficf-max")}
-        for name, unit in {"unit length": True, "not scaled": False}.items()
-    }
-)
 assert np.ptp(tf["unit length"]) < 0.1 and tf["not scaled"]["tficf-max"] > tf["not scaled"]["tficf"] + 3
-tf.round(1)
+table(tf.rename_axis("exactly right (%)"), digits=1)
 
 # %% [markdown]
 # **Answer:** it helps raw vectors a lot, and makes no difference to unit ones. Both steps multiply a
@@ -179,15 +206,12 @@ tf.round(1)
 #
 # ## 5. Other correctness scores: `credit=`
 #
-# The paper's fifth of a point for each level is one choice among many. Do other scales change which
-# selector wins?
+# The paper gives a fifth of a point for each level that matches. That is one choice among many: a patent
+# office might think the right section worth next to nothing, and a searcher might be glad of it. A scale
+# is a list of six credits, for 0 to 5 matching levels. Do other scales change which selector wins?
 
 # %%
-study = Study(patents, "held-out")
-rivals = {
-    name: study.evaluate(HierarchicalSelector(k=300, criterion=name)).vectors.query("covered")
-    for name in ("hp-entropy", "chi2")
-}
+study = Study(patents, "held-out", groups="family")
 scales = {
     "paper's": [0, 0.2, 0.4, 0.6, 0.8, 1],
     "strict": [0, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1],
@@ -195,32 +219,35 @@ scales = {
     "exact only": [0, 0, 0, 0, 0, 1],
 }
 
-credited = pd.DataFrame(
-    {
-        scale: {name: hierarchical_accuracy(v.truth, v.predicted, credit=credit) for name, v in rivals.items()}
-        for scale, credit in scales.items()
-    }
-)
+credited = pd.DataFrame()
+for name in ("hp-entropy", "chi2"):
+    covered = study.evaluate(HierarchicalSelector(k=300, criterion=name)).vectors.query("covered")
+    for scale, credit in scales.items():
+        credited.loc[name, scale] = hierarchical_accuracy(covered.truth, covered.predicted, credit=credit)
+
 assert (credited.loc["chi2"] > credited.loc["hp-entropy"]).all()
-(100 * credited).round(1)
+table(100 * credited.rename_axis("mean credit (%)"), digits=1)
 
 # %% [markdown]
-# The standard measures treat a label as the *set* of classes on its path. Hierarchical **precision** is
-# the share of the predicted classes that are true, and **recall** the share of the true ones that were
-# predicted. **F1** balances the two: 2 · precision · recall / (precision + recall).
-# Compare full predictions with cautious ones that stop at the subclass.
+# Other papers use three standard measures, which treat a label as the *set* of classes on its path.
+# Say that the truth is `H01L 27/14`, five classes, and that we predict only `H01L`, three classes.
+#
+# All three predicted classes are true, so hierarchical **precision** is 3/3. We found three of the five
+# true ones, so hierarchical **recall** is 3/5. (This is recall in its usual sense, not the paper's.)
+# **F1** balances the two: 2 · precision · recall / (precision + recall), here 0.75.
+#
+# Below, we compare chi-square's full predictions with cautious ones that stop at the subclass. Which of
+# the three measures rewards caution?
 
 # %%
-truth, predicted = rivals["chi2"].truth, rivals["chi2"].predicted
-guesses = {"full symbols": predicted, "stop at the subclass": predicted.str[:4]}
-prf = pd.DataFrame(
-    {name: hierarchical_precision_recall_f1(truth, guess) for name, guess in guesses.items()},
-    index=["precision", "recall", "F1"],
-).T
+covered = study.evaluate(selector).vectors.query("covered")
+prf = pd.DataFrame(columns=["precision", "recall", "F1"], dtype=float)
+prf.loc["full symbols"] = hierarchical_precision_recall_f1(covered.truth, covered.predicted)
+prf.loc["stop at the subclass"] = hierarchical_precision_recall_f1(covered.truth, covered.predicted.str[:4])
 
 assert np.allclose(prf.loc["full symbols"], credited["paper's"]["chi2"])
 assert prf.precision.is_monotonic_increasing
-(100 * prf).round(1)
+table(100 * prf.rename_axis("prediction"), digits=1)
 
 # %% [markdown]
 # **Answer:** the scale moves the figures, but not the winner. With full symbols, all three standard
@@ -228,26 +255,26 @@ assert prf.precision.is_monotonic_increasing
 #
 # ## 6. Other classifiers: `classifier=`
 #
-# The paper warns that its results may hold only for the SVM. So we try [naive Bayes](reference/glossary.ipynb#naive-bayes), [k-NN](reference/glossary.ipynb#k-nn)
-# and [logistic regression](reference/glossary.ipynb#logistic-regression). One more, from the `hiclass`
-# library, works top-down: it picks a section, then a class within it, and so on.
-
+# The paper warns that its results may hold only for the SVM. So we try three classifiers that work in
+# quite other ways. [Naive Bayes](reference/glossary.ipynb#naive-bayes) multiplies the odds that each term gives,
+# [k-NN](reference/glossary.ipynb#k-nn) lets the most similar training patents vote, and
+# [logistic regression](reference/glossary.ipynb#logistic-regression) turns weighted sums into probabilities.
+# One more, from the `hiclass` library, works top-down: it picks a section, then a class within it, and so
+# on. Can any of them make hp-entropy's terms work on new patents?
 
 # %%
-def trial(classifier):
-    seen, unseen = (Study(patents, protocol, classifier=classifier) for protocol in ("paper", "held-out"))
-    runs = {
-        "W-1, paper": seen.evaluate(HierarchicalSelector()),
-        "W-1, held out": unseen.evaluate(HierarchicalSelector()),
-        "chi-square, held out": unseen.evaluate(selector),
-    }
-    return {name: 100 * outcome.metrics()["accuracy"] for name, outcome in runs.items()}
+trials = pd.DataFrame()
+for name in progress(["svm", "naive-bayes", "knn", "logistic", "top-down"], "Classifiers"):
+    seen = Study(patents, "paper", classifier=name)
+    unseen = Study(patents, "held-out", groups="family", classifier=name)
+    trials.loc[name, "W-1, paper"] = seen.evaluate(HierarchicalSelector()).metrics()["accuracy"]
+    trials.loc[name, "W-1, held out"] = unseen.evaluate(HierarchicalSelector()).metrics()["accuracy"]
+    trials.loc[name, "chi-square, held out"] = unseen.evaluate(selector).metrics()["accuracy"]
 
-
-trials = pd.DataFrame({name: trial(name) for name in progress(CLASSIFIERS, "Classifiers")}).T
+trials = 100 * trials
 assert trials["W-1, paper"].min() > 95
 assert trials["W-1, held out"].max() < 25 < trials["chi-square, held out"].min()
-trials.round(1).rename_axis("accuracy (%)")
+table(trials.rename_axis("accuracy (%)"), digits=1)
 
 # %% [markdown]
 # **Answer:** the SVM is not the cause. Every classifier memorises the fingerprints, and none can
@@ -271,23 +298,6 @@ my_prf = [2 / 3, 2 / 5, 2 * 2 / (3 + 5)]
 check("11.1", my_prf)
 
 # %% [markdown]
-# ### 11.2 Write the function
-# `points` is a list of `(coverage, accuracy)` tuples, with no value repeated. Return those on the
-# frontier, in any order.
-
-
-# %% exercise="11.2"
-def my_frontier(points):
-    """my_frontier([(1, 9), (2, 5), (3, 6)]) is [(1, 9), (3, 6)]."""
-    ### BEGIN SOLUTION
-    return [(x, y) for x, y in points if not any(a > x and b > y for a, b in points)]
-    ### END SOLUTION
-
-
-# %%
-check("11.2", my_frontier)
-
-# %% [markdown]
 # ### 11.3 Investigate
 # Here is a question that the paper did not list. An SVM's `C` sets how hard it tries to fit its training
 # set. Does it matter more, or less, than the choice among the five classifiers?
@@ -295,7 +305,8 @@ check("11.2", my_frontier)
 # %% exercise="11.3"
 ### BEGIN SOLUTION
 for C in (0.01, 0.1, 1, 10):
-    print(f"C = {C}: {exact(classifier=LinearSVC(C=C, dual=False)):.1f}")
+    tuned = Study(patents, "held-out", groups="family", classifier=LinearSVC(C=C, dual=False))
+    print(f"C = {C}: {tuned.evaluate(selector).metrics()['accuracy']:.1%}")
 print(trials["chi-square, held out"].round(1).to_dict())
 # One setting of one classifier moves the figure by points too, so untuned rankings are rough.
 ### END SOLUTION

@@ -1,4 +1,4 @@
-"""Lesson 18: what should I use?."""
+"""Lesson 18: what should I use?"""
 
 from typing import Any
 
@@ -17,6 +17,8 @@ def _smallest(results: dict[str, tuple[int, int]], margin: float) -> str:
     best = max(score for _, score in results.values())
     return min((size, name) for name, (size, score) in results.items() if best - score <= margin)[1]
 
+
+SOLUTIONS = {"18.1": "winning_score = max(0.2 * 0.9, 0.95 * 0.6)"}
 
 EXERCISES = {
     "18.1": ByHand(
@@ -47,10 +49,18 @@ EXERCISES = {
             "Take their `min`, with the size as the key.",
         ],
     ),
+    "18.4": ByHand(
+        expected=[1, 0, -1],
+        mistakes={
+            "The second lead is the largest, but its interval reaches below 0.": [1, 1, -1],
+            "The third gap is small, but larger than its interval.": [1, 0, 0],
+        },
+        hints=["Write each as a range: the first runs from 1.1 to 3.1.", "Does the range include 0?"],
+    ),
     "18.3": Investigation(
         hints=[
             '`patents.assign(abstract="")` leaves only the titles.',
-            "Make a new `Study` of them with `**RACE`, and `compare` a few selectors.",
+            "`entrants[name]` is a size and a model. `evaluate` a few models on the titles, and `compare` them.",
         ]
     ),
 }
@@ -69,15 +79,17 @@ QUIZ = [
     Question(
         "Which figure may be compared across methods with different coverage?",
         {
-            "The score over all patents": ("It counts a zero vector as a miss, so nobody gains by abstaining."),
+            "The score over all patents": (
+                "Every method is judged on the same patents, so nobody gains by abstaining."
+            ),
             "Accuracy on the covered patents": ("Each method would be judged on its own, easier, subset."),
             "Training accuracy": "That rewards memory.",
         },
     ),
     Question(
-        "You need 100 terms that a person can read and check. What do you try first?",
+        "You need 100 single words for a search query. What do you try first?",
         {
-            "Greedy selection": "It led the other selectors of that size.",
+            "Greedy selection": "It picks words that add to each other, and led every ranking of that size.",
             "PRDC": "Its columns are dictionaries, which mean nothing to a reader.",
             "hp-entropy": "Its terms are readable, but cover few new patents.",
         },

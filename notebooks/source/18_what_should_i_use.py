@@ -1,8 +1,10 @@
 # %% [markdown]
 # # 18 · What should I use?
 #
-# You have met five papers, and each makes a case for its method. Each used its own data and its own
-# measure. **What happens when they all run the same race?**
+# This course has many methods: five papers, the standard toolbox, and a few ideas of our own. Each paper
+# made its case on its own data, with its own measure. **What happens when they all run the same race?**
+#
+# You need not have met every entrant. Each gets a line of introduction, and the number of its lesson.
 #
 # **You will learn to**
 # - put very different methods on the same folds;
@@ -11,178 +13,262 @@
 
 # %%
 import time
-from functools import partial
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.feature_selection import SelectKBest
-from sklearn.model_selection import cross_val_predict
+from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import Normalizer, StandardScaler
+from sklearn.svm import LinearSVC
 
-from hfslab import GreedySelector, HierarchicalSelector, load_patents
-from hfslab.corpus import texts_of
-from hfslab.evaluation import Study, compare
-from hfslab.evaluation.sweeps import RACE, SELECTORS
-from hfslab.exercises import check, hint, quiz, solution
-from hfslab.related import CloudClassifier, CompressionVectorizer, ViewpointMap, class_spread
-from hfslab.selection import table_2
-from hfslab.views import SELECTOR_COLOURS, STRATEGY_COLOURS, live, panels, progress, show, table
+from hfslab import GreedySelector, HierarchicalSelector, TermVectorizer, evaluate, load_patents
+from hfslab.evaluation import compare
+from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
+from hfslab.views import SELECTOR_COLOURS, live, panels, progress, show, table
 
 # %% [markdown]
 # ## Why the rules matter
 #
-# Two methods report on the same hundred patents. Which is better?
+# Two methods report on the same hundred patents. The cautious one answers ten and gets nine right. The
+# bold one answers them all and gets forty right. Which is better?
 
 # %%
 reports = pd.DataFrame({"answered": [10, 100], "right": [9, 40]}, index=["cautious", "bold"])
 reports.assign(own_accuracy=reports.right / reports.answered, over_all_patents=reports.right / 100)
 
 # %% [markdown]
-# Each wins by one measure. So we fix the rules first: the task is the subgroup of each patent in `exp1`,
-# on the same five held-out folds, scored over **all** patents. Selectors keep 100 terms and feed the same
-# SVM, as in lesson 10.
+# Each wins by one measure, and whoever picks the measure afterwards picks the winner. So we fix the rules
+# first:
+#
+# - The task is the subgroup of each patent in `exp1`, on the same five
+#   [family](reference/glossary.ipynb#family) folds.
+# - Every entrant is a Pipeline from text to label, which `evaluate` fits afresh inside each fold.
+# - It must answer for **all** patents. If a patent has none of its terms, it has to guess.
+# - The winner has the highest hierarchical accuracy.
+#
+# ## The entrants
+#
+# First come the selectors. Each keeps 100 terms, which are weighted by TF-IDF and go to the same SVM, so
+# that only the selection differs. *Random terms* are the control. `entrants` maps each name to a pair: the
+# number of features that its classifier sees, and the Pipeline.
 
 # %%
-patents = load_patents("exp1")
-study = Study(patents, **RACE)
+from hfslab.evaluation.controls import random_scores
+from hfslab.related import class_spread
 
-selectors = {name: make(100) for name, make in SELECTORS.items() if name not in ("hp-entropy", "all terms")}
-selectors |= {
-    f"hp-entropy, {name}": HierarchicalSelector(100, **table_2()[name])
-    for name in ("Traditional", "P-1", "W-1")
+patents = load_patents("exp1")
+terms, tfidf, svm = TermVectorizer(), TfidfTransformer(sublinear_tf=True), LinearSVC(C=0.5, random_state=0)
+
+
+def second_reading(X, y):
+    return class_spread(X, y, relative=False)
+
+
+selectors = {
+    "hp-entropy, Traditional": HierarchicalSelector(100, strategy="traditional"),  # lesson 03
+    "hp-entropy, W-1": HierarchicalSelector(100),  # lesson 05
+    "chi-square": SelectKBest(chi2, k=100),  # lesson 20
+    "information gain": HierarchicalSelector(100, criterion="information-gain"),  # lesson 20
+    "posterior entropy": HierarchicalSelector(100, criterion="posterior-entropy"),  # lesson 10
+    "greedy": GreedySelector(100),  # lesson 10
+    "FS(t)": SelectKBest(class_spread, k=100),  # lesson 14
+    "FS(t), second reading": SelectKBest(second_reading, k=100),  # lesson 14
+    "random terms": SelectKBest(random_scores, k=100),
 }
-selectors |= {
-    "information gain": HierarchicalSelector(100, criterion="information-gain"),
-    "FS(t)": SelectKBest(class_spread, k=100),
-    "FS(t), second reading": SelectKBest(partial(class_spread, relative=False), k=100),
-}
+entrants = {}
+for name, selector in selectors.items():
+    entrants[name] = (100, make_pipeline(terms, selector, tfidf, svm))
 
 # %% [markdown]
-# The other methods are not selectors, so each makes its own predictions on those folds. A map is not
-# even a classifier: we let each node vote for the commonest label of its training patents, and train it
-# for five rounds to save time.
-
-
-# %%
-def by_map():
-    predicted = np.empty(len(patents), dtype=object)
-    for train, test in study.splits:
-        som = ViewpointMap(side=10, epochs=5).fit(study.counts[train])
-        votes = patents.label[train].groupby(som.nodes_).agg(lambda labels: labels.mode()[0])
-        predicted[test] = list(map(votes.get, som.predict(study.counts[test])))
-    return study.score(predicted)
-
-
-def by_pipeline(X, *steps):
-    return study.score(cross_val_predict(make_pipeline(*steps), X, patents.label, cv=study.splits))
-
+# Three more have 100 features. The *lasso* lets a classifier choose among chi-square's best thousand
+# terms (lesson 21). The other two make new features and do not select: *term groups* are bundles of
+# terms that point to the same classes, and *LSA* blends all the terms, without looking at labels
+# (lesson 22).
 
 # %%
-def by_svm(selector=None, **changes):  # a new study, so that nobody is timed on cached work
-    return Study(patents, **RACE | changes).evaluate(selector)
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_selection import SelectFromModel
 
+from hfslab import TermGroups
 
-def by_compression(selection):
-    return by_pipeline(
-        texts_of(patents),
-        CompressionVectorizer(selection=selection),
-        StandardScaler(),
-        clone(RACE["classifier"]),
-    )
+sparing = LinearSVC(penalty="l1", C=0.2, tol=0.01, random_state=0)
+lasso = SelectFromModel(sparing, max_features=100)
+entrants["lasso"] = (100, make_pipeline(terms, SelectKBest(chi2, k=1000), tfidf, lasso, Normalizer(), svm))
+entrants["term groups"] = (100, make_pipeline(terms, tfidf, TermGroups(100), svm))
+entrants["LSA"] = (
+    100,
+    make_pipeline(terms, tfidf, TruncatedSVD(100, n_iter=2, random_state=0), Normalizer(), svm),
+)
 
+# %% [markdown]
+# Next, those that keep every term: with TF-IDF, with the paper's TFICF (lesson 06), and with a classifier
+# that knows the tree (lesson 24). And two neighbours: the *cloud* classifier sums up each class in three
+# numbers (lesson 15), and *PRDC* describes a text by how well 20 dictionaries compress it (lesson 16).
 
 # %%
-entrants = {name: (100, lambda s=selector: by_svm(s)) for name, selector in selectors.items()} | {
-    "all terms": (len(study.terms), by_svm),
-    "all terms, TFICF": (len(study.terms), lambda: by_svm(weighting="tficf")),
-    "cloud classifier": (
-        500,
-        lambda: by_pipeline(study.counts, TfidfTransformer(), CloudClassifier(damping=0.01)),
-    ),
-    "PRDC, independent": (20, lambda: by_compression("independent")),
-    "PRDC, random": (20, lambda: by_compression("random")),
-    "map of 100 nodes": (len(study.terms), by_map),
-}
+from hfslab import TficfTransformer, TreeClassifier
+from hfslab.corpus import texts_of
+from hfslab.related import CloudClassifier, CompressionVectorizer
+
+every = len(terms.fit(texts_of(patents)).vocabulary_)
+entrants["all terms"] = (every, make_pipeline(terms, tfidf, svm))
+entrants["all terms, TFICF"] = (every, make_pipeline(terms, TficfTransformer(), Normalizer(), svm))
+entrants["all terms, tree"] = (every, make_pipeline(terms, tfidf, TreeClassifier()))
+entrants["cloud classifier"] = (500, make_pipeline(terms, TfidfTransformer(), CloudClassifier(damping=0.01)))
+for selection in ("independent", "random"):
+    compression = CompressionVectorizer(selection=selection)
+    entrants[f"PRDC, {selection}"] = (20, make_pipeline(compression, StandardScaler(), svm))
+
+# %% [markdown]
+# A *map* (lesson 17) lays patents out on a grid of nodes, and is no classifier at all. But anything with
+# `fit` and `predict` can enter. So we let each node vote for the commonest label among its training
+# patents, and train for only five rounds, to save time.
+
+# %%
+from sklearn.base import BaseEstimator
+
+from hfslab.related import ViewpointMap
+
+
+class VotingMap(BaseEstimator):
+    def fit(self, X, y):
+        self.map_ = ViewpointMap(side=10, epochs=5).fit(X)
+        self.votes_ = pd.crosstab(self.map_.nodes_, y).idxmax(axis=1)
+        return self
+
+    def predict(self, X):
+        return [self.votes_.get(node) for node in self.map_.predict(X)]
+
+
+entrants["map of 100 nodes"] = (every, make_pipeline(terms, VotingMap()))
+
+# %% [markdown]
+# The last entrant has no terms. A pretrained *sentence model* turns each text into 384 numbers, its
+# *embedding* (lesson 23). It needs an optional package and one download, and sits the race out if they
+# are missing. We embed the patents now, which takes up to a minute the first time, so **its time below
+# leaves that work out**.
+
+# %%
+from hfslab import SentenceVectorizer
+
+try:
+    SentenceVectorizer().fit_transform(texts_of(patents))
+    entrants["embeddings, tree"] = (384, make_pipeline(SentenceVectorizer(), TreeClassifier()))
+except (ImportError, OSError) as reason:
+    print(reason)
 
 # %% [markdown]
 # ## The race
 #
 # Write down your top three, and your last. Then run the cell. `size` is the number of features, and
-# `seconds` covers all five folds on this machine.
+# `seconds` covers all five folds on this machine. Read `hierarchical_ci` as "plus or minus".
 
 # %%
-outcomes, costs = {}, {}
-for name, (size, run) in progress(entrants.items(), "Racing"):
+evaluate(make_pipeline(terms, selectors["chi-square"], svm), patents)  # a warm-up, since the first run is slow
+
+outcomes, costs = {}, pd.DataFrame()
+for name, (size, model) in progress(entrants.items(), "Racing"):
     start = time.perf_counter()
-    outcomes[name] = run()
-    costs[name] = {"size": size, "seconds": time.perf_counter() - start}
+    outcomes[name] = evaluate(model, patents)
+    costs.loc[name, ["size", "seconds"]] = size, time.perf_counter() - start
 
 scores = 100 * compare(outcomes)[["hierarchical", "hierarchical_ci", "exact", "coverage"]]
-results = scores.join(pd.DataFrame.from_dict(costs, orient="index")).sort_values(
-    "hierarchical", ascending=False
-)
-table(results.round(1).rename_axis("method"), digits=1)
+results = scores.join(costs).astype({"size": int}).sort_values("hierarchical", ascending=False)
+table(results.rename_axis("method"), digits=1)
 
-# %%
-assert results.index[0] == "all terms" and results.query("size <= 100").index[0] == "greedy"
+# %% tags=["guard"]
+assert results.index[0] in ("all terms, tree", "embeddings, tree")
+assert results.hierarchical["all terms, tree"] > results.hierarchical["all terms"] + 1
+assert results.query("size <= 100").index[0] in ("term groups", "LSA")
+assert results.hierarchical[[*selectors, "lasso"]].idxmax() == "greedy"
+assert all(name.startswith("hp-entropy") for name in results.index[-2:])
 
 # %% tags=["hide-input"]
 axes = panels(
-    "All terms win outright; among small models, greedy selection does",
-    ["hierarchical (%)", "exact (%)", "coverage (%)", "features", "seconds"],
-    height=4.6,
+    "The tree classifier wins; with 100 features, bundles and blends beat single terms",
+    ["hierarchical (%)", "exact (%)", "features", "seconds"],
+    height=5.4,
     sharey=True,
 )
-known = SELECTOR_COLOURS | {
-    f"hp-entropy, {name}": STRATEGY_COLOURS[table_2()[name]["strategy"]] for name in table_2()
-}
-for ax, column in zip(axes, ["hierarchical", "exact", "coverage", "size", "seconds"]):
-    ax.barh(
-        results.index,
-        results[column],
-        color=[known.get(name, "#B0B7C3") for name in results.index],
-        log=column == "size",
-    )
-axes[0].invert_yaxis()
-axes[2].set_xlabel("exp1, held out; a zero vector scores 0")
+colours = [
+    SELECTOR_COLOURS.get(name, SELECTOR_COLOURS.get(name.split(",")[0], "#B0B7C3")) for name in results.index
+]
+forms = {"hierarchical": "{:.1f}", "exact": "{:.1f}", "size": "{:,.0f}", "seconds": "{:.1f}"}
+for ax, (column, form) in zip(axes, forms.items()):
+    ax.bar_label(ax.barh(results.index, results[column], color=colours), fmt=form, padding=2, fontsize=7.5)
+    ax.set(xlim=(0, 1.45 * results[column].max()), xticks=[])
+    ax.grid(False)
+axes[0].set(ylim=(len(results) - 0.4, -0.6), xlabel="exp1, family folds")
 show(
     ax,
-    alt="Five panels of bars for all the methods, sorted by hierarchical accuracy. All terms is first, greedy is the best of size 100, and the hp-entropy settings are last.",
+    alt="Four panels of labelled bars for all the methods, sorted by hierarchical accuracy. The tree classifiers are first, term groups and LSA lead those of size 100, and the hp-entropy settings are last.",
 )
 
 # %% [markdown]
-# The best method depends on what you can afford. Set your limits.
+# ## What can you afford?
+#
+# The top of the table is not always the best buy. A model that is a point worse and a tenth of the size
+# is quicker to run, and easier to check. A common rule is to take the smallest model that comes close
+# enough to the best.
+#
+# ### 18.2 Write the function
+# `results` maps each method's name to `(size, score)`. Return the name of the smallest method whose
+# score is at most `margin` below the best.
+
+
+# %% exercise="18.2"
+def good_enough(results, margin):
+    """good_enough({"a": (7000, 77), "b": (500, 76), "c": (100, 71)}, 1) is "b"."""
+    ### BEGIN SOLUTION
+    best = max(score for size, score in results.values())
+    close = [name for name, (size, score) in results.items() if score >= best - margin]
+    return min(close, key=lambda name: results[name][0])
+    ### END SOLUTION
 
 
 # %%
-def shortlist(most_features=100, most_seconds=10.0, judged_by="hierarchical"):
-    allowed = results[(results["size"] <= most_features) & (results.seconds <= most_seconds)]
-    if allowed.empty:
-        return "Nothing fits those limits."
-    return table(allowed.nlargest(4, judged_by).round(1).rename_axis("method"), digits=1)
-
-
-live(
-    shortlist,
-    most_features=[20, 100, 500, 10_000],
-    most_seconds=(0.5, 20.0, 0.5),
-    judged_by=["hierarchical", "exact", "coverage"],
-)
+good_enough = check_or_borrow("18.2", good_enough)
 
 # %% [markdown]
+# The widget first drops the methods that are too large, and then asks your function to choose. How many
+# points must you give up before 100 features are enough?
+
+
+# %%
+def shortlist(margin=1, most_features=10_000, judged_by="hierarchical"):
+    allowed = results[results["size"] <= most_features].sort_values(judged_by, ascending=False)
+    pairs = dict(zip(allowed.index, zip(allowed["size"], allowed[judged_by])))
+    return f"Take: {good_enough(pairs, margin)}", table(allowed.head(6).rename_axis("method"), digits=1)
+
+
+live(shortlist, margin=(0, 12), most_features=[20, 100, 500, 10_000], judged_by=["hierarchical", "exact"])
+
+# %% [markdown]
+# Size is not the only cost. LSA and term groups have 100 features, but both still read thousands of
+# words, and an embedding needs a whole language model behind it. So here is our advice, for short texts
+# with a few dozen examples of each class:
+#
+# | You want | Start with |
+# |:--|:--|
+# | A baseline, today | All the terms, TF-IDF and a linear SVM |
+# | Misses that land near, or thousands of classes | `TreeClassifier`, on all the terms |
+# | The last points, or you have very few labelled texts | Embeddings, alone or beside the terms (lesson 23) |
+# | A few features that a person can read | `TermGroups` |
+# | A few *words*, such as for a search query | `GreedySelector` |
+# | To trim a vocabulary to a few thousand, in an instant | Chi-square |
+#
 # ## A verdict on each paper
 #
-# We put each claim as a duel, paired patent by patent. It is *supported* if the paper's method leads by
-# more than the 95% interval, and *contradicted* if it trails by as much.
+# We put each paper's claim as a duel between two entrants, paired patent by patent. It is *supported* if
+# the paper's method leads by more than the 95% interval, and *contradicted* if it trails by as much. Two
+# of the duels need a rival that was not in the race. Which claims do you expect to survive?
 
 # %%
-from sklearn.feature_selection import chi2
-
-outcomes["SVM on 500 terms"] = study.evaluate(SelectKBest(chi2, k=500))
-outcomes["greedy, level 5"] = study.evaluate(GreedySelector(100, weights={5: 1}))
+outcomes["SVM on 500 terms"] = evaluate(make_pipeline(terms, SelectKBest(chi2, k=500), tfidf, svm), patents)
+outcomes["greedy, level 5"] = evaluate(
+    make_pipeline(terms, GreedySelector(100, weights={5: 1}), tfidf, svm), patents
+)
 duels = {
     "Chen and Chiu: summed hp-entropy beats level 5 alone": ("hp-entropy, W-1", "hp-entropy, Traditional"),
     "Chen and Chiu: TFICF suits classes better than (sublinear) TF-IDF": ("all terms, TFICF", "all terms"),
@@ -192,31 +278,23 @@ duels = {
     "Independent dictionaries beat random ones": ("PRDC, independent", "PRDC, random"),
 }
 
-
 # %%
-def verdict(method, rival):
-    row = 100 * compare({name: outcomes[name] for name in (method, rival)}, baseline=rival).loc[method]
-    word = "no clear difference"
-    if abs(row.lead) > row.lead_ci:
-        word = "supported" if row.lead > 0 else "contradicted"
-    return {"lead (points)": f"{row.lead:+.1f} ± {row.lead_ci:.1f}", "in this race": word}
+verdicts = pd.DataFrame()
+for claim, (method, rival) in duels.items():
+    row = 100 * compare(outcomes, baseline=rival).loc[method]
+    verdicts.loc[claim, "lead (points)"] = f"{row.lead:+.1f} ± {row.lead_ci:.1f}"
+    if abs(row.lead) <= row.lead_ci:
+        verdicts.loc[claim, "in this race"] = "no clear difference"
+    else:
+        verdicts.loc[claim, "in this race"] = "supported" if row.lead > 0 else "contradicted"
 
-
-table(pd.DataFrame({claim: verdict(*pair) for claim, pair in duels.items()}).T.rename_axis("claim"))
+assert results.coverage[["hp-entropy, W-1", "hp-entropy, Traditional"]].max() < 10
+table(verdicts.rename_axis("claim"))
 
 # %% [markdown]
-# Be wary of the first row. As lesson 09 found, ties leave those two settings almost nothing to differ on.
-
-# %%
-pair = (outcomes[f"hp-entropy, {name}"].choices for name in ("W-1", "Traditional"))
-differing = [len(set(ours.terms) - set(theirs.terms)) for ours, theirs in zip(*pair)]
-
-assert sum(differing) == 1
-print("Terms that differ, in each fold:", differing)
-
-# %% [markdown]
-# The whole gap is one term in one fold. An interval covers the luck of the test patents, not the luck of
-# the selection, so that row is better read as *no difference*.
+# Be wary of the first row. Both settings cover under a tenth of the patents, so that duel is mostly
+# between two ways of guessing. An interval allows for the luck of the test patents, but not for the luck
+# of a guess that is repeated two thousand times.
 #
 # MultiSOM's claim is about its own measure, F, which cannot enter this race. Lesson 17 found no clear
 # lead for viewpoint maps, and a measure that shuffled maps pass almost as well.
@@ -236,51 +314,34 @@ print("Terms that differ, in each fold:", differing)
 # 4. gives intervals, and one figure whose title is the finding;
 # 5. ends with advice, and with what your experiment cannot show.
 #
+# For a capstone with checked steps and a bake-off, take [project 5](projects/5_an_original_system.ipynb).
+#
 # ## Exercises
 #
-# ### 18.1 By hand
-# Method A covers 20% of the patents, at 90% accuracy. Method B covers 95%, at 60%. What is the winner's
-# `exact` in our race, from 0 to 1?
+# ### 18.4 By hand
+# Three challengers lead the baseline by +2.1 ± 1.0, by +3.0 ± 3.5 and by −0.9 ± 0.4 points. Give the
+# three verdicts as a list: 1 for *supported*, 0 for *no clear difference* and -1 for *contradicted*.
 
-# %% exercise="18.1"
+# %% exercise="18.4"
 ### BEGIN SOLUTION
-winning_score = max(0.2 * 0.9, 0.95 * 0.6)
+my_verdicts = [1, 0, -1]  # the largest lead is the one that shows least
 ### END SOLUTION
 
 # %%
-check("18.1", winning_score)
-
-# %% [markdown]
-# ### 18.2 Write the function
-# `results` maps each method's name to `(size, score)`. Return the name of the smallest method whose
-# score is at most `margin` below the best.
-
-
-# %% exercise="18.2"
-def good_enough(results, margin):
-    """good_enough({"a": (7000, 77), "b": (500, 76), "c": (100, 71)}, 1) is "b"."""
-    ### BEGIN SOLUTION
-    best = max(score for size, score in results.values())
-    close = [name for name, (size, score) in results.items() if score >= best - margin]
-    return min(close, key=lambda name: results[name][0])
-    ### END SOLUTION
-
-
-# %%
-check("18.2", good_enough)
+check("18.4", my_verdicts)
 
 # %% [markdown]
 # ### 18.3 Investigate
-# Some exports have no abstracts. Race a few selectors on titles alone. How much is lost, and does the
+# Some exports have no abstracts. Race a few entrants on titles alone. How much is lost, and does the
 # order change?
 
 # %% exercise="18.3"
 ### BEGIN SOLUTION
-titles = Study(patents.assign(abstract=""), **RACE)
-on_titles = compare(
-    {name: titles.evaluate(SELECTORS[name](100)) for name in ("all terms", "greedy", "chi-square")}
-)
-print((100 * on_titles[["hierarchical", "coverage"]]).round(1))
+on_titles = {}
+for name in ("all terms", "term groups", "greedy", "chi-square"):
+    size, model = entrants[name]
+    on_titles[name] = evaluate(model, patents.assign(abstract=""))
+print((100 * compare(on_titles)[["hierarchical", "coverage"]]).round(1))
 # Titles carry much of the signal, but with 100 terms, coverage becomes the limit.
 ### END SOLUTION
 
@@ -293,8 +354,8 @@ quiz(18)
 # %% [markdown]
 # ## Take-aways
 #
-# 1. Start with all the terms and a linear classifier. It is simple, and hard to beat.
-# 2. If the model must be small or readable, select greedily, with the tree.
+# 1. Start with all the terms and a linear classifier. It is simple, and few things beat it.
+# 2. Use the tree: in the classifier for accuracy, and in groups or greedy selection for a small model.
 # 3. Fix the rules before the race, and let a verdict say no more than the race can show.
 #
 # **Next:** [19 · Scaling up](19_scaling_up.ipynb)

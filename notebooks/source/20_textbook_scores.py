@@ -23,6 +23,7 @@ from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.hierarchy import LEVEL_NAMES, ipc_path
 from hfslab.text import texts_of
 from hfslab.views import COLOURS, SELECTOR_COLOURS, chips, figure, live, panels, progress, show, tiles
+from hfslab.views.markup import number
 
 # %% [markdown]
 # ## One term, one class, four numbers
@@ -205,7 +206,7 @@ def five_scores(a=12, b=8, c=8, d=72):
     if 0 in (a + b, c + d, a + c, b + d):
         raise ValueError("A whole row or column is empty, so there is nothing to compare.")
     table = pd.DataFrame([[a, b], [c, d]], index=observed.index, columns=observed.columns)
-    figures = {name: f"{round(score(a, b, c, d), 2) + 0:g}" for name, score in SCORES.items()}
+    figures = {name: number(score(a, b, c, d), "{:.2f}") for name, score in SCORES.items()}
     return table, tiles(figures)
 
 
@@ -269,8 +270,8 @@ def cut(labels, level):
 # %% [markdown]
 # A label such as `H01M 10/60` is a path through five [levels](reference/glossary.ipynb#level), and `cut`
 # stops it at one of them. At level 3 there are eight classes. One is `H01M`, batteries and fuel cells. Here
-# are its best terms by each score, with the number of patents that contain them. Which score will make
-# the worst list?
+# are its best terms by each score, with the number of patents that contain them. (The star in
+# `score(*tables(...))` hands over the four results as four arguments.) Which score will make the worst list?
 
 # %%
 patents = load_patents("exp1")
@@ -338,7 +339,7 @@ COMBINE = {"maximum": np.max, "average": np.mean}
 results = {}
 for name, combine in COMBINE.items():
     model = make_pipeline(TermVectorizer(), keep_100(chi_square, combine, level=5), tfidf, svm)
-    results[name] = evaluate(model, patents).scores()
+    results[name] = evaluate(model, patents, progress=name).scores()
 
 assert results["average"]["hierarchical"] > results["maximum"]["hierarchical"] + 0.1
 assert results["average"]["coverage"] > results["maximum"]["coverage"] + 0.1
@@ -455,7 +456,7 @@ show(
 # The choice of score matters enormously, and nearly all of it comes down to how a score treats rare
 # terms. Document frequency, which never sees a label, beats two scores that do. Between chi-square and
 # information gain there is little to choose, except that the maximum of chi-square breaks down among the
-# small classes of level 5. And scikit-learn's `chi2` is about as good as the best of them, which is why it is
+# small classes of level 5. And scikit-learn's `chi2` does as well as the best of them, which is why it is
 # the baseline to beat.
 #
 # Notice that terms chosen to separate just two sections do almost as well as any. Hierarchical accuracy
@@ -513,7 +514,7 @@ quiz(20)
 # ## Take-aways
 #
 # 1. All five scores read the same four numbers: patents with and without the term, in and outside the class.
-# 2. Chi-square and information gain grow with the evidence. Mutual information and the odds ratio fall for rare terms.
+# 2. Chi-square and information gain grow with the evidence. Mutual information and the odds ratio are fooled by rare terms.
 # 3. How you combine the classes, and at which level, can matter as much as the score.
 #
 # **Next:** [21 · Let the model choose](21_let_the_model_choose.ipynb)

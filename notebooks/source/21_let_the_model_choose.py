@@ -43,7 +43,7 @@ from hfslab.views import COLOURS, bars, figure, live, progress, show, tiles
 # Ridge regression charges for the *square* of each weight. That restrains large weights, but a small one
 # is nearly free: 0.01 squared is 0.0001. So every term keeps a little weight, and none is dropped. The
 # [lasso](reference/glossary.ipynb#lasso) makes one change. It charges for the weight's *size*, whatever
-# its sign, so that the first bit of weight costs as much as the last. This is called an L1 penalty:
+# its sign, so that the first bit of weight costs as much as the last. This is called an L1 penalty. For n patents:
 #
 # $$\text{cost} = \frac{1}{2n} \sum_{\text{patents}} (\text{truth} - \text{score})^2 \;+\; \alpha \sum_{\text{terms}} |\text{weight}|$$
 #
@@ -114,7 +114,7 @@ def at_price(alpha):
     kept = path[alpha][path[alpha] != 0]
     heaviest = kept[kept.abs().nlargest(10).index]
     colours = np.where(heaviest > 0, COLOURS["blue"], COLOURS["red"])
-    return tiles({"terms with a weight": len(kept)}), bars(heaviest, colours, top=1.2, form="{:+.2f}")
+    return tiles({"terms with a weight": len(kept)}), bars(heaviest, colours, top=1.3, form="{:+.2f}")
 
 
 live(at_price, alpha=SelectionSlider(options=prices, value=0.5))
@@ -122,7 +122,7 @@ live(at_price, alpha=SelectionSlider(options=prices, value=0.5))
 # %% tags=["hide-input"]
 ever = path[(path != 0).any(axis=1)]
 ax = figure(
-    f"Two terms do most of the work; at the lowest price {(path[0.01] != 0).sum()} of {len(path):,} are in",
+    f"Two terms come in first; even at the lowest price only {(path[0.01] != 0).sum()} of {len(path):,} are in",
     x="alpha, the price of weight (log scale, falling)",
     y="weight: + for fuel cell, − for battery",
 )
@@ -132,6 +132,7 @@ for term in ever.abs().sum(axis=1).nlargest(2).index:
     ax.plot(prices, ever.loc[term], color=colour, label=term)
 ax.set(xscale="log", xlim=(0.5, 0.01))
 ax.set_xticks([0.5, 0.2, 0.1, 0.05, 0.02, 0.01], [0.5, 0.2, 0.1, 0.05, 0.02, 0.01])
+ax.minorticks_off()
 ax.legend()
 show(
     ax,
@@ -210,17 +211,18 @@ print("chi-square's best six:", *by_filter[:6])
 print("left by elimination:  ", *survivors)
 
 # %% [markdown]
+# Elimination, too, drops the echoes of *fuel*, and finds room for terms that say something new.
+#
 # ## A race on all the patents
 #
-# Elimination, too, drops the echoes of *fuel*, and finds room for terms that say something new. But is a
-# different list a better one? Each method now chooses 100 terms for all 2,400 patents and
+# But is a different list a better one? Each method now chooses 100 terms for all 2,400 patents and
 # 80 classes, and the same [SVM](reference/glossary.ipynb#svm) is trained on them.
 #
 # With 80 classes a term has 80 weights, and scikit-learn sums their sizes or their squares to rank it.
 # `SelectFromModel` keeps the 100 heaviest terms of an SVM with the lasso's penalty. (An SVM's `C` works the other
 # way round from alpha: a small `C` is a high price.) `RFE` is your function, except that it drops 150 terms a
 # round to save time. Both start from chi-square's best 1,000. `Normalizer` scales each patent's row back
-# to length 1 after the cut.
+# to length 1 after the cut. We chose the two selectors' values of `C` on other patents.
 
 # %%
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -254,10 +256,10 @@ assert (race.lead <= race.lead_ci).all()
 race[["exact", "hierarchical", "coverage", "lead", "lead_ci"]].round(1)
 
 # %% [markdown]
-# They do not win. This is common with text, and worth knowing before you spend a night on a wrapper. A
-# large weight says that a term is decisive *when it occurs*, not that it occurs often, and with only 24
+# They do not win, which is worth knowing before you spend a night on a wrapper. There
+# are likely reasons. A large weight says that a term is decisive *when it occurs*, not that it occurs often, and with only 24
 # training patents in a class the weights are noisy. Nor does either model know that some wrong answers
-# are nearer than others. [Lesson 10](10_better_selectors.ipynb) builds a wrapper that does, and that one wins.
+# are nearer than others. [Lesson 10](10_better_selectors.ipynb) builds a wrapper that does, and that one does better.
 #
 # ## Would you get the same terms again?
 #

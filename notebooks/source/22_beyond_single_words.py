@@ -25,7 +25,19 @@ from hfslab import IPC, TermGroups, TermVectorizer, evaluate, load_patents
 from hfslab.evaluation import compare
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.text import texts_of
-from hfslab.views import COLOURS, SELECTOR_COLOURS, bars, chips, figure, live, progress, show, table, tiles
+from hfslab.views import (
+    COLOURS,
+    SELECTOR_COLOURS,
+    bars,
+    chips,
+    figure,
+    live,
+    progress,
+    show,
+    side_by_side,
+    table,
+    tiles,
+)
 
 # %% [markdown]
 # ## Phrases
@@ -90,7 +102,7 @@ SHOWN = ["exact", "hierarchical", "lead", "lead_ci"]
 unlimited, widths = {}, []
 for name, longest in [("words", 1), ("words and bigrams", 2)]:
     words = TfidfVectorizer(ngram_range=(1, longest), stop_words="english", min_df=2, sublinear_tf=True)
-    unlimited[name] = evaluate(make_pipeline(words, svm), patents)
+    unlimited[name] = evaluate(make_pipeline(words, svm), patents, progress=name)
     widths.append(len(words.fit(texts).vocabulary_))
 phrases = 100 * compare(unlimited, baseline="words")
 
@@ -174,7 +186,7 @@ assert round(len(terms), -3) == 7000 and 0.88 < share_alone(10 * len(terms) + 1)
 # Words on one subject turn up in the same patents. **Latent semantic analysis** (LSA) looks for such
 # patterns. Each of its features, or *components*, is a weighted sum of all the terms. The first is the one sum
 # from which the table of counts can be rebuilt best. The second does the same for what the first has missed,
-# and so on. The algebra that finds them is the *singular value decomposition*, hence the class's name.
+# and so on. The algebra that finds them is the *singular value decomposition*, hence `TruncatedSVD`.
 #
 # In this toy, the first patent says only *anode* and the third only *cathode*, so they have no term in
 # common. Will two components make them look alike?
@@ -190,7 +202,7 @@ toy = pd.DataFrame(
 squeezed = TruncatedSVD(2, random_state=0).fit_transform(toy)
 
 assert np.allclose(squeezed[0], squeezed[2])
-toy.assign(first=squeezed[:, 0], second=squeezed[:, 1]).round(2) + 0
+toy.assign(first=squeezed[:, 0], second=squeezed[:, 1]).round(2) + 0  # + 0 turns -0.0 into 0.0
 
 # %% [markdown]
 # They have become identical. Patent 2 uses both words, and that was enough to tie them into one component.
@@ -223,7 +235,7 @@ table(pd.DataFrame(ends).T)
 #
 # We have labels, so let us use them. For filing patents, two terms are interchangeable if they point to
 # the same classes, whether or not they ever meet. A term's **profile** is the share of its occurrences that
-# falls in each class. Below are the counts of four terms in three classes, the first two of which are
+# falls in each class. Below we turn counts into profiles, for four terms and three classes, the first two of which are
 # siblings under *electricity*.
 
 # %%
@@ -315,11 +327,19 @@ def browse(subclass="H01M", k=100):
     excess = values[inside].mean(axis=0) - values[~inside].mean(axis=0)
     lines = [IPC.parse(subclass).title]
     for number in np.argsort(-excess)[:4]:
-        lines.append(chips(terms[fitted[k].members_[number]], most=8))
+        members = terms[fitted[k].members_[number]]
+        lines += [f"Group {number}:", chips(members, most=6)]
     return lines
 
 
 live(browse, subclass=sorted(set(patents.label.str[:4])), k=SelectionSlider(options=list(fitted), value=100))
+
+# %% [markdown]
+# With few groups, each is a broad subject. With more, a subject splits into its parts. Here are the four
+# for `H04N`, television and video, when k is 100. Nobody told the method what any of these words mean.
+
+# %%
+side_by_side(browse("H04N"))
 
 # %% [markdown]
 # ## A race with 100 columns each
@@ -338,21 +358,21 @@ from sklearn.preprocessing import Normalizer
 
 hashing = HashingVectorizer(n_features=100, stop_words="english", alternate_sign=False, norm=None)
 models = {
-    "hashing": make_pipeline(hashing, tfidf, svm),
     "chi-square": make_pipeline(TermVectorizer(), SelectKBest(chi2, k=100), tfidf, svm),
+    "hashing": make_pipeline(hashing, tfidf, svm),
+    "LSA": make_pipeline(TermVectorizer(), tfidf, lsa, Normalizer(), svm),
     "groups, level 5 only": make_pipeline(TermVectorizer(), tfidf, TermGroups(100, weights={5: 1}), svm),
     "groups": make_pipeline(TermVectorizer(), tfidf, TermGroups(100), svm),
-    "LSA": make_pipeline(TermVectorizer(), tfidf, lsa, Normalizer(), svm),
 }
 outcomes = {}
 for name in progress(models, "Racing"):
     outcomes[name] = evaluate(models[name], patents)
-race = 100 * compare(outcomes, baseline="chi-square")
+race = 100 * compare(outcomes, baseline="chi-square").sort_values("hierarchical")
 race[SHOWN].round(1)
 
 # %% tags=["hide-input"]
 ax = figure(
-    f"With 100 columns, term groups beat single terms by {race.lead['groups']:.1f} points, and LSA by {race.lead['LSA']:.1f}",
+    f"Over 100 single terms, 100 groups gain {race.lead['groups']:.1f} points, and 100 LSA components {race.lead['LSA']:.1f}",
     x="hierarchical accuracy, held out (%), with 95% intervals",
     height=3.2,
 )
@@ -370,7 +390,8 @@ show(
 )
 
 # %% tags=["guard"]
-assert race.hierarchical.is_monotonic_increasing and race.hierarchical.max() < phrases.hierarchical["words"]
+assert list(race.index) == ["hashing", "chi-square", "groups, level 5 only", "groups", "LSA"]
+assert race.hierarchical.max() < phrases.hierarchical["words"]
 assert race.lead["groups"] > 2 * race.lead_ci["groups"] and race.lead["hashing"] < -10
 tree = compare(outcomes, baseline="groups, level 5 only").loc["groups"]
 assert tree.lead > tree.lead_ci and abs(race.exact["groups"] - race.exact["groups, level 5 only"]) < 2

@@ -184,6 +184,14 @@ examples = [
 live(file_it, example=examples, or_your_own=Textarea())
 
 # %% [markdown]
+# Here is the last example. A nearest class is always found, however far away it is. Only the low cosines warn
+# you that none of them fits.
+
+# %%
+assert (title_rows["embeddings"] @ embedder.transform(examples[-1:])[0]).max() < 0.2
+side_by_side(file_it(examples[-1], ""))
+
+# %% [markdown]
 # ## How many examples does it take?
 #
 # With labelled patents we can do better than titles: a class's prototype becomes the mean of its examples. That is

@@ -160,8 +160,8 @@ def filing_vocabulary() -> None:
     for criterion in ("information-gain", "chi2", "hp-entropy"):
         selector = HierarchicalSelector(train.vectors.shape[1], criterion=criterion)
         ranked[criterion] = selector.fit(train.vectors, train.labels).selected_
-    cuts = {(name, k): order[:k] for k in (1000, 5000) for name, order in ranked.items()}
-    for name, terms in {**cuts, "all": slice(None)}.items():
+    cuts = {f"{name}, {k}": order[:k] for k in (1000, 5000) for name, order in ranked.items()}
+    for name, terms in {**cuts, "all": np.arange(train.vectors.shape[1])}.items():
         model = TreeClassifier(n_neighbors=0, drift=True)
         model.fit(normalize(train.vectors[:, terms]), train.labels)
         found = model.suggest(normalize(test.vectors[:, terms]), 3, level=3)

@@ -1,6 +1,6 @@
 """The tree classifier."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from numbers import Real
 from typing import Any, Self
 
@@ -188,7 +188,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         deepest = dict(zip(sure.row, sure.path, strict=True))
         return [deepest.get(row, ()) for row in best.row.unique()]
 
-    def explain(self, x: Any, path: Path, feature_names: Sequence[Any] | None = None) -> pd.Series:
+    def explain(self, x: Any, path: Path, feature_names: Any = None) -> pd.Series:
         """How strongly each feature of one document speaks for a class, strongest first.
 
         `path` may stop at any level. A figure is the feature's value times its linear weights on
@@ -225,7 +225,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float32, reset=False)
         return self._scaled(X)
 
-    def _names(self, names: Sequence[Any]) -> np.ndarray:
+    def _names(self, names: Any) -> np.ndarray:
         if len(names) != self.n_features_in_:
             raise ValueError(f"there are {len(names)} names for {self.n_features_in_} features")
         return np.asarray(names)

@@ -42,8 +42,9 @@ def to_arrays(words: Words, scope: Scope, model: TreeClassifier) -> dict[str, np
     }
     arrays = {"header": np.frombuffer(json.dumps(header, default=str).encode(), dtype=np.uint8)}
     numbers = {"idf": words.weights, "calibration": model.calibration_, "sizes": model.sizes_}
-    for part in filter(None, (model.cascade_, model.neighbours_)):
-        numbers.update(part._asdict())
+    numbers.update(model.cascade_._asdict())
+    if model.neighbours_:
+        numbers.update(model.neighbours_._asdict())
     for name, value in numbers.items():
         if sparse.issparse(value):
             arrays.update({f"{name}.{key}": np.asarray(getattr(value, key)) for key in _MATRIX})

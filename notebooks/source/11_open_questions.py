@@ -103,12 +103,12 @@ show(
 # %%
 held_out = sweep.query("protocol == 'held-out'")
 
-assert np.ptp(held_out.coverage) > 0.15 and np.ptp(held_out.recall) < 0.04
+assert round(100 * np.ptp(held_out.coverage)) == 19 and round(100 * np.ptp(held_out.recall)) == 4
 (100 * held_out[["coverage", "accuracy", "recall"]].agg(["min", "max"])).round(1)
 
 # %% [markdown]
-# **Answer:** held out, weights move you a long way along the trade-off, but hardly change its product,
-# recall. Try to beat the frontier. Which level's weight will buy the most coverage?
+# **Answer:** held out, the weights move coverage by 19 points, but recall by only 4. Most of what they
+# gain in coverage, they lose in accuracy. Try to beat the frontier. Which level's weight will buy the most coverage?
 
 # %%
 Explorer(

@@ -14,7 +14,6 @@
 # %%
 import time
 
-import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.feature_selection import SelectKBest, chi2

@@ -36,7 +36,7 @@ def layer(name):
     return LAYER_OF[name if name in LAYER_OF else getattr(hfslab, name).__module__.split(".")[1]]
 
 
-@pytest.mark.parametrize("part", LAYER_OF)
+@pytest.mark.parametrize("part", sorted(LAYER_OF))
 def test_a_part_imports_nothing_from_above(part):
     for path in MODULES:
         if Path(path.relative_to(PACKAGE).parts[0]).stem == part:

@@ -17,6 +17,7 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from hfslab.cli import main
 from hfslab.course import graded
+from hfslab.course.class_list import read_students
 from hfslab.course.sources import lesson_sources, project_sources, runnable_sources
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.exercises.catalogue import checks_of, load
@@ -269,18 +270,32 @@ def test_handouts_hold_no_answers_and_a_late_student_changes_nobody_elses(term, 
     [
         (b"", "is empty"),
         (b"id\n", "no students"),
-        (b"ann\nbob", "a column called id"),
-        (b"id;name\nann;Ann", "commas"),
+        (b"ann\nbob", "not a table with a header"),
+        (b"name,email\nAnn,ann@example.org", "a column called id"),
         (b"id\nann\nAnn", "twice"),
         (b"id\n../ann", "cannot name a folder"),
-        (b"id,name\n,Ann", "cannot name a folder"),
-        (b"id,name\nann,Ren\xe9e", "not UTF-8"),
+        (b"id,name\nbob,Bob\n,Ann", "line 3 cannot name a folder"),
+        (b"id,first_name\nann,Ren\xe9e", "not UTF-8"),
     ],
 )
 def test_a_bad_class_list_is_refused(tmp_path, capsys, content, says):
     (tmp_path / "class.csv").write_bytes(content)
     assert hfslab("graded", tmp_path / "t", "--students", tmp_path / "class.csv", "--secret", "s")
     assert says in capsys.readouterr().err and not (tmp_path / "t").exists()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,last_name\n007,Ash\ns2,Birch",
+        "\ufeffID;Last name\r\n007;Ash\r\n;\r\ns2;Birch\r\n",
+        "Class list, autumn\n\nSurname\tStudent ID\tRoom\nAsh\t007\t1\nBirch\t s2\t1\n",
+    ],
+)
+def test_a_class_list_reads_the_same_however_it_was_saved(tmp_path, content):
+    (tmp_path / "class.csv").write_bytes(content.encode())
+    students = read_students(tmp_path / "class.csv")
+    assert students.to_dict("list") == {"id": ["007", "s2"], "last_name": ["Ash", "Birch"]}
 
 
 # The bake-off

@@ -32,7 +32,7 @@ def add_commands(commands: Any) -> None:
 
     sub = add("graded", _graded, "write an nbgrader course with a variant for each student")
     sub.add_argument("folder", type=Path)
-    sub.add_argument("--students", type=Path, required=True, help="a CSV file with a column id")
+    sub.add_argument("--students", type=Path, required=True, help="a table with a column id")
     sub.add_argument("--secret", help=_SECRET)
     sub.add_argument(
         "--source", type=Path, nargs="+", default=[], help="your own, in place of the projects"
@@ -82,9 +82,9 @@ def _build(args: argparse.Namespace) -> str:
 
 
 def _graded(args: argparse.Namespace) -> str:
+    from hfslab.course.class_list import read_students
     from hfslab.course.graded import write_graded
     from hfslab.course.own import verify
-    from hfslab.course.register import read_students
 
     students, secret, own = read_students(args.students), _secret(args), _sources(args.source)
     for source in own:

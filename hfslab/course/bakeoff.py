@@ -12,7 +12,6 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.coursedir import CourseDirectory
 
-from hfslab._writing import whole_file
 from hfslab.corpus import load_patents
 from hfslab.course.assignments import grade_id
 from hfslab.course.editions import solved
@@ -24,6 +23,7 @@ from hfslab.evaluation.metrics import matching_levels
 from hfslab.exercises import Entry, disguise
 from hfslab.exercises.catalogue import CHECK_CALL, load
 from hfslab.exercises.kinds import Settings
+from hfslab.exports.saving import save_table
 from hfslab.hierarchy import IPC
 from hfslab.text import texts_of
 
@@ -71,8 +71,7 @@ def bake_off(
         report(f"{student}: {results[student].status}")
 
     board = leaderboard(results, truth, pd.Series(job["labels"]).mode()[0], entry.points)
-    with whole_file(course / "leaderboard.csv") as file:
-        board.to_csv(file, index=False, float_format="%.4g", encoding="utf-8-sig")
+    save_table(board.round(4), course / "leaderboard.csv")
     _enter_marks(course, assignment, source.stem, exercise, board[board.entry != OURS])
     return board
 

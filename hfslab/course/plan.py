@@ -31,7 +31,7 @@ WEEKS = (
     ),
     Week(2, "The standard toolbox", ("primers/entropy", "20", "21")),
     Week(3, "The paper's method", ("03", "04", "05", "06", "08", "projects/2")),
-    Week(4, "An honest test", ("09", "11", "12", "projects/3")),
-    Week(5, "Better features", ("10", "22", "23", "projects/4")),
+    Week(4, "An honest test", ("09", "10", "11", "projects/3")),
+    Week(5, "Better features", ("22", "23", "12", "projects/4")),
     Week(6, "Classifying with the tree", ("24", "25", "18", "projects/5")),
 )

@@ -4,19 +4,15 @@ import hashlib
 import hmac
 import json
 import random
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
-
 from hfslab._writing import whole_file
 
 _FILE = "register.json"
-_ID = re.compile(r"\w([\w.@-]*\w)?")
 
 
 @dataclass
@@ -77,30 +73,3 @@ def deal(variants: Mapping[str, Sequence[Any]], place: int, key: str) -> dict[st
         random.Random(f"{key} {name} {round_}").shuffle(pack)
         settings[name] = pack[card]
     return settings
-
-
-def read_students(path: Path) -> pd.DataFrame:
-    """A class list in nbgrader's form: a CSV file with a column `id`, and perhaps names."""
-    try:
-        table = pd.read_csv(path, dtype=str, keep_default_na=False, index_col=False)
-    except UnicodeDecodeError as error:
-        raise ValueError(f"{path} is not UTF-8: save it as CSV UTF-8") from error
-    except pd.errors.EmptyDataError as error:
-        raise ValueError(f"{path} is empty: it needs a column called id") from error
-    table = table.rename(columns=lambda name: name.strip().lower()).map(str.strip)
-    if "id" not in table:
-        raise ValueError(
-            f"{path} needs a column called id, and commas between columns. "
-            f"Its first line reads: {','.join(table.columns)}"
-        )
-    table = table[(table != "").any(axis=1)]
-    if table.empty:
-        raise ValueError(f"{path} lists no students")
-    for student, repeated in zip(table.id, table.id.str.lower().duplicated(), strict=True):
-        if not _ID.fullmatch(student):
-            raise ValueError(
-                f"the id {student!r} cannot name a folder: use letters, digits and . _ @ -"
-            )
-        if repeated:
-            raise ValueError(f"{path} lists {student} twice")
-    return table

@@ -107,8 +107,8 @@ print(f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage 
 # | 1. Labels, terms and classifiers | [01](01_ipc_hierarchies.ipynb), [02](02_from_patents_to_terms.ipynb), the primers on [linear classifiers](primers/linear_classifiers.ipynb) and [cross-validation](primers/cross_validation.ipynb), [07](07_evaluation.ipynb) | [From text to class counts](projects/1_class_counts.ipynb) |
 # | 2. The standard toolbox | The primer on [entropy](primers/entropy.ipynb), [20](20_textbook_scores.ipynb), [21](21_let_the_model_choose.ipynb) | |
 # | 3. The paper's method | [03](03_hp_entropy.ipynb), [04](04_proportional_strategy.ipynb), [05](05_weighted_summed_strategy.ipynb), [06](06_tficf.ipynb), [08](08_the_experiment.ipynb) | [The paper's method](projects/2_the_papers_method.ipynb) |
-# | 4. An honest test | [09](09_does_it_generalise.ipynb), [11](11_open_questions.ipynb), [12](12_another_hierarchy.ipynb) | [An honest test](projects/3_an_honest_test.ipynb) |
-# | 5. Better features | [10](10_better_selectors.ipynb), [22](22_beyond_single_words.ipynb), [23](23_do_we_still_need_terms.ipynb) | [A better selector](projects/4_a_better_selector.ipynb) |
+# | 4. An honest test | [09](09_does_it_generalise.ipynb), [10](10_better_selectors.ipynb), [11](11_open_questions.ipynb) | [An honest test](projects/3_an_honest_test.ipynb) |
+# | 5. Better features | [22](22_beyond_single_words.ipynb), [23](23_do_we_still_need_terms.ipynb), [12](12_another_hierarchy.ipynb) | [A better selector](projects/4_a_better_selector.ipynb) |
 # | 6. Classifying with the tree | [24](24_let_the_tree_decide.ipynb), [25](25_file_any_patent.ipynb), [18](18_what_should_i_use.ipynb) | [An original system](projects/5_an_original_system.ipynb) |
 #
 # ### The paper, in two weeks

@@ -26,18 +26,21 @@ table(patents[["id", "label", "title"]].head())
 # %% [markdown]
 # ## Steer the method
 #
-# Each level of the tree has its own opinion about which words, or [terms](reference/glossary.ipynb#term), are best. A slider
-# sets how much say that level gets. Watch two figures:
+# Each level of the tree has its own opinion about which words, or
+# [terms](reference/glossary.ipynb#term), are best. A slider sets how much say that level gets, from
+# level 1 at the top of the tree (the broad *sections*) to level 5 at the bottom (the narrow
+# *subgroups*). Watch two figures:
 #
 # - [Coverage](reference/glossary.ipynb#coverage): the share of patents that contain at least one chosen term. The rest are invisible
-#   to the classifier. A patent with several labels counts once for each.
+#   to the *classifier*, the program that does the filing. A patent with several labels counts once
+#   for each.
 # - [Accuracy](reference/glossary.ipynb#accuracy): among the patents that it can see, the share that it files correctly.
 #
 # Run the cell. The first time, it takes a few seconds to read the patents. Then **drag *1 section*
 # to the right, and *5 subgroup* to the left.** Can you raise both figures at once?
 #
-# *Traditional*, the grey dot, is what you get by ignoring the upper levels. The other two figures, and the
-# stars, can wait for lesson 07.
+# *Traditional*, the grey dot, is what you get by ignoring the upper levels. The other two figures,
+# the stars and the words *paper protocol* can wait for lesson 07.
 
 # %%
 Explorer(patents, controls=["weights"])

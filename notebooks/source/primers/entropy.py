@@ -148,7 +148,8 @@ entropy = check_or_borrow("entropy.1", entropy)
 #
 # Our 2,400 real patents do fall into eight trays of equal size. They are the *subclasses* of the patent
 # classification, such as `H01M` for batteries and fuel cells, and the first four characters of a label
-# name them. So before you read a word, you are 3 bits short.
+# name them. So before you read a word, you are 3 bits short. (The rest of the course calls any such
+# tray a *class*.)
 #
 # Now keep only the patents that contain a given word, and count how many of those are in each tray.
 # `TermVectorizer`, from [lesson 02](../02_from_patents_to_terms.ipynb), makes a table `X` with a row for

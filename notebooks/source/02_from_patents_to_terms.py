@@ -56,7 +56,7 @@ chips(word for word, part in content)
 # %% [markdown]
 # *Other* is an adjective and *are* is a verb, but neither tells one patent from the next. **Step 3**
 # drops such [stop words](reference/glossary.ipynb#stop-word), by looking them up in a ready-made *stop list*. Ours is the
-# English one that comes with scikit-learn.
+# English one that comes with scikit-learn, Python's usual library for machine learning.
 
 # %%
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -97,8 +97,8 @@ def extract(text, drop_stop_words=True, use_lemmas=True):
 live(extract, text=Textarea(sentence), drop_stop_words=True, use_lemmas=True)
 
 # %% [markdown]
-# Tagger and lemmatiser are arguments, so you can pass `nltk.pos_tag` or a stemmer instead. The
-# defaults need no download.
+# The tagger and the lemmatiser are arguments of `TermVectorizer`, so you can swap in others, such
+# as those of the language library NLTK (exercise 2.3). The defaults need no download.
 #
 # ## What a stop list costs
 #
@@ -153,9 +153,10 @@ table(pd.DataFrame(rows, columns=["stop word", "patents", "commonest subclass", 
 #
 # ## All the patents: a sparse matrix
 #
-# Now the titles and abstracts of the whole corpus. Each patent gets a row, each term a column, and
-# each cell says how often the term occurs. That row is the patent's [vector](reference/glossary.ipynb#vector), and the list of
-# all the columns is the *vocabulary*. `fit_transform` does two jobs: it *fits*, by finding the vocabulary,
+# Now the titles and abstracts of the whole *corpus*, our collection of 2,400 patents. Each patent
+# gets a row, each term a column, and each cell says how often the term occurs. That row is the
+# patent's [vector](reference/glossary.ipynb#vector), and the list of all the columns is the
+# *vocabulary*. `fit_transform` does two jobs: it *fits*, by finding the vocabulary,
 # and it *transforms*, by counting. By custom, the table that it returns is called `X`.
 
 # %%
@@ -197,12 +198,14 @@ show(
 )
 
 # %% [markdown]
-# A few terms are in a great many patents, and a great many terms are in very few. Nearly all text is like
+# The upright axis has a *log scale*: its marks stand for 1, 10, 100 and 1,000 patents. A few terms
+# are in a great many patents, and a great many terms are in very few. Nearly all text is like
 # this. Remember that long flat tail: it decides the story of this course.
 #
 # ## Zero vectors
 #
-# [Feature selection](reference/glossary.ipynb#feature-selection) keeps k columns and throws the rest away. With fewer columns a classifier is
+# [Feature selection](reference/glossary.ipynb#feature-selection) keeps some of the columns and
+# throws the rest away. The number kept is called k. With fewer columns a classifier is
 # smaller and quicker, and a person can read what it relies on. But a patent with none of the kept terms
 # becomes a row of zeros, and no classifier can do anything with it. The share of rows that are *not*
 # all zero is the [coverage](reference/glossary.ipynb#coverage).
@@ -287,8 +290,11 @@ check("2.2", document_frequency)
 
 # %% [markdown]
 # ### 2.3 Investigate
-# A *stemmer* chops endings off instead of looking words up. Pass NLTK's `PorterStemmer` as the
-# lemmatiser. How much smaller does the vocabulary get, and what does it wrongly merge?
+# A *stemmer* chops endings off instead of looking words up. After
+# `from nltk.stem import PorterStemmer`, `PorterStemmer().stem(word)` gives a word's stem. Wrap that
+# in a function of `word` and `part`, like `unchanged` above, and pass it to `TermVectorizer` as
+# `lemmatizer`. How much smaller does the vocabulary of `texts` get, and what does the stemmer
+# wrongly merge?
 
 # %% exercise="2.3"
 ### BEGIN SOLUTION

@@ -37,7 +37,8 @@ from hfslab.views import (
 # the term gives the class away. If they spread evenly, it tells us nothing.
 #
 # [Entropy](reference/glossary.ipynb#entropy) turns that spread into one number. Let $p_k$ be the share of those patents that is
-# in class $k$, so that the shares add up to 1. Each class adds $-p_k \log_2 p_k$, where $\log_2$ is the
+# in class $k$, so that the shares add up to 1. (Here $k$ only numbers the classes. It is not lesson
+# 02's number of terms.) Each class adds $-p_k \log_2 p_k$, where $\log_2$ is the
 # logarithm to base 2:
 #
 # $$\text{entropy} = -\sum_k p_k \log_2 p_k$$
@@ -263,7 +264,8 @@ show(
 
 # %% [markdown]
 # In the figure, *fuel* and *battery* lie below other terms that are as common, so the score does notice
-# that they keep to a few classes. But rarity counts for more.
+# that they keep to a few classes. But rarity counts for more. At the far right, *method* is so
+# common that it is over the hill in many classes, and so it beats *device*.
 #
 # Is it a fault to prefer rare terms? We will follow the paper faithfully for now, and put that to
 # the test in [lesson 09](09_does_it_generalise.ipynb).

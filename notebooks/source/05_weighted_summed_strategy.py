@@ -23,6 +23,8 @@ from hfslab.views import COLOURS, LEVEL_COLOURS, bars, colour_of, figure, live, 
 #
 # Quotas are like letting each judge on a panel name some winners. The other way to run a contest is to add
 # up all the judges' marks, and make one ranking. The weights then say how much each judge counts.
+# As with quotas, only their ratios matter: doubling them all doubles every total, and keeps the
+# order.
 #
 # So multiply a term's score at each level $a$ by that level's weight $w_a$, and add up. The paper calls
 # this the term's *aggregate* score. We keep the k terms for which it is lowest:
@@ -163,9 +165,10 @@ Explorer(patents, controls=controls, strategy="weighted", weights=weightings["W-
 # ## Exercises
 #
 # ### 5.3 Investigate
-# Give the levels a more equal say, with weights of `1 / spread`. How many terms does that selection
-# share with the traditional one, compared with W-1? What about the *ranks* of the scores, summed?
-# `ranking(values)` gives the positions of the values, from the lowest up.
+# Give the levels a more equal say, with weights of `1 / spread`. How many of its 1,000 terms does
+# that selection share with `traditional`, compared with W-1? Then try another way: replace each
+# score by its *rank* within its level, and add up each term's five ranks. To find the column
+# numbers of the 1,000 lowest sums, use `ranking(sums)[:1000]`.
 
 # %% exercise="5.3"
 ### BEGIN SOLUTION

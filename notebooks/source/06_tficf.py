@@ -20,7 +20,8 @@ from hfslab.views import COLOURS, bars, figure, live, show, side_by_side
 # %% [markdown]
 # ## Six documents by hand
 #
-# Selection decided which columns to keep. *Weighting* decides what number to write in each cell. The
+# Selection decided which columns to keep. *Weighting* decides what number to write in each cell.
+# (These are the weights of terms, not the weights of levels from lessons 04 and 05.) The
 # plain count is a start, since a patent that says *fuel* again and again is probably about fuel. But one
 # mention of a telling term should outweigh several of an idle one.
 #
@@ -165,9 +166,9 @@ assert new_vectors[:, unseen].nnz == 0
 # ## Exercises
 #
 # ### 6.3 Investigate
-# One stray patent is enough to make a class "use" a term. Which terms weigh 0 in `exp1`? How many do
-# in `exp2`, which has four times the patents in the same 80 classes? What does that say about TFICF
-# on a very large corpus?
+# One stray patent is enough to make a class "use" a term. Which terms weigh 0 in `exp1`? How many
+# do in `load_patents("exp2")`, which has four times the patents in the same 80 classes? What does
+# that say about TFICF on a very large corpus?
 
 # %% exercise="6.3"
 ### BEGIN SOLUTION

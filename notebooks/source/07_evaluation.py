@@ -98,8 +98,8 @@ print(f"{len(patents):,} patents make {len(labels):,} vectors")
 #    class, and predicts the class with the highest weighted sum. The paper uses an SVM without saying
 #    which kind. Linear is the usual one for text.
 #
-# For now we score the pipeline on the vectors that it learned from, as the paper seems to. If that
-# worries you, good: we will come back to it.
+# For now we score the pipeline on the vectors that it learned from, as the paper seems to. That is
+# the *paper protocol*. If it worries you, good: we will come back to it.
 
 # %%
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -142,7 +142,11 @@ table(100 * results.rename_axis("%, paper protocol"), digits=1)
 
 # %% [markdown]
 # There is the opening puzzle. The rare terms are never wrong, but they answer for fewer than one vector in
-# five. The common terms are wrong more often than not, and still get over twice as many vectors right.
+# five. The common terms are wrong more often than not, and still get over twice as many vectors
+# right.
+#
+# The rare terms cover less here than in lesson 02, because we now count vectors. A term from one
+# patent with three labels is in three vectors. So the rarest all come from patents with one label.
 #
 # ## Where do the errors occur?
 #
@@ -289,10 +293,10 @@ show(
 )
 
 # %% [markdown]
-# Both look worse on new patents, and the order of the two has flipped. A term that occurs in one patent
-# lets the classifier recognise that patent again, and is of little use for any other. The paper protocol
-# rewards such memory, and the held-out protocol does not. So a figure means nothing until you know its
-# protocol, and in this course we always name it.
+# Both are less accurate on new patents, and the order of the two has flipped. A term that occurs in
+# one patent lets the classifier recognise that patent again, and is of little use for any other.
+# The paper protocol rewards such memory, and the held-out protocol does not. So a figure means
+# nothing until you know its protocol, and in this course we always name it.
 
 # %% [markdown]
 # ## Exercises

@@ -26,8 +26,8 @@ from hfslab.views import STRATEGY_COLOURS, bars, panels, show, table
 #
 # The experiment changes just one link, the choosing, so that any difference must come from there. The
 # paper's Table 2 lists eleven *settings*: the traditional baseline, five sets of quotas (P) and five sets
-# of weights (W). The quotas below are for k = 1,000 terms on 2,400 patents. They double for the paper's
-# second run, with k = 2,000 on 9,600.
+# of weights (W). The quotas below are for k = 1,000 terms on 2,400 patents (`exp1`). They double
+# for the paper's second run, with k = 2,000 on 9,600 (`exp2`).
 
 # %%
 design = pd.DataFrame({name: setting["weights"] for name, setting in table_2().items()}).fillna(0)
@@ -67,7 +67,8 @@ table(format_table(ours["exp2"])[shown].rename_axis("exp2, ours"))
 # The paper's results are its Tables 3 and 4. A picture makes them easier to compare with ours. Each dot is
 # a setting, placed by its coverage and its accuracy, so the best place to be is the top right. If the
 # paper's pattern holds, the red dots (sums) will sit high and to the left, and the blue ones (quotas) low
-# and to the right. Watch the grey diamond too: does either strategy get *above* the baseline?
+# and to the right. Watch the grey diamond too: does either strategy get *above* the baseline? Each
+# panel has its own scale for coverage.
 
 
 # %% tags=["hide-input"]
@@ -162,11 +163,13 @@ assert ours["exp2"].accuracy["W-1":"W-5"].idxmin() == "W-3"
 #
 # Be careful with that second half. **No sum is more accurate than our baseline**, which is right on every
 # vector that it covers. Sums do not *gain* accuracy here. At best they keep it. They lose less than quotas do, because
-# they stay closer to level 5's choice, as you saw in lesson 05.
+# they stay closer to level 5's choice, as you saw in lesson 05. Quotas reach more patents with
+# several labels (lesson 04). Such a patent's vectors are identical, so they get one answer, and
+# only one of them can be right.
 #
 # So the last three claims fail. Two need room above the baseline, and ours leaves none. One of those,
 # that both strategies raise hierarchical accuracy, also fails in the paper's own Table 4. As for the last,
-# the five sums are all about level, except that the top-heavy W-3 falls behind on `exp2`.
+# the five sums are about equally accurate, except that the top-heavy W-3 falls behind on `exp2`.
 #
 # A perfect baseline is no cause for cheering. It is the clue that lesson 09 follows.
 #
@@ -175,7 +178,7 @@ assert ours["exp2"].accuracy["W-1":"W-5"].idxmin() == "W-3"
 # Four controls are new.
 #
 # - **criterion** swaps hp-entropy for another score. Lessons 10 and 20 explain them.
-# - **min. documents** bars terms that occur in fewer patents than this.
+# - **min. documents** bars terms that occur in fewer patents than this. In code it is `min_df`.
 # - **protocol** switches to held-out patents, as in lesson 07.
 # - **corpus** switches to the 9,600 patents, where each move takes a little longer.
 #
@@ -189,7 +192,9 @@ Explorer(load_patents("exp1"))
 # ## Exercises
 #
 # ### 8.2 Write the function
-# `results` is a table like ours. Return the names of the settings whose accuracy is **significantly
+# `results` is a table like `ours["exp1"]`, with the settings' names as its index. The baseline's
+# row is `"Traditional"`, and the columns that you need are `accuracy` and its P-value,
+# `accuracy_p`. Return the names of the settings whose accuracy is **significantly
 # better** than the traditional one, at P < 0.05.
 
 
@@ -234,7 +239,7 @@ for claim, holds in verdicts_on(results).items():
 # The figures above suggest a claim of our own: *whatever a setting gains in coverage, it pays for in
 # accuracy*. Test it pair by pair. Take every pair of rows of `results` whose coverages differ. The pair
 # *trades off* if the row with more coverage has strictly lower accuracy. Return the share of those pairs
-# that trade off. There is always at least one pair.
+# that trade off. The columns are `coverage` and `accuracy`, and there is always at least one pair.
 
 
 # %% exercise="8.4"

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Primer · Cross-validation and intervals
 #
-# You change one setting of a classifier, and its accuracy on your test rises by a few points. **Is it
-# really better, or were you lucky in the patents that you tested it on?**
+# You change one setting of a classifier, and its accuracy on your test rises by a few *points*, say
+# from 50% to 54%. **Is it really better, or were you lucky in the patents that you tested it on?**
 #
 # **In 15 minutes you will learn to**
 # - test on every patent, yet never on one that the classifier has seen, by

@@ -73,7 +73,7 @@ EXERCISES = {
     ),
     "9.3": Investigation(
         hints=[
-            "Shuffle the column `label`, and drop `labels` so that both protocols use it.",
+            "`np.random.default_rng(0).permutation(patents.label)` gives the labels, shuffled.",
             "Evaluate the same selector with `Study(shuffled, protocol)`.",
         ]
     ),
@@ -132,7 +132,7 @@ QUIZ = [
             "Its pattern replicates, but does not measure new patents": (
                 "The figures are real. They answer a narrower question than a reader may think."
             ),
-            "Its figures are made up": "We reproduced Table 1, the P-values and the headline.",
+            "Its figures are made up": "We reproduced Table 1, the P-values and the trade-off.",
             "Hierarchies cannot help in selecting terms": ("We have tested one score, not the idea."),
         },
     ),

@@ -59,8 +59,9 @@ assert totals == [4677]
 totals
 
 # %% [markdown]
-# Only one total fits, and it is nearly twice the number of patents. Patents have about that many
-# labels, so a vector is most likely a **(patent, label) pair**.
+# Only one total fits, and it is nearly twice the number of patents. Many patents have several
+# labels (our own 2,400 have 3,799 between them), so a vector is most likely a **(patent, label)
+# pair**.
 #
 # That holds one more clue. A test set would be a fraction of the vectors, yet this total is larger than
 # the corpus. Folds would also score every vector, but the paper mentions neither a test set nor folds.
@@ -71,7 +72,7 @@ totals
 #
 # With the total, we know how many vectors each setting covered and got right. So we can write each row
 # as a list of ones and zeros, and try a test on it. A one-sided Welch t-test, which is `p_value`, gives
-# back the published P-values to within 3%, across ten orders of magnitude.
+# back all ten of Table 3's P-values for accuracy, to the last printed digit.
 
 # %% tags=["aside"]
 # The published P-values, beside ours
@@ -87,7 +88,7 @@ pd.DataFrame({"published": paper.accuracy_p[1:], "our guess": guess}).map("{:.3e
 #
 # Now we run the eleven settings twice: as the paper seems to have done, and on five held-out folds.
 # `groups="family"` keeps near-copies of a patent in one fold, and you will see below why that matters.
-# Under the paper protocol, accuracy came close to 100%. What do you expect on held-out patents?
+# Under the paper protocol, accuracy ran from 67% to 100%. What do you expect on held-out patents?
 
 # %%
 patents = load_patents("exp1")
@@ -187,9 +188,9 @@ table(ties.rename_axis("fold"))
 # Here is a tempting one: select the terms once, on all the patents, and split afterwards. The classifier
 # never sees the test fold, so what could go wrong?
 #
-# We try it with chi-square, a score that does well on unseen patents. `FrozenEstimator` stops a selector
-# from being fitted again, so every fold has to use the terms that were chosen on all the patents. Which
-# row will be higher?
+# We try it with chi-square, a textbook score for terms that does well on unseen patents (lesson
+# 10). `FrozenEstimator` stops a selector from being fitted again, so every fold has to use the
+# terms that were chosen on all the patents. Which row will be higher?
 
 # %%
 from sklearn.frozen import FrozenEstimator
@@ -369,7 +370,8 @@ check("9.2", picked_by_tie)
 # %% [markdown]
 # ### 9.3 Investigate
 # The strongest test for memorising: shuffle the labels among the patents, so that there is nothing to
-# learn. What accuracy does each protocol report now?
+# learn. Shuffle the column `label`, and drop `labels`, or the paper protocol will still read the
+# true ones. What accuracy does each protocol report now for W-1?
 
 # %% exercise="9.3"
 ### BEGIN SOLUTION

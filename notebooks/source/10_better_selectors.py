@@ -193,7 +193,9 @@ chips(by_greedy, SELECTOR_COLOURS["greedy"])
 # A patent with none of the chosen terms now scores 0, so that nobody gains by skipping the hard ones.
 # `exact` and `hierarchical` are thus the two accuracies over **all** patents. Two entrants mark the
 # ends of the scale: random terms are the [control](reference/glossary.ipynb#control), which any method
-# should beat, and all terms show what we give up by selecting. Where will hp-entropy finish?
+# should beat, and all terms show what we give up by selecting. *Document frequency* keeps the
+# commonest terms, and *min_df 5* bars those in fewer than five patents. Where will hp-entropy
+# finish?
 
 # %%
 outcomes = {}
@@ -286,9 +288,9 @@ assert (small.hierarchical < small.corpus.map(everything) - 0.01).all()
 assert (sweep.query("selector == 'greedy' and k >= 1000").lead < 0.01).all()
 
 # %% [markdown]
-# Greedy selection pays when terms are scarce. By k = 1,000 its lead is under a point, and no selector
-# has yet come within a point of using every term. The first hundred terms do most of the work, and the
-# last points are spread thinly over thousands of rare ones.
+# Greedy selection pays when terms are scarce. By k = 1,000 its lead is under a point. It takes more
+# terms than that for any selector to come within a point of using them all. The first hundred terms
+# do most of the work, and the last points are spread thinly over thousands of rare ones.
 #
 # ## What does the tree itself add?
 #
@@ -333,7 +335,9 @@ show(
 )
 
 # %% [markdown]
-# So Chen and Chiu's central idea is right: when terms are scarce, the upper levels help to choose them.
+# The black lines are paired 95% intervals. On `exp1` at k = 100, the tree earns about two of the
+# 2.8 points by which greedy led chi-square. So Chen and Chiu's central idea is right: when terms
+# are scarce, the upper levels help to choose them.
 #
 # *How* do they help? A score over all patents is the coverage times the mean credit of the covered
 # patents, so it can rise in two ways. More patents may get an answer at all, or the answers may land

@@ -108,7 +108,8 @@ assert round(100 * np.ptp(held_out.coverage)) == 19 and round(100 * np.ptp(held_
 
 # %% [markdown]
 # **Answer:** held out, the weights move coverage by 19 points, but recall by only 4. Most of what they
-# gain in coverage, they lose in accuracy. Try to beat the frontier. Which level's weight will buy the most coverage?
+# gain in coverage, they lose in accuracy. Try to beat the frontier of the right-hand panel. Which
+# level's weight will buy the most coverage?
 
 # %%
 Explorer(
@@ -170,15 +171,17 @@ show(
 # %% [markdown]
 # **Answer:** size matters. A thousand fingerprints cover an ever smaller share of a growing corpus.
 #
-# And here is a point for the authors. In the two small samples W-1 *does* beat the traditional strategy,
-# as they reported. Unlike `exp1`, a random sample has some very small classes, where a few documents
-# are enough to give a term a low hp-entropy (lesson 03). That claim depends on the corpus.
+# And here is a point for the authors. In the two small samples W-1 *is* more accurate than the
+# traditional strategy, as they reported. Unlike `exp1`, a random sample has some very small
+# classes, where a few documents are enough to give a term a low hp-entropy (lesson 03). That claim
+# depends on the corpus.
 #
 # ## 4. TF divided by the most frequent term: `weighting=`
 #
 # From here on we hold patents out, and use chi-square, a selector that generalises.
 #
-# A long abstract has larger counts than a short one, so its vector is longer, and it shouts. The paper
+# A long abstract has larger counts than a short one, so its vector is longer, and it shouts. (A
+# vector's *length* is the square root of the sum of its squared numbers.) The paper
 # suggests dividing each patent's counts by its largest count, which is `"tficf-max"`. Our studies already
 # have another cure, `normalize=True`, which scales every vector to length 1. We try all four
 # combinations, and measure the share of patents that are exactly right. Will the two cures add up?
@@ -201,8 +204,8 @@ assert np.ptp(tf["unit length"]) < 0.1 and tf["not scaled"]["tficf-max"] > tf["n
 table(tf.rename_axis("exactly right (%)"), digits=1)
 
 # %% [markdown]
-# **Answer:** it helps raw vectors a lot, and makes no difference to unit ones. Both steps multiply a
-# whole row by one number, so the second undoes the first.
+# **Answer:** dividing by the largest count helps unscaled vectors a lot, and makes no difference to
+# those of length 1. Both steps multiply a whole row by one number, so the second undoes the first.
 #
 # ## 5. Other correctness scores: `credit=`
 #
@@ -251,7 +254,8 @@ table(100 * prf.rename_axis("prediction"), digits=1)
 
 # %% [markdown]
 # **Answer:** the scale moves the figures, but not the winner. With full symbols, all three standard
-# measures *equal* the paper's. They part only when a prediction may stop early.
+# measures *equal* the paper's hierarchical accuracy. They part only when a prediction may stop
+# early.
 #
 # ## 6. Other classifiers: `classifier=`
 #
@@ -280,8 +284,9 @@ table(trials.rename_axis("accuracy (%)"), digits=1)
 # **Answer:** the SVM is not the cause. Every classifier memorises the fingerprints, and none can
 # generalise from them.
 #
-# The paper's last question, about using claims as well as abstracts, needs text that our corpus lacks.
-# With an export of your own, `read_patents(path, text_column="Claims")` lets you try it.
+# The paper's last question, about using a patent's *claims* (the legal statement of what it
+# protects) as well as its abstract, needs text that our corpus lacks. With an export of your own,
+# `read_patents(path, text_column="Claims")` lets you try it.
 #
 # ## Exercises
 #

@@ -100,7 +100,8 @@ print(f"{odds_ratio(12, 8, 8, 72):.2f}")
 # **4. [Information gain](reference/glossary.ipynb#information-gain)** is the doubt that the term
 # removes. Before you look at a patent, your doubt about whether it is in the class is the entropy of the
 # bottom row, 20 against 80. After looking, you are in the first row or the second, and your doubt is that
-# row's entropy. Weigh each row by how often you land in it, and see how much the doubt has fallen:
+# row's entropy. Weigh each row by how often you land in it, and see how much the doubt has fallen.
+# $H$ is the entropy of a row's two counts:
 #
 # $$\text{IG} = H(a+c,\, b+d) - \frac{a+b}{n} H(a, b) - \frac{c+d}{n} H(c, d)$$
 #
@@ -242,10 +243,11 @@ assert odds_ratio(1, 0, 19, 80) > 0.99 * odds_ratio(12, 8, 8, 72)
 assert chi_square(0, 60, 20, 20) > 25 and odds_ratio(0, 60, 20, 20) < 0
 
 # %% [markdown]
-# Mutual information and the odds ratio measure how *strong* a link looks, and care little how much
-# evidence there is for it. To the odds ratio, a term seen once is as good as *anode*. Chi-square and
-# information gain grow with the evidence. They also reward the fourth case, since a term that rules the
-# class *out* is telling too, while the other two reward only terms that speak *for* it.
+# Mutual information measures how *strong* a link looks, however little evidence there is for it.
+# The odds ratio does climb, but it starts high: to it, a term seen once is as good as *anode*.
+# Chi-square and information gain start near 0, and grow with the evidence. They also reward the
+# fourth case, since a term that rules the class *out* is telling too, while the other two reward
+# only terms that speak *for* it.
 #
 # ## Real patents
 #
@@ -268,10 +270,12 @@ def cut(labels, level):
 
 
 # %% [markdown]
-# A label such as `H01M 10/60` is a path through five [levels](reference/glossary.ipynb#level), and `cut`
-# stops it at one of them. At level 3 there are eight classes. One is `H01M`, batteries and fuel cells. Here
-# are its best terms by each score, with the number of patents that contain them. (The star in
-# `score(*tables(...))` hands over the four results as four arguments.) Which score will make the worst list?
+# A label such as `H01M 10/60` is a path through five [levels](reference/glossary.ipynb#level):
+# section, class, subclass, group and subgroup. `cut` stops it at one of them. At level 3 our
+# patents fall into eight subclasses. One is `H01M`, batteries and fuel cells. Here are its best
+# terms by each score, with the number of patents that contain them. (The star in
+# `score(*tables(...))` hands over the four results as four arguments.) Which score will make the
+# worst list?
 
 # %%
 patents = load_patents("exp1")
@@ -349,8 +353,9 @@ assert results["average"]["coverage"] > results["maximum"]["coverage"] + 0.1
 # `exact` is the percentage of all patents that get the right label, and `hierarchical` gives a fifth of a
 # point for each right level. The average wins by a long way, and `coverage` says why. The maximum likes
 # a term that marks a handful of patents in one small class. With only 100 such terms, many patents
-# contain none, and the classifier can only guess. The average also credits a term that is shared by a
-# whole family of classes.
+# contain none, and the classifier can only guess. (A `Study` gave such patents no prediction.
+# `evaluate` scores the guess.) The average also credits a term that is shared by a whole family of
+# classes.
 #
 # ## scikit-learn's `chi2` is not the textbook's
 #
@@ -377,7 +382,8 @@ print(f"once in each: {values[0]:.0f}, three times in each: {values[1]:.0f}")
 # 3. It gives that row **a box for every class**, and adds them all up. There is no maximum to choose, and
 #    it behaves much like our average.
 #
-# When other lessons race against "chi-square", they mean this one.
+# When other lessons race against "chi-square", they mean this one. The library's own
+# `criterion="chi2"` is the same, except that it counts patents.
 #
 # ## Every score, at every level
 #

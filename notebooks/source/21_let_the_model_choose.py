@@ -259,7 +259,8 @@ race[["exact", "hierarchical", "coverage", "lead", "lead_ci"]].round(1)
 # They do not win, which is worth knowing before you spend a night on a wrapper. There
 # are likely reasons. A large weight says that a term is decisive *when it occurs*, not that it occurs often, and with only 24
 # training patents in a class the weights are noisy. Nor does either model know that some wrong answers
-# are nearer than others. [Lesson 10](10_better_selectors.ipynb) builds a wrapper that does, and that one does better.
+# are nearer than others. [Lesson 10](10_better_selectors.ipynb) builds a wrapper that does, called
+# greedy selection, and that one does better.
 #
 # ## Would you get the same terms again?
 #

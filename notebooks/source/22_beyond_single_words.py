@@ -252,8 +252,9 @@ profiles
 # Baker and McCallum called this *distributional clustering*.
 #
 # Suppose that we must merge further. Is *hydrogen* nearer to *lithium* or to *invoice*? By these three
-# columns it is far from both. But the tree knows that batteries and fuel cells are kin. So we lengthen each profile
-# with its shares one level up, and measure the straight-line distance between profiles again.
+# columns it is far from both. But the tree knows that batteries and fuel cells are kin. So far a
+# profile covers only the *leaves*, the classes at the bottom of the tree. We lengthen it with its
+# shares one level up, and measure the straight-line distance between profiles again.
 
 # %%
 from scipy.spatial.distance import cdist
@@ -400,7 +401,8 @@ assert race.exact["LSA"] > race.exact["groups"] + 2
 # %% [markdown]
 # Merging at random is far worse than selecting, and merging with care is clearly better. The tree adds to
 # the groups' hierarchical accuracy, while their exact accuracy hardly moves: the gain is in nearer misses, as the
-# toy suggested. LSA does best of all, above all on the exact label, and it never saw a label.
+# toy suggested. LSA does best of the five, above all on the exact label, and it never saw a label.
+# None reaches the dashed line, which is our first model, with every word.
 #
 # So why not always use LSA? Because "100 columns" can hide very different models. Count what each must
 # know in order to fill them.
@@ -435,7 +437,8 @@ check("22.3", how_many)
 # %% [markdown]
 # ### 22.4 Investigate
 # How few groups does it take to match chi-square's 100 terms in hierarchical accuracy? Do those groups also
-# match its exact accuracy? Look at them in the widget, and explain.
+# match its exact accuracy? Look at them with `browse`, at the nearest k that its slider offers, and
+# explain.
 
 # %% exercise="22.4"
 ### BEGIN SOLUTION

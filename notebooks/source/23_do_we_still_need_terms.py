@@ -86,8 +86,8 @@ check("23.1", cosine)
 # ### 23.2 Write the function
 # That is enough to build a classifier. Give each class one row to stand for it, its *prototype*, and file a
 # text with the prototype that it is most like. `vectors` and `prototypes` are NumPy arrays with the same columns,
-# and their rows may have any length. For each row of `vectors`, return the number of the prototype with the highest
-# cosine. The rest of the lesson runs on your function.
+# and their rows have not been scaled to length 1. For each row of `vectors`, return the number of
+# the prototype with the highest cosine. The rest of the lesson runs on your function.
 
 
 # %% exercise="23.2"
@@ -245,9 +245,10 @@ assert gap[1] > 2 * gap[24] > 0 and (abs(curves.loc[1] - zero_shot.hierarchical)
 assert 7 < gap[1] < 10 and abs(curves.loc[8, "terms"] - curves.loc[4, "embeddings"]) < 1.5
 
 # %% [markdown]
-# A title is worth about one example. From there the embeddings stay ahead, and terms need about twice the examples
-# to keep up. With one example, terms can recognise only patents that repeat its words, while the model brings along
-# what it learned elsewhere. As examples pile up, the terms learn their own synonyms, and the gap narrows.
+# A class's title (the dotted lines) is worth about one example. From there the embeddings stay
+# ahead, and terms need two or three times the examples to keep up. With one example, terms can
+# recognise only patents that repeat its words, while the model brings along what it learned
+# elsewhere. As examples pile up, the terms learn their own synonyms, and the gap narrows.
 #
 # ## The race
 #

@@ -194,7 +194,8 @@ marks.round(1)
 # %% [markdown]
 # Your rule gives under a point to the model that never saw the tree, for no training at all. It gives the
 # other nothing: shared weights already lift a class whose neighbours are likely, so the two rules seldom
-# disagree. The tree pays once, whether in learning or in deciding, and every entry beats the flat SVM.
+# disagree. The tree pays once, whether in learning or in deciding. Every entry beats the flat SVM,
+# even the first, which uses no tree at all. So only part of this model's lead is the tree's doing.
 #
 # `TreeClassifier.predict` uses your rule, and its `credit` argument takes other ways of marking. From
 # here on we use the model that learnt with the tree.

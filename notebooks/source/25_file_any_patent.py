@@ -6,7 +6,8 @@
 # anything. **Can we file any abstract, and know when to trust the answer?**
 #
 # **You will learn to**
-# - file a text in the whole IPC, and read the words behind the answer;
+# - file a text in the whole [IPC](reference/glossary.ipynb#ipc), the international tree of patent
+#   classes, and read the words behind the answer;
 # - test a model on the future, as it will be used;
 # - find where it fails: near misses, rare classes and changing times.
 #
@@ -86,7 +87,8 @@ table(suggestions[["symbol", "confidence", "title", "reasons"]], digits=2)
 # a class by that weight times its [TF-IDF](reference/glossary.ipynb#tf-idf) value in this text.
 #
 # Confidence can only fall on the way down the tree. The card below lights the path for as long as it
-# stays at 50% or more, and shows in grey what lies beyond and beside it.
+# stays at 50% or more, and shows in grey what lies beyond and beside it. (Our labels come from the
+# CPC, a finer scheme built on the IPC, so some subgroups have no IPC title.)
 
 # %%
 filing_card(filer, examples["network"], confidence=0.5)
@@ -110,10 +112,11 @@ assert filer.objection(examples["not a patent"]) and filer.objection(examples["n
 assert past.labels.explode().nunique() > len(past)
 
 # %% [markdown]
-# The last two examples get no symbol. A classifier alone would have given one, since it must share its
-# probability among the classes that it has. So the `Filer` first checks that it knows most of the words,
-# and that they are more at home in its patents than in everyday English. That is a coarse sieve: a
-# technical text that is no patent will pass.
+# The menu's last two examples, *not a patent* and *not English*, get no symbol. A classifier alone
+# would have given one, since it must share its probability among the classes that it has. So the
+# `Filer` first checks that it knows most of the words, and that they are more at home in its
+# patents than in everyday English. That is a coarse sieve: a technical text that is no patent will
+# pass.
 #
 # ## How often is it right?
 #
@@ -225,9 +228,9 @@ tiles(
 )
 
 # %% [markdown]
-# So over a third of the mistakes are disagreements about which label comes first. And the model is less
-# sure when it is wrong. That makes a division of labour possible: accept its confident answers, and pass
-# the others to a person.
+# So nearly half of the mistakes are disagreements about which label comes first. And the model is
+# less sure when it is wrong. That makes a division of labour possible: accept its confident
+# answers, and pass the others to a person.
 #
 # ### 25.2 By hand
 # An office gets 1,000 patents. The model is confident about 400, and 90% of those answers are right. It
@@ -275,9 +278,9 @@ show(
 )
 
 # %% [markdown]
-# More than half of the subclasses are in that first band. If you work in a small field, the overall
-# figure is not yours. A rare class has shown the model few of its words, and when in doubt the model
-# rightly bets on a common neighbour.
+# That first band holds few of the patents, but more than half of the subclasses. If you work in a
+# small field, the overall figure is not yours. A rare class has shown the model few of its words,
+# and when in doubt the model rightly bets on a common neighbour.
 #
 # ## Drift
 #
@@ -333,18 +336,18 @@ for threshold in (0, 0.3, 0.5, 0.7, 0.8):
 # ## The full-size model
 #
 # Our model saw a tenth of the corpus. `Filer.builtin()` learns from all of it, and is more accurate at
-# every level. Its first call takes a minute or two and more memory than Binder gives, and later calls
-# load it from a cache. The same model answers in a terminal, for one text or for a whole export:
+# every level. Its first call takes a minute or two and more memory than the free online service
+# Binder gives, and later calls load it from a cache. The same model answers in a terminal, for one
+# text or for a whole export:
 #
 # ```sh
 # hfslab classify "Dissolving stent. A tubular scaffold expands inside a blood vessel."
 # hfslab classify export.csv --csv filed.csv
 # ```
 #
-# With `--train FILE` it learns from your own patents instead. Whichever you use, remember what it knows.
-# Our labels come from the CPC, a finer scheme built on the IPC, so some subgroups have no IPC title. Our
-# patents are a sample of US grants up to 2022. A suggestion is a place to start a search, and is no legal
-# advice.
+# With `--train FILE` it learns from your own patents instead. Whichever you use, remember what it
+# knows. Our patents are a sample of US grants up to 2022. A suggestion is a place to start a
+# search, and is no legal advice.
 #
 # ## Quiz
 

@@ -49,8 +49,19 @@ reports.assign(own_accuracy=reports.right / reports.answered, over_all_patents=r
 # ## The entrants
 #
 # First come the selectors. Each keeps 100 terms, which are weighted by TF-IDF and go to the same SVM, so
-# that only the selection differs. *Random terms* are the control. `entrants` maps each name to a pair: the
-# number of features that its classifier sees, and the Pipeline.
+# that only the selection differs.
+#
+# - *hp-entropy* is the score of Chen and Chiu, whose paper this course follows (lesson 03).
+#   *Traditional* uses it at level 5 alone, and *W-1* adds it up over all five levels (lesson 05).
+# - *Chi-square* and *information gain* are textbook scores (lesson 20). *Posterior entropy* is our
+#   repair of hp-entropy (lesson 10). The last two are added up over the levels here.
+# - *Greedy* selection takes one term at a time, the one that adds most to those it has (lesson 10).
+# - *FS(t)* favours terms that come in bursts. We had to guess its formula, and made two readings of
+#   it (lesson 14).
+# - *Random terms* are the [control](reference/glossary.ipynb#control).
+#
+# `entrants` maps each name to a pair: the number of features that its classifier sees, and the
+# Pipeline.
 
 # %%
 from hfslab.evaluation.controls import random_scores
@@ -120,9 +131,9 @@ for selection in ("independent", "random"):
     entrants[f"PRDC, {selection}"] = (20, make_pipeline(compression, StandardScaler(), svm))
 
 # %% [markdown]
-# A *map* (lesson 17) lays patents out on a grid of nodes, and is no classifier at all. But anything with
-# `fit` and `predict` can enter. So we let each node vote for the commonest label among its training
-# patents, and train for only five rounds, to save time.
+# A *map*, from the method MultiSOM (lesson 17), lays patents out on a grid of nodes, and is no
+# classifier at all. But anything with `fit` and `predict` can enter. So we let each node vote for
+# the commonest label among its training patents, and train for only five rounds, to save time.
 
 # %%
 from sklearn.base import BaseEstimator
@@ -213,7 +224,7 @@ show(
 #
 # ### 18.2 Write the function
 # `results` maps each method's name to `(size, score)`. Return the name of the smallest method whose
-# score is at most `margin` below the best.
+# score is at most `margin` below the best. If several are equally small, any of them will do.
 
 
 # %% exercise="18.2"
@@ -251,10 +262,11 @@ live(shortlist, margin=(0, 12), most_features=[20, 100, 500, 10_000], judged_by=
 # | You want | Start with |
 # |:--|:--|
 # | A baseline, today | All the terms, TF-IDF and a linear SVM |
-# | Misses that land near, or thousands of classes | `TreeClassifier`, on all the terms |
-# | The last points, or you have very few labelled texts | Embeddings, alone or beside the terms (lesson 23) |
-# | A few features that a person can read | `TermGroups` |
-# | A few *words*, such as for a search query | `GreedySelector` |
+# | Misses that land near, or thousands of classes | `TreeClassifier`, on all the terms (lessons 24, 25) |
+# | The last points, or you have very few labelled texts | Embeddings (lesson 23) |
+# | A few features to hand to a later step | LSA (lesson 22) |
+# | A few features that a person can read | `TermGroups` (lesson 22) |
+# | A few *words*, such as for a search query | `GreedySelector` (lesson 10) |
 # | To trim a vocabulary to a few thousand, in an instant | Chi-square |
 #
 # ## A verdict on each paper
@@ -293,7 +305,8 @@ table(verdicts.rename_axis("claim"))
 # %% [markdown]
 # Be wary of the first row. Both settings cover under a tenth of the patents, so that duel is mostly
 # between two ways of guessing. An interval allows for the luck of the test patents, but not for the luck
-# of a guess that is repeated two thousand times.
+# of a guess that is repeated two thousand times. The fourth row claims only a tie, so there "no
+# clear difference" is what its paper hoped for.
 #
 # MultiSOM's claim is about its own measure, F, which cannot enter this race. Lesson 17 found no clear
 # lead for viewpoint maps, and a measure that shuffled maps pass almost as well.

@@ -12,6 +12,9 @@
 # - split documents that are near-copies of each other;
 # - handle labels of different depths;
 # - take a table of your own from a file to a fair comparison.
+#
+# You need [lesson 07](07_evaluation.ipynb). The selectors that we race come from
+# [lesson 10](10_better_selectors.ipynb).
 
 # %%
 import numpy as np
@@ -124,8 +127,11 @@ table(diagnoses.query("category == 'J45'")[["text", "block", "category"]].head(4
 #
 # A random split asks: can you file one more variant of a disease that you know? Keeping each category
 # in one fold asks: can you file a **new disease**? In that case its category cannot be predicted, so
-# we compare the two on blocks. `groups=` names the column whose rows must stay together. How far apart
-# will the two splits be?
+# we compare the two on blocks. `groups=` names the column whose rows must stay together. We try all
+# the terms, and three selectors: the paper's [hp-entropy](reference/glossary.ipynb#hp-entropy),
+# [chi-square](reference/glossary.ipynb#chi-square) and
+# [greedy selection](reference/glossary.ipynb#greedy-selection). How far apart will the two splits
+# be?
 
 # %%
 blocks = diagnoses.assign(label=diagnoses.block)
@@ -168,10 +174,11 @@ show(
 
 # %% [markdown]
 # Neither split is wrong, but they answer different questions, and the first is far easier. This is the
-# family leak of lesson 09, many times larger, because here nearly every document has relatives.
+# [family](reference/glossary.ipynb#family) leak of lesson 09, many times larger, because here
+# nearly every document has relatives.
 #
-# The selectors come in the order that we know, though on new diseases greedy and chi-square are too close
-# to call. hp-entropy's love of rare terms travels with it.
+# The selectors come in the same order as on patents, though on new diseases greedy and chi-square
+# are too close to call. hp-entropy's love of rare terms travels with it.
 #
 # ## Which terms does each level want?
 #
@@ -240,8 +247,9 @@ table(mine[["text", "label"]].sample(3, random_state=0))
 # has four steps: find the terms, select, weigh and classify. Only the selector changes.
 #
 # Two choices suit data of your own. The `"technical"` recipe keeps words such as *back* and *side*, which
-# a general stop list drops (lesson 02). And we weigh by TF-IDF, because TFICF gives 0 to every term that
-# occurs in all the classes, and with few classes that is most terms.
+# a general stop list drops (lesson 02). And we weigh by TF-IDF, because the paper's
+# [TFICF](reference/glossary.ipynb#tficf) gives 0 to every term that occurs in all the classes, and
+# with few classes that is most terms.
 #
 # The third entrant is a selector of our own, made from a one-line function: keep the terms that occur
 # in the most documents. It never looks at a label. How far behind will it be?

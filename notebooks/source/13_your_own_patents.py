@@ -77,8 +77,8 @@ source
 # and All Below**. (In a script of your own, `hfslab.read_patents("my_file.csv")` does the same reading.)
 #
 # A patent may list several codes. We call the one that it lists first its *first label*, and that is the
-# one that a classifier learns and is tested on. In our corpora, every first label has dozens of patents.
-# How many do you expect the typical one to have in a real search?
+# one that a classifier learns and is tested on. In the corpus of the other lessons, every first
+# label has dozens of patents. How many do you expect the typical one to have in a real search?
 
 # %%
 mine = source.read()
@@ -131,7 +131,8 @@ remember(tidying, results / "tidying.json")
 # (the two stars unpack a dictionary into arguments), so run from here down after you move them. If they leave fewer than two classes, it stops and tells you
 # what to try, because a term can only be judged by how well it tells classes apart.
 #
-# Whatever you publish about your search, publish the report that it prints too.
+# Whatever you publish about your search, publish the report that it prints too. The report can
+# count more classes than there are first labels, since some codes are only ever listed later.
 
 # %%
 settings = tidying.settings()
@@ -151,15 +152,16 @@ print(f"{len(tidy):,} patents in {tidy.family.nunique():,} families")
 # %% [markdown]
 # ## Explore it
 #
-# The paper's recipe for terms drops some words that matter in a technical search, such as *fire*, *thin*
-# and *5G*. For your own files, we use the recipe that keeps them. We also weigh terms by TF-IDF, and not by
-# [TFICF](06_tficf.ipynb). TFICF gives zero to a term that occurs in every class, and a narrow search has so
-# few classes that many terms do.
+# The paper's recipe for [terms](reference/glossary.ipynb#term) drops some words that matter in a
+# technical search, such as *fire*, *thin* and *5G*. For your own files, we use the recipe that
+# keeps them. We also weigh terms by [TF-IDF](reference/glossary.ipynb#tf-idf), and not by
+# [TFICF](06_tficf.ipynb). TFICF gives zero to a term that occurs in every class, and a narrow
+# search has so few classes that many terms do.
 #
 # The explorer opens with what [lesson 10](10_better_selectors.ipynb) advises: a score that generalises,
-# judged on held-out patents. Move the weights and *k*, and watch the figures. With a few hundred
-# patents, a point or two is noise. And if all your patents share a section, that level has one class and
-# nothing to say.
+# judged on [held-out](reference/glossary.ipynb#held-out) patents. Move the levels' weights and *k*,
+# the number of terms to keep, and watch the figures. With a few hundred patents, a point or two is
+# noise. And if all your patents share a section, that level has one class and nothing to say.
 
 # %%
 vectorizer = TermVectorizer(recipe="technical")

@@ -49,7 +49,8 @@ shares.T
 
 # %% [markdown]
 # Look at term *a*. Its mean share is 0.25 in class A and also in class C. But in C it is even, and in A it
-# comes in one burst. To see that difference, we need the standard deviation of the shares as well as their
+# comes in one burst. To see that difference, we need the
+# [standard deviation](reference/glossary.ipynb#standard-deviation) of the shares as well as their
 # mean. The score makes three parts out of them, for each class:
 #
 # - **Between** asks whether the class stands out. It is the squared gap between the class's mean and the mean
@@ -128,7 +129,8 @@ assert bursts.max().max() < 1.8 and np.ptp(bursts["FS(t) without within"]) < 1e-
 # tested on a near-copy of one that was learned.
 #
 # First, a look at the score's taste. `CLASS_SPREAD` is FS(t) wrapped as a criterion for our selector, which
-# can apply it at any level of the tree. Here are its ten favourites at the top and at the bottom.
+# can apply it at any level of the tree. Here are its ten favourites at the top level and at the
+# deepest.
 
 # %%
 patents = load_patents("exp1")
@@ -163,8 +165,9 @@ def curve(score):
 
 
 # %% [markdown]
-# A fair race needs more than the contender. Chi-square is the usual score, and so the one to beat. Random
-# terms are the [control](reference/glossary.ipynb#control): anything that cannot beat them has learned nothing.
+# A fair race needs more than the contender. [Chi-square](reference/glossary.ipynb#chi-square) is
+# the usual score, and so the one to beat. Random terms are the
+# [control](reference/glossary.ipynb#control): anything that cannot beat them has learned nothing.
 #
 # The most telling rival is the **ablation**: the same score with one ingredient taken out, here the *within*
 # part. If bursts help, the ablation should lose. (`partial` makes a copy of a function with some arguments
@@ -192,15 +195,17 @@ show(
 )
 
 # %% [markdown]
-# The ablation wins, so here the bonus does harm. Think about which term earns the largest bonus: one that a
-# single patent repeats and no other patent uses. We know from lesson 09 what such terms are worth. They
-# describe a patent that we already have, and are absent from the next one.
+# The ablation beats the full score, so here the bonus does harm. Think about which term earns the
+# largest bonus: one that a single patent repeats and no other patent uses. We know from lesson 09
+# what such terms are worth. They describe a patent that we already have, and are absent from the
+# next one.
 #
 # ## A second reading
 #
 # Before blaming the study, suspect our formula. Dividing the *between* part by the term's mean share was our
-# idea, and dividing by a small number lifts rare terms still further. The study speaks only of a variance, and
-# of a parabola. So try the plain squared gap, which is `relative=False`. Will the ablation still win?
+# idea, and dividing by a small number lifts rare terms still further. The study speaks only of a
+# variance, and of a parabola. Both suggest the plain squared gap, so try that, with
+# `relative=False`. Will the ablation still win?
 
 # %%
 second = partial(class_spread, relative=False)
@@ -259,7 +264,8 @@ tiles({"in the group": is_security.mean(), "accuracy of always saying no": 1 - i
 # $$F_\beta = \frac{(1 + \beta^2) \cdot P \cdot R}{\beta^2 \cdot P + R}$$
 #
 # With β = 1 this is F1, which treats the two alike. With β = 2 it is F2, which counts recall for more. That
-# suits a search for prior art, where a missed patent costs far more than a false alarm.
+# suits a search for *prior art*, the earlier patents on an idea, where a missed patent costs far
+# more than a false alarm.
 #
 # We use the study's two classifiers. [Naive Bayes](reference/glossary.ipynb#naive-bayes) adds up the evidence
 # of each term separately. A *random forest* is a vote among many decision trees, and a *balanced* one shows
@@ -362,8 +368,9 @@ bars({f"in {n} of {len(members)} patents": by_spread[n] for n in by_spread.index
 #
 # ### 14.3 Investigate
 # If one-patent bursts are the trouble, barring rare terms should help. Our selector's `min_df` is the least
-# number of patents that a term must be in. Try `CLASS_SPREAD` at k = 200 with a few values of it. How much of
-# the gap to chi-square closes?
+# number of patents that a term must be in. Try `CLASS_SPREAD` at k = 200 with a few values of it,
+# and with `weights={5: 1}`, so that it scores level 5 alone as the race did. How much of the gap to
+# chi-square closes?
 
 # %% exercise="14.3"
 ### BEGIN SOLUTION

@@ -57,7 +57,8 @@ print(f"Ex {ex:.3f}, En {en:.3f}, He {he:.3f}")
 # centre and its En as the width, and measure their **overlap**: the area that lies under both. It is 1 for
 # identical curves, and falls towards 0 as they part. That is the second chart.
 #
-# Drag the red cloud about. One of the three sliders changes how the cloud looks, but not the overlap. Which?
+# Move the red cloud with the sliders. One of the three changes how the cloud looks, but not the
+# overlap. Which?
 
 # %%
 grid = np.linspace(-8, 8, 200)
@@ -220,10 +221,11 @@ classifiers = {
 }
 
 # %% [markdown]
-# Three things keep the race fair. Every classifier gets the same 500 terms, chosen by chi-square from the
-# training patents alone. We chose the damping by looking at the first fold, so we score only on the other
-# four. And there is a [control](reference/glossary.ipynb#control): an SVM that learns from shuffled labels, to
-# show what guessing earns at each level.
+# Three things keep the race fair. Every classifier gets the same 500 terms, chosen by
+# [chi-square](reference/glossary.ipynb#chi-square) from the training patents alone. We chose the
+# damping by looking at the first fold, so we score only on the other four. And there is a
+# [control](reference/glossary.ipynb#control): an SVM that learns from shuffled labels, to show what
+# guessing earns at each level.
 #
 # `race` runs one fold at one level of the tree, and returns each classifier's accuracy.
 

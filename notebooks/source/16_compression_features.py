@@ -158,9 +158,10 @@ ratios.round(3)
 # ## Independent dictionaries
 #
 # Which patents should the dictionaries come from? Two similar patents would give nearly the same column twice,
-# and the second would tell us nothing new. So the paper first sorts the documents into clusters, and draws a
-# candidate from each. Of those it keeps the most *independent*: the ones whose columns are hardest to make from
-# the others. (It ranks them by independent component analysis, which you need not know.)
+# and the second would tell us nothing new. So the paper first sorts the documents into
+# [clusters](reference/glossary.ipynb#clustering) of similar ones, and draws a candidate from each.
+# Of those it keeps the most *independent*: the ones whose columns are hardest to make from the
+# others. (It ranks them by independent component analysis, which you need not know.)
 #
 # `CompressionVectorizer` does all that, and never sees a label. We can use the labels afterwards, to see whether
 # its twenty dictionaries come from a spread of subjects.
@@ -238,8 +239,9 @@ def judge(vectors, classes, seed):
 
 # %% [markdown]
 # The paper claims that independent dictionaries beat randomly chosen ones. We test that beside two yardsticks.
-# One is ordinary TF-IDF, with all its knowledge of English. The other is a
-# [control](reference/glossary.ipynb#control), which judges the clusters against shuffled labels.
+# One is ordinary [TF-IDF](reference/glossary.ipynb#tf-idf), with all its knowledge of English. The
+# other is a [control](reference/glossary.ipynb#control), which judges the clusters against shuffled
+# labels.
 #
 # Both the choice of dictionaries and k-means involve luck, so one run could mislead us. We repeat everything with
 # five seeds, and draw a dot for each. In which order will the four bars come?
@@ -287,8 +289,9 @@ show(
 # ## More exercises
 #
 # ### 16.3 Investigate
-# Can you improve the vectors? Try more dictionaries, dropping stop words, or centring (an option of
-# ours). Use `selection="random"`, which is quicker. Is any gain larger than the gap between seeds?
+# Can you improve the vectors? Try more dictionaries, dropping stop words, or `center=True`, an
+# option of ours that subtracts each dictionary's mean ratio. Use `selection="random"`, which is
+# quicker. Is any gain larger than the gap between seeds?
 
 # %% exercise="16.3"
 ### BEGIN SOLUTION

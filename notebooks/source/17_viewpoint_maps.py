@@ -108,8 +108,9 @@ list(zones)[:3]
 #
 # Switch on a zone of one map. That switches on its patents, wherever they sit on the other map. A node there
 # now lights up by the *share* of its patents that are switched on. We call that share its **activity**.
-# In working it out, a patent counts for more if it fits its own node on the first map well, since a poor
-# fit is weak evidence. The function `propagate` does this sum for every node.
+# In working it out, a patent counts for more if it fits its own node on the first map well, since a
+# poor fit is weak evidence. So we add up the closeness of the node's patents that are switched on,
+# and divide by that of all its patents. The function `propagate` does this for every node.
 
 
 # %%
@@ -145,7 +146,7 @@ show(ax, alt="The abstract map: a grid of named nodes, of which a few patches ar
 
 # %% [markdown]
 # Grey lines are the borders of zones. Read the names of the shaded nodes: they tell you, in the abstracts'
-# words, what the patents with that word in their title are about.
+# words, what the patents of that title zone are about.
 #
 # Now explore. **Click any cell of either map**, or use the menu. The zone that you pick is switched on, and
 # the other map answers. The strongest shade always marks the most active node, so look at the key: a small

@@ -9,6 +9,8 @@
 # - skip the zeros without changing the answer;
 # - measure how time grows, and estimate beyond your data;
 # - work in batches, and hand work to a cluster.
+#
+# You need the formula for hp-entropy, from [lesson 03](03_hp_entropy.ipynb).
 
 # %%
 import time
@@ -23,8 +25,9 @@ from hfslab.views import COLOURS, bars, figure, live, progress, show, table, til
 
 # %% [markdown]
 # The corpus `all` has about 106,000 patents, from every section of the IPC. To stay within a gigabyte of
-# memory, which is all that Binder gives, we take the first 12,000. With 2 GB and a few minutes, set `N = None`
-# to take them all. The first run is the slow one, since the terms are then kept in a cache.
+# memory, which is all that the free online service Binder gives, we take the first 12,000. With 2
+# GB and a few minutes, set `N = None` to take them all. The first run is the slow one, since the
+# terms are then kept in a cache.
 #
 # We count the terms and fit a selector, as in earlier lessons. On the way, the selector works out the
 # [class counts](reference/glossary.ipynb#class-count): for each term and each class, how many of the class's
@@ -71,8 +74,9 @@ tiles({"full table": f"{8 * cells / 1e9:.1f} GB", "not zero": f"{filled / cells:
 # $H(i)$ is the hp-entropy of term $i$, and $n_{ik}$ is its count in class $k$. $f_k(x)$ is the part that class $k$
 # adds when $x$ of its documents have the term. The first sum is the constant, and the second holds the corrections.
 #
-# Here it is for t8 of lesson 03, which is in four documents of the first class and nowhere else. So it needs just
-# one correction. Will the result be the paper's 1.304201 exactly, or only nearly?
+# Here it is for the term t8 of lesson 03, which is in four documents of the first class and nowhere
+# else. So it needs just one correction. Will the result be the paper's 1.304201 exactly, or only
+# nearly?
 
 
 # %%
@@ -126,9 +130,9 @@ show(ax, alt="Four measured times against the number of patents, lying close to 
 
 # %% [markdown]
 # Your times will differ, but look at the shape. Growth along a straight line is called *linear*, and it is the
-# best that we can hope for, since every patent must at least be read. Time that grew with the square of the
-# patents would be 64 times as long. Small samples can pay a little extra, because most of their labels are new
-# and each must be parsed.
+# best that we can hope for, since every patent must at least be read. If time grew with the square
+# of the patents, eight times as many would take 64 times as long. Small samples can pay a little
+# extra, because most of their labels are new and each must be parsed.
 #
 # ## The terms of all eight sections
 #

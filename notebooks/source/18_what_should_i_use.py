@@ -262,7 +262,7 @@ live(shortlist, margin=(0, 12), most_features=[20, 100, 500, 10_000], judged_by=
 # | You want | Start with |
 # |:--|:--|
 # | A baseline, today | All the terms, TF-IDF and a linear SVM |
-# | Misses that land near, or thousands of classes | `TreeClassifier`, on all the terms (lessons 24, 25) |
+# | Misses that land near, or thousands of classes | `TreeClassifier`, on all terms (lesson 24) |
 # | The last points, or you have very few labelled texts | Embeddings (lesson 23) |
 # | A few features to hand to a later step | LSA (lesson 22) |
 # | A few features that a person can read | `TermGroups` (lesson 22) |

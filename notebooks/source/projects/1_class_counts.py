@@ -267,9 +267,10 @@ print(f"{X.shape[0]:,} patents × {X.shape[1]:,} terms, with {X.nnz / np.prod(X.
 # subclass. Everything before the slash is the group, and the whole symbol is the subgroup. Those five
 # names, from the top down, are its *path*.
 #
-# A label may stop early, at any level, and its path then stops there too. Labels are tidy: one space
-# before the group's number, and no other spaces. That number has one to three digits, so you cannot
-# find the group by counting characters. Return a tuple.
+# A label may stop early, at any level, and its path then stops there too: that of `H01L` has three
+# names, and that of `H01L 27` has four. Labels are tidy: one space before the group's number, and
+# no other spaces. That number has one to three digits, so you cannot find the group by counting
+# characters. Return a tuple.
 
 # %% [markdown] tags=["graded"]
 # **Your variant.** Patent offices write symbols in many ways. In the names that you return, put
@@ -307,8 +308,8 @@ label_path = check_or_borrow("P1.6", label_path)
 # - Two labels may pass through the same class. The patent then belongs to it **once**.
 # - A label that stops above this level gives no class here. The patent keeps its row, even if it is empty.
 #
-# Return the sorted list of the classes, and a sparse matrix of documents by those classes, with a 1
-# where a document belongs to a class.
+# Return the sorted list of the classes that occur at this level, and a sparse matrix of documents
+# by those classes, with a 1 where a document belongs to a class.
 
 # %% [markdown] tags=["graded"]
 # **Your variant.** Only a class that the document's **first** label passes through gets a 1. Its other
@@ -355,11 +356,15 @@ membership = check_or_borrow("P1.7", membership)
 # | document 2 | 0 | 1 | 0 |
 # | **sum** | | **2** | **1** |
 #
-# The matrix product `A.T @ B` does just that, for every column of `A` with every column of `B`. So first
-# turn the counts in `X` into ones, because a document counts once however often it uses a term.
+# The *matrix product* `A.T @ B` does just that, for every column of `A` with every column of `B`.
+# The `.T` swaps the rows and columns of `A`, and `@` multiplies. Here the two matrices are `X`,
+# from step 5, and `members`, from step 7. First turn the counts in `X` into ones, because a
+# document counts once however often it uses a term. `X > 0` gives True and False, and
+# `.astype(float)` makes those 1 and 0.
 #
 # Return two ordinary NumPy arrays: the class counts, and the size of each class, which is the sum of its
-# column of `members`.
+# column of `members`. The product is sparse, but small enough for `.toarray()`. And `.sum(axis=0)`
+# adds down each column.
 
 # %% [markdown] tags=["graded"]
 # **Your variant.** A passing mention counts for less. A cell of `X` that is exactly 1 turns into
@@ -470,8 +475,8 @@ show(ax, alt="Dots by level. The two sections score under 0.2. From level 3 down
 # library's `TermVectorizer` has a tagger and a dictionary, and yours has a few rules. We race them with
 # the same [TF-IDF](../reference/glossary.ipynb#tf-idf) weights and the same
 # [SVM](../reference/glossary.ipynb#svm), on five held-out [folds](../reference/glossary.ipynb#fold) that
-# keep near-copies together. Each fold builds its vocabulary from its training patents alone. How many
-# points do you expect to lose?
+# keep near-copies together. Each fold builds your vocabulary from its training patents alone. How
+# many points do you expect to lose?
 
 # %% tags=["practice"]
 from sklearn.feature_extraction.text import TfidfTransformer

@@ -107,14 +107,17 @@ pd.DataFrame(scores, index=vocabulary).loc[["device", "battery", "fractal"]].rou
 # ### P2.2 The best terms that are left
 #
 # Both strategies need one small tool: the k lowest scores among the terms that nobody has taken yet.
-# From here on a term is known by its *column*, which is its position in `scores`.
+# From here on a term is known by its *column*, which is its position in an array of scores. In this
+# step `scores` is one such array, for a single level.
 #
 # There is a trap. Many terms [tie](../reference/glossary.ipynb#tie), and a computer's sums depend on
 # the order of adding: `0.1 + 0.2 + 0.3` is not quite `0.3 + 0.2 + 0.1`. Left alone, such rounding errors
 # would choose the terms. So compare the scores after rounding each **to {{rounding}}**, and give a tie
 # to **{{tie}}**.
 #
-# Return a list of columns, best first. If fewer than k are left, return them all.
+# `np.argsort(values)` gives the positions that would sort an array, lowest first. It keeps equal
+# values in their order only with `kind="stable"`. Return a list of columns, best first. If fewer
+# than k are left, return them all.
 #
 # {{example}}
 
@@ -271,6 +274,7 @@ print(f"{len(by_quota & by_sum)} of the 1,000 terms are chosen by both")
 #
 # You get two tables, and they face different ways. `X` is **documents by terms**. `counts` is **terms by
 # classes**, the class counts of the deepest level. A class uses a term if its count is above zero.
+# Both are ordinary arrays, and ln is `np.log`.
 #
 # A term that no class uses would make you divide by zero. That happens as soon as there are test
 # patents, whose words training has not seen. Such a term weighs 0.
@@ -388,8 +392,9 @@ credit = check_or_borrow("P2.8", credit)
 # | `"coverage"` | covered vectors | all vectors |
 # | `"recall"` | predictions that equal the truth | all vectors |
 #
-# If no vector is covered, the two accuracies do not exist: give `np.nan` for both. This is the paper's
-# own meaning of *recall*, which is not the usual one.
+# If no vector is covered, the two accuracies do not exist: give `np.nan` for both. Coverage and
+# recall are then 0. The last row is the paper's own meaning of *recall*, which is not the usual
+# one.
 
 # %% [markdown] tags=["graded"]
 # **Your variant.** A zero vector counts as part of an error. Divide the two accuracies by the number of
@@ -510,8 +515,9 @@ Explorer(patents, criterion=hp_scores, controls=["weights", "preset", "strategy"
 #
 # The method is now yours to change. Lesson 03 found that hp-entropy favours terms that occur in a
 # single patent. Bar them: give every term in fewer than three patents a score of `np.inf` at every
-# level, and run setting W-1 again. `X.getnnz(axis=0)` counts each term's patents. What happens to the
-# four metrics, and which table would you rather publish?
+# level, and run setting W-1 again. That is `weighted_summed`, with the weights `alike` and k =
+# 1,000. `X.getnnz(axis=0)` counts each term's patents. What happens to the four metrics, and which
+# table would you rather publish?
 #
 # `run_setting` reads `scores`, so the tidy way is to hand it a strategy of your own, which changes a
 # copy of the scores and then calls `weighted_summed`.

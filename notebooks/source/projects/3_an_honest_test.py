@@ -153,7 +153,8 @@ chips(best_real) + chips(best_nonsense, COLOURS["orange"])
 #
 # This recipe sounds careful, and it is easy to write without noticing what is wrong. Follow it exactly.
 #
-# 1. Score the words with your `word_scores`, on **all** the rows, and keep the k best columns.
+# 1. Score the words with your `word_scores`, on **all** the rows, and keep the k best columns. You
+#    may break ties as you like.
 # 2. For each fold, from fold 0 up, fit a new `BernoulliNB()` on the rows of the *other* folds.
 # 3. Let it predict the fold's own rows, and note the share that it gets right.
 #
@@ -286,12 +287,13 @@ live(both_tests, shuffle=(0, 9), k=[10, 100, 300])
 #
 # A *Pipeline* chains several steps into one model. Its `fit` fits each step on the output of the one
 # before, and its `predict` only applies them. If everything that learns is inside it, and it is only ever
-# fitted on training rows, nothing can leak. That includes the list of words, which our small study drew up from all
-# 200 patents.
+# fitted on training rows, nothing can leak. Even the list of words is learned, and our small study
+# drew it up from all 200 patents.
 #
 # `make_pipeline(first, second, third)` makes one. Return an **unfitted** Pipeline from texts to labels:
 #
-# 1. `CountVectorizer`, with `binary=True` and `stop_words="english"`, and with `min_df=2` to drop the words of a single text;
+# 1. `CountVectorizer`, with `binary=True` and `stop_words="english"`, and with `min_df=2` to drop
+#    the words that are in only one text;
 # 2. `SelectKBest(chi2, k=k)`, which keeps the k words with the best chi-square, a score that suits many classes;
 # 3. `MultinomialNB`, the naive Bayes for counts, with its smoothing `alpha` set to {{alpha}}.
 #
@@ -370,7 +372,8 @@ tiles({"3,000 words, dealt folds": dealt.mean(), "dummy": dummy.mean()})
 # family, even if A and C are not alike. SciPy can follow the links for you. Given a square table of True
 # and False, `connected_components(linked)[1]` gives each row a number, the same one for a whole family.
 #
-# Name each family by its **{{head}}** row, and return an array with the name of each patent's family.
+# Name each family by the number of its **{{head}}** row, and return an array with the name of each
+# patent's family.
 #
 # {{example}}
 
@@ -397,8 +400,9 @@ find_families = check_or_borrow("P3.7", find_families)
 
 # %% [markdown]
 # For the real patents, likeness is the *cosine* of two [TF-IDF](../reference/glossary.ipynb#tf-idf)
-# vectors: the product of two rows of length 1. It may use every patent, because it reads no label and
-# teaches the model nothing. Here are some members of the largest family.
+# vectors: scale each to length 1, multiply them term by term, and add up. It may use every patent,
+# because it reads no label and teaches the model nothing. Here are some members of the largest
+# family.
 
 # %%
 vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
@@ -422,7 +426,8 @@ table(patents.loc[families == largest, ["id", "title", "label"]].head(4))
 # 2. if several tie, the one of them with the fewest rows **in all**;
 # 3. if several still tie, the first of them in the order {{preference}}.
 #
-# When you count a fold's rows by label, each row counts under its own label. Return each row's fold.
+# A family's rows may differ in label. Once they are in a fold, each counts under its own label.
+# Return each row's fold.
 #
 # {{example}}
 
@@ -456,10 +461,10 @@ family_folds = check_or_borrow("P3.8", family_folds)
 #
 # ### P3.9 A paired interval
 #
-# Two models have marked the same patents, and one has the higher mean. Would it still lead on other
-# patents? Most patents are easy for both models or hard for both, and say nothing about which is better.
-# So work with the *difference* $d$ between the two marks of each patent, `ours - theirs`. The lead is the
-# mean of $d$, and its margin is
+# Two models have earned marks on the same patents, and one has the higher mean. Would it still lead
+# on other patents? Most patents are easy for both models or hard for both, and say nothing about
+# which is better. So work with the *difference* $d$ between the two marks of each patent,
+# `ours - theirs`. The lead is the mean of $d$, and its margin is
 #
 # $$\text{margin} = z \cdot \frac{\text{standard deviation of } d}{\sqrt{n}}$$
 #
@@ -497,7 +502,7 @@ progress("P3")
 
 # %% [markdown]
 # Run the same model on your family folds, and compare its marks with those
-# from the dealt folds. If twins are the cause of the gap, which patents should it come from?
+# from the dealt folds. If twins flatter the dealt folds, which patents should now do worse?
 
 # %%
 folds = family_folds(families, labels)

@@ -62,8 +62,8 @@ labels = np.array(patents.label, dtype=str)
 # Count documents, not occurrences. Higher is better, and a term that is in no document scores 0.
 #
 # `X` is a sparse matrix of counts. Make an ordinary array `members`, of documents by classes, with a 1 for
-# each document's class. As in project 1, `(X > 0).T @ members` then holds all the observed numbers, and
-# it is an ordinary array too.
+# each document's class. As in project 1, `(X > 0).T @ members` then holds all the observed numbers.
+# It is an ordinary array too, with a row for each term and a column for each class.
 
 # %% [markdown] tags=["graded"]
 # **Your variant.** Divide not by the expected number, but by the expected number plus {{cushion}}.
@@ -252,8 +252,9 @@ residuals = check_or_borrow("P4.5", residuals)
 # %% [markdown]
 # ### P4.6 The greedy loop
 #
-# First *centre* both tables: from each column, subtract its mean. Otherwise a term that is in every patent
-# would win, just for predicting the targets' averages. Then do this k times:
+# `Z` holds the terms, and `Y` the targets. First *centre* both tables, as new arrays: from each
+# column, subtract its mean. Otherwise a term that is in every patent would win, just for predicting
+# the targets' averages. Then do this k times:
 #
 # 1. Work out your `gains`, and choose the column with the highest. Never choose a column twice.
 # 2. Call that column, as it now stands, $z$. Replace the targets by their `residuals` from $z$.
@@ -300,13 +301,15 @@ greedy = check_or_borrow("P4.6", greedy)
 #
 # ### P4.7 The estimator
 #
-# To be tested honestly, your selector must be fitted inside each fold, as a step of a Pipeline. For that it
-# has to be a *class*: a recipe for objects that hold values, such as `self.k`, and have functions of their
-# own, called *methods*. Scikit-learn asks for three habits.
+# To be tested honestly, your selector must be fitted inside each fold, as a step of a
+# [Pipeline](../reference/glossary.ipynb#pipeline). For that it has to be a Python *class*: a recipe
+# for objects that hold values, such as `self.k`, and have functions of their own, called *methods*.
+# Scikit-learn calls an object that learns an *estimator*, and asks it for three habits.
 #
-# - `__init__` only stores its arguments, under the same names. That lets `clone` make a fresh copy for each
-#   fold. We have written it for you.
-# - `fit` learns, stores what it learned under names that end in `_`, and **returns `self`**.
+# - `__init__` only stores its arguments, under the same names. That lets scikit-learn's `clone`
+#   make a fresh copy for each fold. We have written it for you.
+# - `fit` learns, stores what it learned under names that end in `_`, and **returns `self`**. It
+#   leaves what `__init__` stored as it is, even a `self.weights` of `None`.
 # - A selector has `_get_support_mask`, which says which columns to keep. The parent class `SelectorMixin`
 #   builds `transform` and `get_support` on top of it.
 #
@@ -395,8 +398,8 @@ live(first_terms, k=(1, 50))
 # A nice list proves nothing, so now for the race. Both selectors are yours, and all else is the same: 50
 # terms, [TF-IDF](../reference/glossary.ipynb#tf-idf) weights, an [SVM](../reference/glossary.ipynb#svm), and five
 # held-out folds that keep families together. `lead` is the paired lead over chi-square in
-# [hierarchical accuracy](../reference/glossary.ipynb#hierarchical-accuracy), and `lead_ci` is its margin. Will the
-# lead be larger than the margin?
+# [hierarchical accuracy](../reference/glossary.ipynb#hierarchical-accuracy), and `lead_ci` is its
+# [margin](../reference/glossary.ipynb#margin). Will the lead be larger than the margin?
 
 
 # %%

@@ -265,8 +265,8 @@ EXERCISES = {
         example=(["H01L 27/18"] * 4, ["H01L 27/18", "H01L 27/14", "G06F 3/01", "H01L 27/18"]),
         forbidden=_LIBRARY,
         mistakes={
-            "You count errors. Add up what each one loses: 1 less its credit.": _charging(np.ones_like),
-            "You add up the credits. The loss is 1 less the credit.": _charging(lambda matched: matched / 5),
+            "You count errors. Add up what each one loses: 1 minus its credit.": _charging(np.ones_like),
+            "You add up the credits. The loss is 1 minus the credit.": _charging(lambda matched: matched / 5),
             "Divide by the number of all the answers, not only of the wrong ones.": _charging(
                 among=lambda matched: np.sum(matched < 5)
             ),
@@ -345,7 +345,8 @@ EXERCISES = {
         budget=100,
         hints=[
             "Start by returning `on_likeness(BestBet(logistic))`. Then write it out in full, and change one thing.",
-            "To add features: `make_union(Likeness(), TruncatedSVD(20, random_state=0))`, with those two imported.",
+            "To add features: `make_union(Likeness(), TruncatedSVD(20, random_state=0))`. Import "
+            "`TruncatedSVD` from `sklearn.decomposition`.",
         ],
     ),
     "P5.8": Investigation(

@@ -10,8 +10,9 @@
 # - design a system, and report it honestly, failures included.
 #
 # Allow about three hours, and keep half of that for your own ideas. You need
-# [project 4](4_a_better_selector.ipynb). Lessons [22](../22_beyond_single_words.ipynb) and
-# [24](../24_let_the_tree_decide.ipynb) are good places to look for ideas.
+# projects [3](3_an_honest_test.ipynb) and [4](4_a_better_selector.ipynb). Lessons
+# [22](../22_beyond_single_words.ipynb) and [24](../24_let_the_tree_decide.ipynb) are good places to
+# look for ideas.
 #
 # | Steps | What you build |
 # |:--|:--|
@@ -56,9 +57,9 @@ from hfslab.views import COLOURS, LEVEL_COLOURS, bars, figure, live, show, table
 # 4. Time and memory are limited. Unless your instructor says otherwise, you have two minutes and 2 GB.
 #
 # The patents are public, so an entry could simply look the answers up. To prevent that, the texts are
-# *disguised*. Each term is replaced by a made-up word, the same one wherever it occurs, and a random tenth of them
-# are dropped. Counting words works as before, but dictionaries and pretrained models are of no use. The
-# labels are real.
+# *disguised*. Each term is replaced by a made-up word, the same one wherever it occurs. Each text
+# then loses about a tenth of its words, at random. Counting words works as before, but dictionaries
+# and pretrained models are of no use. The labels are real.
 #
 # You will rehearse on `exp1`, disguised in the same way. The bake-off has another secret, and so other words.
 # If you are working alone, the rehearsal is your bake-off, and the systems below are your rivals.
@@ -139,8 +140,9 @@ tiles(outcomes["baseline"].scores())
 # %% [markdown]
 # ### P5.3 Where do the points go?
 #
-# Before you improve a system, find out what is wrong with it. Each wrong answer *loses* 1 less its credit, by your
-# `credit_table`. Charge that whole loss to the level at which the answer **first** leaves the true path.
+# Before you improve a system, find out what is wrong with it. Each wrong answer *loses* 1 minus its
+# credit, by your `credit_table`. Charge that whole loss to the level at which the answer **first**
+# leaves the true path.
 #
 # Return an array of five numbers, for levels 1 to 5: the losses charged to that level, divided by the number of
 # **all** the answers, right ones included.
@@ -153,7 +155,7 @@ tiles(outcomes["baseline"].scores())
 
 # %% [markdown] tags=["practice"]
 # The second answer goes wrong at level 5 and loses 0.2. The third goes wrong at level 1 and loses 1. Both are
-# divided by 4. The five numbers add up to 1 less the hierarchical accuracy.
+# divided by 4. The five numbers add up to 1 minus the hierarchical accuracy.
 
 
 # %% exercise="P5.3"
@@ -175,7 +177,9 @@ def lost_by_level(truth: list[str], predicted: list[str]) -> np.ndarray:
 lost_by_level = check_or_borrow("P5.3", lost_by_level)
 
 # %% [markdown]
-# Telling sibling subgroups apart is the hardest part of the task. Is that where the baseline loses most of its points?
+# An outcome's `vectors` is a table with the `truth` and the `predicted` label of each patent.
+# Telling sibling subgroups apart is the hardest part of the task. Is that where the baseline loses
+# most of its points?
 
 # %%
 answers = outcomes["baseline"].vectors
@@ -205,7 +209,8 @@ assert lost.argmax() == 0
 #    part before the slash.
 # 3. Divide by the length of the result, which is the square root of the sum of its squares. It is never zero.
 #
-# `X` is sparse, but `X[mask].mean(axis=0)` is an ordinary array. Return an ordinary array of classes by terms.
+# `X` is sparse, but `X[y == label].mean(axis=0)` is an ordinary array. Return an ordinary array of
+# classes by terms.
 #
 # {{example}}
 
@@ -274,7 +279,7 @@ Likeness = check_or_borrow("P5.5", Likeness)
 #
 # Answer "camera", and you expect to earn 0.4 · 1 = 0.4. Answer with one of the batteries, and you expect
 # 0.3 · 1 + 0.3 · 0.8 = 0.54. The less likely answer is the better one. For all the answers at once, this *expected
-# credit* is `probabilities @ table`.
+# credit* is `probabilities @ credit_table(classes)`.
 
 # %% [markdown] tags=["practice"]
 # Here is that case, with your `credit_table`. How likely must the camera be before you should bet on it?
@@ -372,13 +377,19 @@ assert results.lead["baseline"] < -5 and abs(results.lead["likeness, best bet"])
 # Now it is your turn. Write `make_entry`, which returns your Pipeline, unfitted. It may use any of your steps above,
 # and any other class, function or import that you put in the same cell. Some places to start:
 #
-# - The likenesses use 80 columns, which leaves 20. `make_union` puts two transformers' columns side by side.
-# - Pairs of words, with `ngram_range=(1, 2)`, can tell a *fuel cell* from a *memory cell*.
-# - Bundles of terms from `TermGroups`, or your selector from project 4, are features that a person can read.
+# - The likenesses use 80 columns, which leaves 20. `make_union`, from `sklearn.pipeline`, puts two
+#   transformers' columns side by side.
+# - Pairs of words, with `ngram_range=(1, 2)` in the vectoriser, can tell a *fuel cell* from a
+#   *memory cell*.
+# - Bundles of terms from `TermGroups`, or your selector from project 4, are features that a person
+#   can read. To use the selector, copy it into the cell with its imports and the functions that it
+#   calls.
 # - `TreeClassifier`, from `hfslab`, is another last step that knows about near misses.
 # - The borrowing from the group, and the classifier's `C`, were never tuned.
 #
-# The check only makes sure that your entry runs and keeps the rules. The rehearsal below says how good it is.
+# The check only makes sure that your entry runs and keeps the rules, on patents from ten subgroups.
+# `Likeness` makes 10 columns there and 80 in the bake-off, so allow for 80 in your budget. The
+# rehearsal below says how good your entry is.
 
 
 # %% exercise="P5.7"

@@ -1,9 +1,10 @@
 """The parts that editions are made of: guards, asides, borrowed steps, variants and limits."""
 
 import pytest
+from sklearn.ensemble import StackingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import RidgeClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 
 from benchmarks.grading import try_copying
 from hfslab import hp_entropy
@@ -130,6 +131,14 @@ def test_no_marked_step_is_answered_by_the_practice_version_or_a_neighbours(sour
         ([CountVectorizer(max_features=100), RidgeClassifier()], "✓"),
         ([CountVectorizer(max_features=101), RidgeClassifier()], "The budget is 100"),
         (["passthrough", make_pipeline(CountVectorizer(), RidgeClassifier())], "not the texts"),
+        (
+            [
+                CountVectorizer(max_features=50),
+                make_union("passthrough", StackingClassifier([("ridge", RidgeClassifier())], cv=2)),
+                RidgeClassifier(),
+            ],
+            "130 features reach",  # the ridge makes one for each of the bake-off's 80 subgroups
+        ),
         ([RidgeClassifier()], "at least two steps"),
     ],
 )

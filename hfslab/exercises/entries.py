@@ -37,10 +37,10 @@ class Entry(Investigation):
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         if not callable(answer):
             return Feedback("wrong", "Pass the function itself, with no brackets after its name.")
-        texts, labels = _rehearsal()
+        texts, labels, unseen = _rehearsal()
         try:
             with warnings.catch_warnings(action="ignore"):
-                _, width = run_entry(answer, texts[40:], labels[40:], texts[:40], self.budget)
+                _, width = run_entry(answer, texts, labels, unseen, self.budget)
         except NotImplementedError:
             return NOT_WRITTEN
         except BrokenRule as error:
@@ -95,9 +95,12 @@ def disguise(texts: Iterable[str], secret: str) -> list[str]:
 
 
 @cache
-def _rehearsal() -> tuple[list[str], list[str]]:
-    """Ten subgroups of exp1, in a fixed random order."""
-    patents = load_patents("exp1")
-    few = patents[patents.label.isin(sorted(set(patents.label))[::8])]
-    few = few.sample(frac=1, random_state=0)
-    return disguise(texts_of(few), "rehearsal"), few.label.tolist()
+def _rehearsal() -> tuple[list[str], list[str], list[str]]:
+    """A few texts of every subgroup with their labels, and some unseen texts.
+
+    An entry may make a feature for each class, so the budget needs them all.
+    """
+    by_label = load_patents("exp1").sample(frac=1, random_state=0).groupby("label")
+    few, unseen = by_label.head(6), by_label.tail(1)
+    texts, unseen_texts = (disguise(texts_of(part), "rehearsal") for part in (few, unseen))
+    return texts, few.label.tolist(), unseen_texts

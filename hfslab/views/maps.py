@@ -43,9 +43,13 @@ def _peak(activity: Any) -> float:
 
 
 def _halves(name: str, longest: int, hyphen: str) -> str:
-    """A long name broken in the middle, so that a cell never strands its last letter."""
+    """A long name broken at its own hyphen, or in the middle, so that no letter is stranded."""
+    if len(name) <= longest:
+        return name
+    if name.count("-") == 1:
+        return name.replace("-", "-" + hyphen.removeprefix("-"))
     middle = (len(name) + 1) // 2
-    return name if len(name) <= longest else f"{name[:middle]}{hyphen}{name[middle:]}"
+    return f"{name[:middle]}{hyphen}{name[middle:]}"
 
 
 def node_grid(names: Any, zones: Any, activity: Any, picks: Any = None) -> Html:
@@ -84,7 +88,7 @@ def draw_map(ax: Any, names: Any, zones: Any, activity: Any) -> None:
     size = min(max(points / 4.8, 5.6), 9)
     for r, c, name, shade, right, below in _cells(names, zones, activity):
         ax.fill_between([c, c + 1], r, r + 1, color=_SHADES(shade), linewidth=0)
-        label = _halves(name, 10 if size > 8 else 7, "-\n")
+        label = _halves(name, 9 if size > 8 else 7, "-\n")
         look = {"fontsize": size, "linespacing": 0.85, "parse_math": False}
         ax.text(c + 0.5, r + 0.5, label, ha="center", va="center", **look)
         ax.vlines([c + 1] * int(right), r, r + 1, COLOURS["grey"], linewidth=0.6)

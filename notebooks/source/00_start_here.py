@@ -164,4 +164,6 @@ print(f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage 
 # hint at a time, and `solution("1.2")` shows an answer. Where the lesson goes on to use your function, it
 # lends you ours until yours is right, and says so. So you are never stuck for good.
 #
+# Take the exercises in the order that you meet them. A number is only a name, and some are skipped.
+#
 # **Next:** [01 · IPC hierarchies](01_ipc_hierarchies.ipynb)

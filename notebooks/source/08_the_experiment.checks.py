@@ -121,9 +121,7 @@ QUIZ = [
     Question(
         ("Ten settings are each tested at P < 0.05, and none truly differs. How many stars might you see?"),
         {
-            "About one": (
-                "Each has about one chance in ten of a false alarm (lesson 07), and there are ten."
-            ),
+            "About one": ("Each has about one chance in ten of a false alarm (lesson 07), and there are ten."),
             "None, ever": "A P-value below 0.05 does happen by luck.",
             "About five": "The rate is far lower than one in two.",
         },

@@ -80,7 +80,7 @@ covered = (paper.coverage * 4677).round()
 correct = (paper.accuracy * covered).round()
 marks = {name: np.arange(covered[name]) < correct[name] for name in paper.index}
 guess = pd.Series({name: p_value(marks[name], marks["Traditional"]) for name in paper.index[1:]})
-assert np.allclose(guess, paper.accuracy_p[1:], rtol=0.03, atol=0)
+assert guess.map("{:.3e}".format).equals(paper.accuracy_p[1:].map("{:.3e}".format))
 pd.DataFrame({"published": paper.accuracy_p[1:], "our guess": guess}).map("{:.3e}".format)
 
 # %% [markdown]
@@ -279,7 +279,7 @@ assert 1.5 < fall[True] * helped.mean() < 2.5
 print(f"{helped.sum()} of {len(helped):,} patents had a relative in training under plain folds")
 
 # %% tags=["hide-input"]
-ax = figure(f"A relative in training is worth {fall[True]:.0f} points")
+ax = figure(f"A relative in training is worth {fall[True]:.1f} points")
 by_kind.rename({False: "no relative in training", True: "a relative in training"}).plot.bar(
     ax=ax,
     rot=0,

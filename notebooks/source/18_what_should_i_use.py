@@ -24,7 +24,7 @@ from sklearn.svm import LinearSVC
 from hfslab import GreedySelector, HierarchicalSelector, TermVectorizer, evaluate, load_patents
 from hfslab.evaluation import compare
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
-from hfslab.views import SELECTOR_COLOURS, live, panels, progress, show, table
+from hfslab.views import COLOURS, live, panels, progress, show, table
 
 # %% [markdown]
 # ## Why the rules matter
@@ -201,15 +201,14 @@ axes = panels(
     height=5.4,
     sharey=True,
 )
-colours = [
-    SELECTOR_COLOURS.get(name, SELECTOR_COLOURS.get(name.split(",")[0], "#B0B7C3")) for name in results.index
-]
+colours = [COLOURS["blue" if size <= 100 else "grey"] for size in results["size"]]
 forms = {"hierarchical": "{:.1f}", "exact": "{:.1f}", "size": "{:,.0f}", "seconds": "{:.1f}"}
 for ax, (column, form) in zip(axes, forms.items()):
     ax.bar_label(ax.barh(results.index, results[column], color=colours), fmt=form, padding=2, fontsize=7.5)
     ax.set(xlim=(0, 1.45 * results[column].max()), xticks=[])
     ax.grid(False)
 axes[0].set(ylim=(len(results) - 0.4, -0.6), xlabel="exp1, family folds")
+axes[2].set(xlabel="blue: 100 or fewer")
 show(
     ax,
     alt="Four panels of labelled bars for all the methods, sorted by hierarchical accuracy. The tree classifiers are first, term groups and LSA lead those of size 100, and the hp-entropy settings are last.",

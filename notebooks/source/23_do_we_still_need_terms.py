@@ -230,7 +230,7 @@ ax = figure(
 )
 for kind, marker in [("embeddings", "o"), ("terms", "s")]:
     ax.semilogx(curves.index, curves[kind], marker=marker, color=colours[kind], label=kind)
-    ax.axhline(zero_shot.hierarchical[kind], color=colours[kind], linestyle=":", label=f"{kind}, titles only")
+    ax.axhline(zero_shot.hierarchical[kind], color=colours[kind], linestyle=":", label=f"{kind}, class titles")
 ax.set_xticks(curves.index, curves.index)
 ax.minorticks_off()
 ax.legend(loc="upper left", bbox_to_anchor=(1, 1))

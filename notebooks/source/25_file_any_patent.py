@@ -217,7 +217,7 @@ for row in mistakes.index:
     subclasses = [label[:4] for label in future.labels[row]]
     among_its_labels.append(mistakes.answer[row] in subclasses)
 
-assert 0.35 < pd.Series(among_its_labels).mean() < 0.6
+assert 0.42 < pd.Series(among_its_labels).mean() < 0.5
 assert mistakes.confidence.mean() < results[results.right].confidence.mean() - 0.1
 tiles(
     {

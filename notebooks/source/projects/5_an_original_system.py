@@ -387,9 +387,8 @@ assert results.lead["baseline"] < -5 and abs(results.lead["likeness, best bet"])
 # - `TreeClassifier`, from `hfslab`, is another last step that knows about near misses.
 # - The borrowing from the group, and the classifier's `C`, were never tuned.
 #
-# The check only makes sure that your entry runs and keeps the rules, on patents from ten subgroups.
-# `Likeness` makes 10 columns there and 80 in the bake-off, so allow for 80 in your budget. The
-# rehearsal below says how good your entry is.
+# The check only makes sure that your entry runs and keeps the rules, on six patents of each subgroup.
+# The rehearsal below says how good your entry is.
 
 
 # %% exercise="P5.7"

@@ -166,6 +166,15 @@ def test_select_takes_any_labels_and_keeps_technical_terms(papers, tmp_path):
     assert set(terms.term) == {"5g", "h.264", "fire"} and list(terms)[-1] == "level_2"
 
 
+def test_the_tree_classifier_lifts_an_experiments_limit_on_labels(papers, monkeypatch, capsys):
+    monkeypatch.setattr("hfslab.evaluation.study.MAX_CLASSES", 2)
+    command = ["experiment", papers, "--hierarchy", "/", "-k", "6", "--weighting", "tfidf"]
+    assert main(command) != 0
+    assert 'The classifier "tree"' in capsys.readouterr().err
+    assert main([*command, "--classifier", "tree"]) == 0
+    assert "Traditional" in capsys.readouterr().out
+
+
 def test_a_held_out_experiment_keeps_a_files_families_together(papers, capsys):
     options = ["--hierarchy", "/", "-k", "6", "--protocol", "held-out", "--weighting", "tfidf"]
     assert main(["experiment", papers, *options]) == 0

@@ -8,7 +8,7 @@ import pandas as pd
 
 from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
 from hfslab.corpus import find_families, load_patents
-from hfslab.evaluation import format_table, run_experiment
+from hfslab.evaluation import CLASSIFIERS, format_table, run_experiment
 from hfslab.evaluation.study import PROTOCOLS, WEIGHTINGS
 from hfslab.evaluation.sweeps import SWEEPS, run_sweep
 from hfslab.exports import save_table, tidy_patents
@@ -25,6 +25,9 @@ def add_commands(commands: Any) -> None:
     _add_patent_options(experiment)
     experiment.add_argument("--protocol", choices=PROTOCOLS, default="paper")
     experiment.add_argument("--weighting", choices=WEIGHTINGS, default="tficf")
+    experiment.add_argument(
+        "--classifier", choices=CLASSIFIERS, default="svm", help="tree takes any number of labels"
+    )
     experiment.add_argument(
         "--plain-folds", action="store_true", help="when held out, let families cross the folds"
     )
@@ -113,6 +116,7 @@ def _experiment(args: argparse.Namespace) -> None:
         protocol=args.protocol,
         groups="family" if by_family else None,
         weighting=args.weighting,
+        classifier=args.classifier,
         vectorizer=vectorizer,
         n_jobs=args.n_jobs,
         **params,

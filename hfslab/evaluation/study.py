@@ -60,8 +60,8 @@ class Study:
     normalize : bool
         Whether vectors are scaled to unit length after selection.
     classifier : str or estimator
-        "svm" (linear), "naive-bayes", "knn", "logistic", "top-down", or any from scikit-learn.
-        It learns from, and predicts for, the non-zero vectors.
+        "svm" (linear), "naive-bayes", "knn", "logistic", "top-down", "tree", or any from
+        scikit-learn. It learns from, and predicts for, the non-zero vectors.
     credit : sequence or callable, optional
         As in `hierarchical_accuracy`.
     folds : int

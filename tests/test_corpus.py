@@ -12,7 +12,7 @@ from hfslab.text import split_sentences, tag
 
 
 def test_exp1_has_the_papers_shape(patents):
-    assert list(patents.columns) == ["id", "title", "abstract", "label", "labels"]
+    assert list(patents.columns) == ["id", "title", "abstract", "label", "labels", "family"]
     assert patents.label.value_counts().tolist() == [30] * 80
     assert patents.id.is_unique and patents.abstract.is_unique
     assert all(label in labels for label, labels in zip(patents.label, patents.labels, strict=True))

@@ -65,6 +65,7 @@ class Probe:
         assert self.before, "the notebook has no widget"
         for widget, moves in self.before.items():
             opening = {control: control.value for control in widget.controls.values()}
+            menus = {menu: menu.options for menu in opening if hasattr(menu, "options")}
             for name, value, expected in moves:
                 widget.controls[name].value = value
                 text = Html(expected).striptags()
@@ -73,6 +74,9 @@ class Probe:
                 assert not ILL_WRITTEN.search(text), f"{ILL_WRITTEN.search(text)[0]} {where}"
                 assert widget.html() == expected, f"later cells changed a widget {where}"
                 with widget.holding():
+                    for menu, options in menus.items():  # one control may refill another
+                        if menu.options != options:
+                            menu.options = options
                     for control, was in opening.items():
                         if control.value != was:
                             control.value = was

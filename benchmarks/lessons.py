@@ -16,12 +16,9 @@ _REPEATS = 3
 def lessons() -> None:
     print("| Lesson | Seconds | Peak MB |\n|:--|--:|--:|")
     for source in lesson_sources():
-        times, peaks = [], []
-        for _ in range(_REPEATS):
-            with children_megabytes() as samples:
-                times.append(seconds(partial(execute, for_learner(source))))
-            peaks.append(max(samples))
-        print(f"| {source.name[:2]} | {median(times):.0f} | {max(peaks):.0f} |", flush=True)
+        with children_megabytes() as samples:
+            took = seconds(partial(execute, for_learner(source)))
+        print(f"| {source.name[:2]} | {took:.0f} | {max(samples):.0f} |", flush=True)
 
 
 def first_figure() -> None:

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.kernel_approximation import Nystroem
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
@@ -173,11 +173,13 @@ def filing_exp1() -> None:
     patents = load_patents("exp1")
     terms = TermVectorizer(), TfidfTransformer(sublinear_tf=True)
     curved = Nystroem(gamma=1, n_components=1900, random_state=0)
+    both = make_union(make_pipeline(*terms), SentenceVectorizer())
     models = {
         "terms, flat SVM": make_pipeline(*terms, LinearSVC(C=0.5)),
         "terms, tree": make_pipeline(*terms, TreeClassifier()),
         "embeddings, tree": make_pipeline(SentenceVectorizer(), TreeClassifier()),
         "embeddings, RBF, tree": make_pipeline(SentenceVectorizer(), curved, TreeClassifier()),
+        "terms and embeddings, tree": make_pipeline(both, TreeClassifier()),
     }
     outcomes = {name: evaluate(model, patents) for name, model in models.items()}
     print((100 * compare(outcomes)).round(1).to_string())

@@ -31,9 +31,9 @@ class Evidence(NamedTuple):
     votes: np.ndarray
     sizes: np.ndarray
 
-    def at(self, tree: Tree, level: int) -> "Evidence":
-        """The same for the nodes of a level."""
-        return Evidence(*(tree.total(part, level) for part in self))
+    def by_level(self, tree: Tree) -> list["Evidence"]:
+        """The same for the nodes of each level, top first."""
+        return list(map(Evidence, *map(tree.totals, self)))
 
     def terms(self, log_c: float, e: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """What a, b and d multiply."""
@@ -44,8 +44,9 @@ class Evidence(NamedTuple):
 def probabilities(evidence: Evidence, tree: Tree, coefficients: np.ndarray) -> np.ndarray:
     """The probability of each leaf: the product, down its path, of each node's among siblings."""
     logs = np.zeros((len(evidence.linear), 1))
-    for level, (a, b, log_c, d, e) in enumerate(coefficients.tolist(), start=1):
-        linear, votes, sizes = evidence.at(tree, level).terms(log_c, e)
+    for level, known in enumerate(evidence.by_level(tree), start=1):
+        a, b, log_c, d, e = coefficients[level - 1].tolist()
+        linear, votes, sizes = known.terms(log_c, e)
         siblings = tree.first_children(level)
         scores = (a * linear + b * votes + d * sizes).astype(float)
         logs = runs.spread(logs, siblings, len(sizes)) + runs.log_softmax(scores, siblings)
@@ -56,14 +57,13 @@ def calibrate(batches: Iterable[tuple[Evidence, np.ndarray]], tree: Tree) -> np.
     """Each level's coefficients, from batches of held-out evidence with the true leaves."""
     contests: list[list[tuple[Evidence, int]]] = [[] for _ in range(tree.depth)]
     for evidence, leaves in batches:
-        for level, found in enumerate(contests, start=1):
-            linear, votes, sizes = evidence.at(tree, level)
+        for level, (linear, votes, sizes) in enumerate(evidence.by_level(tree), start=1):
             bounds = np.append(tree.first_children(level), len(sizes))
             truths, parents = tree.node_of(leaves, level), tree.node_of(leaves, level - 1)
             for row, (truth, parent) in enumerate(zip(truths, parents, strict=True)):
                 rivals = np.arange(bounds[parent], bounds[parent + 1])
                 among = Evidence(linear[row, rivals], votes[row, rivals], sizes[rivals])
-                found.append((among, truth - rivals[0]))
+                contests[level - 1].append((among, truth - rivals[0]))
     return np.array([_most_likely(found) if found else DEFAULT for found in contests])
 
 

@@ -62,14 +62,19 @@ class Cascade(NamedTuple):
         logs = runs.log_softmax(np.add(scores, self.intercepts, order="C"), self.starts)
         return np.exp(logs @ self.routes.T, order="C")
 
-    def strengths(self, x: sparse.csr_array, classes: list[slice]) -> Iterator[np.ndarray]:
-        """For each run of leaves, what each stored value of the one row `x` adds to its score."""
-        leaves, weights = self.probabilities(x)[0], self.weights[x.indices]
-        for under in classes:
-            # A class above the leaves is reached by many routes. The likely ones count for most.
-            likely = leaves[under] + np.float32(1e-30)
-            route = self.lineage @ (likely / likely.sum() @ self.routes[under])
-            yield x.data * (weights @ route)
+    def strengths(
+        self, x: sparse.csr_array, leaves: np.ndarray, classes: list[slice]
+    ) -> np.ndarray:
+        """For each run of leaves, what each stored value of the one row `x` adds to its score.
+
+        A class above the leaves is reached by many routes. The likely ones count for most, by the
+        probabilities in `leaves`.
+        """
+        routes = np.empty((self.routes.shape[1], len(classes)), dtype=np.float32)
+        for column, under in enumerate(classes):
+            likely = leaves[under] + 1e-30
+            routes[:, column] = likely / likely.sum() @ self.routes[under]
+        return x.data * (self.weights[x.indices] @ (self.lineage @ routes)).T
 
 
 def _plan(tree: Tree, X: Any, targets: sparse.csc_array) -> list[Choice]:

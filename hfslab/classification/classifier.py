@@ -20,6 +20,7 @@ from hfslab.classification.cascade import Cascade, fit_cascades
 from hfslab.classification.neighbours import Neighbours
 from hfslab.classification.softmax import Schedule
 from hfslab.classification.targets import read_targets
+from hfslab.classification.tree import Suggestion
 from hfslab.hierarchy.credit import Credit
 from hfslab.hierarchy.labels import Hierarchy, Path
 
@@ -168,17 +169,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
 
         The columns are ``row``, ``level``, ``rank`` (from 1), ``path`` and ``probability``.
         """
-        n = check_positive_integer("n", n)
-        check_is_fitted(self)
-        levels = range(1, self.depth_ + 1) if level is None else [self._check_level(level)]
-        found = []
-        documents = (leaves for batch in self._probabilities(X) for leaves in batch)
-        for row, leaves in enumerate(documents):
-            for at in levels:
-                nodes = self.tree_.total(leaves, at)
-                for rank, node in enumerate(_highest(nodes, n), start=1):
-                    found.append((row, at, rank, self.tree_.path(node, at), min(nodes[node], 1.0)))
-        return pd.DataFrame(found, columns=["row", "level", "rank", "path", "probability"])
+        each = enumerate(self._suggestions(X, n, level))
+        found = [(row, *suggestion) for row, (_, best) in each for suggestion in best]
+        return pd.DataFrame(found, columns=["row", *Suggestion._fields])
 
     def back_off(self, X: Any, confidence: float = 0.8) -> list[Path]:
         """For each row, the deepest path that is at least this probable. It may be empty."""
@@ -194,11 +187,11 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         `path` may stop at any level. A figure is the feature's value times its linear weights on
         the way there, so it is negative for a feature that speaks against. Votes are not counted.
         """
-        x = self._check(x if np.ndim(x) == 2 else np.reshape(_dense(x), (1, -1)))
-        if x.shape[0] != 1:
+        given = x if np.ndim(x) == 2 else np.reshape(_dense(x), (1, -1))
+        if (x := self._check(given)).shape[0] != 1:
             raise ValueError(f"x has {x.shape[0]} rows: give one document")
-        x = sparse.csr_array(_dense(x))
-        [strengths] = self.cascade_.strengths(x, [self.tree_.under(tuple(path))])
+        x, [[leaves]] = sparse.csr_array(_dense(x)), self._probabilities(given)
+        [strengths] = self.cascade_.strengths(x, leaves, [self.tree_.under(tuple(path))])
         names = x.indices if feature_names is None else self._names(feature_names)[x.indices]
         return pd.Series(strengths, index=names).sort_values(ascending=False, kind="stable")
 
@@ -263,19 +256,22 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             evidence = self._evidence(X[rows], self.cascade_, self.neighbours_, self.sizes_)
             yield calibration.probabilities(evidence, self.tree_, self.calibration_)
 
+    def _suggestions(
+        self, X: Any, n: int, level: int | None
+    ) -> Iterator[tuple[np.ndarray, list[Suggestion]]]:
+        """For each row, the leaves' probabilities and the best classes."""
+        n = check_positive_integer("n", n)
+        level = None if level is None else self._check_level(level)
+        for batch in self._probabilities(X):
+            for leaves in batch:
+                best = self.tree_.best(leaves, n)
+                yield leaves, [each for each in best if level in (None, each.level)]
+
 
 def check_confidence(confidence: Any) -> None:
     """Refuse what is not a probability."""
     if not (isinstance(confidence, Real) and 0 <= float(confidence) <= 1):
         raise ValueError(f"confidence is {confidence!r}: give a number from 0 to 1, such as 0.8")
-
-
-def _highest(values: np.ndarray, n: int) -> np.ndarray:
-    """The positions of the n highest values, highest first."""
-    some = (
-        np.sort(np.argpartition(-values, n - 1)[:n]) if n < len(values) else np.arange(len(values))
-    )
-    return some[np.argsort(-values[some], kind="stable")]
 
 
 def _dense(X: Any) -> np.ndarray:

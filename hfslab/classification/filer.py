@@ -5,8 +5,7 @@ import os
 import pathlib
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +17,7 @@ from hfslab._writing import whole_file
 from hfslab.classification import saving
 from hfslab.classification.classifier import TreeClassifier, check_confidence
 from hfslab.classification.scope import Scope
+from hfslab.classification.tree import Suggestion
 from hfslab.classification.words import Words, opening_of, spellings
 from hfslab.corpus import load_patents
 from hfslab.hierarchy import IPC
@@ -123,13 +123,12 @@ class Filer:
         texts, found = _texts(texts), []
         for start in progress(range(0, len(texts), _BATCH), "Filing" if texts[_BATCH:] else None):
             vectors = self.vectors(texts[start : start + _BATCH])
-            best = self.classifier.suggest(vectors, n, level).itertuples(index=False)
-            for row, its in groupby(best, attrgetter("row")):
+            for row, (leaves, best) in enumerate(self.classifier._suggestions(vectors, n, level)):
                 text, vector = texts[start + row], vectors[row : row + 1]
                 if objection := screen and self._objection(text, vector):
                     answers = [_no_answer(objection)]
                 else:
-                    answers = self._answers(text, vector, list(its), level, confidence)
+                    answers = self._answers(text, vector, leaves, best, level, confidence)
                 found += [{"row": start + row, **answer} for answer in answers]
         columns = {name: [answer.get(name) for answer in found] for name in COLUMNS}
         return pd.DataFrame({name: pd.array(columns[name], kind) for name, kind in COLUMNS.items()})
@@ -162,7 +161,13 @@ class Filer:
         return self._scope.objection(text) or ("" if vector.nnz else "it has no term that I know")
 
     def _answers(
-        self, text: str, vector: Any, best: list[Any], level: int | None, confidence: float
+        self,
+        text: str,
+        vector: Any,
+        leaves: np.ndarray,
+        best: list[Suggestion],
+        level: int | None,
+        confidence: float,
     ) -> list[dict[str, Any]]:
         """The rows for one text, from the classifier's suggestions for it."""
         note = ""
@@ -176,8 +181,8 @@ class Filer:
         best, answers = [each for each in best if each.level == level], []
         written, terms = spellings(text), self._words.terms[vector.indices]
         classes = [self.classifier.tree_.under(each.path) for each in best]
-        explained = zip(best, self.classifier.cascade_.strengths(vector, classes), strict=True)
-        for (_, _, rank, path, probability), strengths in explained:
+        explained = self.classifier.cascade_.strengths(vector, leaves, classes)
+        for (_, rank, path, probability), strengths in zip(best, explained, strict=True):
             strongest = np.argsort(-strengths, kind="stable")[:_REASONS]
             reasons = ", ".join(written[terms[i]] for i in strongest if strengths[i] > 0)
             symbol, title = self.describe(path)

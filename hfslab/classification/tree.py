@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from hfslab.classification import runs
 from hfslab.hierarchy.credit import Credit, credits
 from hfslab.hierarchy.labels import Path
+
+
+class Suggestion(NamedTuple):
+    """A class, and its place among those of its level."""
+
+    level: int
+    rank: int
+    path: Path
+    probability: float
 
 
 class Tree:
@@ -33,6 +43,7 @@ class Tree:
         self.paths = [paths[position] for position in self.order]
         changes = np.logical_or.accumulate(np.diff(codes[:, self.order], prepend=-1) != 0)
         self.starts = [np.zeros(1, dtype=np.intp), *map(np.flatnonzero, changes)]
+        self._first_children = [np.searchsorted(own, up) for up, own in pairwise(self.starts)]
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -60,11 +71,26 @@ class Tree:
 
     def first_children(self, level: int) -> np.ndarray:
         """The runs of siblings among the nodes of `level`."""
-        return np.searchsorted(self.starts[level], self.starts[level - 1])
+        return self._first_children[level - 1]
 
     def total(self, by_leaf: np.ndarray, level: int) -> np.ndarray:
         """Add up a column for each leaf into a column for each node of `level`."""
         return by_leaf if level == self.depth else runs.sums(by_leaf, self.starts[level])
+
+    def totals(self, by_leaf: np.ndarray) -> list[np.ndarray]:
+        """`total` for every level, top first. Each is added up from the one below."""
+        found = [by_leaf]
+        for level in range(self.depth, 1, -1):
+            found.insert(0, runs.sums(found[0], self.first_children(level)))
+        return found
+
+    def best(self, leaves: np.ndarray, n: int) -> list[Suggestion]:
+        """The `n` most probable nodes of each level, given one document's leaves."""
+        return [
+            Suggestion(level, rank, self.path(node, level), min(nodes[node], 1.0))
+            for level, nodes in enumerate(self.totals(leaves), start=1)
+            for rank, node in enumerate(_highest(nodes, n), start=1)
+        ]
 
     def expected_credit(self, probabilities: np.ndarray, credit: Credit) -> np.ndarray:
         """What each leaf, as the answer, earns on average when the truth has these probabilities.
@@ -78,3 +104,11 @@ class Tree:
             by_node = self.total(probabilities * gain, level)
             expected += runs.spread(by_node, self.starts[level], len(self))
         return expected
+
+
+def _highest(values: np.ndarray, n: int) -> np.ndarray:
+    """The positions of the n highest values, highest first."""
+    some = (
+        np.sort(np.argpartition(-values, n - 1)[:n]) if n < len(values) else np.arange(len(values))
+    )
+    return some[np.argsort(-values[some], kind="stable")]

@@ -66,14 +66,17 @@ class Softmax:
         errors *= shares / errors.sum(axis=0)
         errors -= targets.T
         self.intercepts -= errors.sum(axis=1) * _INTERCEPT_RATE
-        errors = (self.lineage @ errors).T
+        errors = self.lineage @ errors
         if not sparse.issparse(X):
-            step = X.T @ errors
+            step = X.T @ errors.T
             self._squares += np.einsum("ij,ij->i", step, step)
             self.weights -= step * (rate / np.sqrt(self._squares))[:, None]
             return
-        errors *= np.abs(errors) > _NEAR_ENOUGH * shares[:, None]
-        step = X.T.tocsr() @ sparse.csr_array(errors)
+        # SciPy would take several times as long to find these cells in the dense table.
+        wrong = np.flatnonzero(np.abs(errors) > _NEAR_ENOUGH * shares)
+        columns, rows = np.divmod(wrong.astype(np.int32), len(shares))
+        entries = errors.take(wrong), (rows, columns)
+        step = X.T.tocsr() @ sparse.csr_array(entries, shape=errors.T.shape)
         counts = np.diff(step.indptr)
         present = np.flatnonzero(counts)
         self._squares[present] += np.add.reduceat(step.data**2, step.indptr[present])

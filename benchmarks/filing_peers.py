@@ -5,7 +5,7 @@ best subclasses. All but fastText read the same vectors. The last three need the
 """
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,14 +54,30 @@ def flat_svm(train: Patents, C: float) -> Guesser:
 
 
 def hiclass(train: Patents, C: float) -> Guesser:
-    """A logistic regression at each parent. A subclass's score is the product down its path."""
+    """A logistic regression at each parent. A subclass's score is the product down its path.
+
+    We multiply them here, because hiclass's own `predict_proba` leaves out most branches.
+    """
     from hiclass import LocalClassifierPerParentNode
 
     model = LocalClassifierPerParentNode(LogisticRegression(C=C, solver="saga", tol=0.01))
-    model.set_params(probability_combiner="multiply", return_all_probabilities=False)
     model.fit(train.vectors, np.array([IPC.parse(label).path for label in train.first()]))
-    classes = np.array([name.split(model.separator_)[-1] for name in model.classes_[-1]])
-    return lambda test: _best_three(model.predict_proba(test.vectors), classes)
+
+    def leaves(node: str, X: Any, reached: Any) -> Iterator[tuple[str, np.ndarray]]:
+        if not (children := list(model.hierarchy_.successors(node))):
+            yield node.split(model.separator_)[-1], reached
+        elif len(children) == 1:
+            yield from leaves(children[0], X, reached)
+        else:
+            local = model.hierarchy_.nodes[node]["classifier"]
+            for child, share in zip(local.classes_, local.predict_proba(X).T, strict=True):
+                yield from leaves(child, X, reached * share)
+
+    def guess(test: Patents) -> list[list[str]]:
+        scores = dict(leaves(model.root_, test.vectors, 1))
+        return _best_three(np.column_stack(list(scores.values())), np.array(list(scores)))
+
+    return guess
 
 
 def fasttext(train: Patents, every_label: bool, **settings: Any) -> Guesser:
@@ -121,7 +137,7 @@ def napkinxc(train: Patents, every_label: bool, c: float) -> Guesser:
 #: Each peer, with the values to try for each of its settings.
 PEERS: dict[str, tuple[Callable[..., Guesser], dict[str, list[Any]]]] = {
     "flat LinearSVC": (flat_svm, {"C": [0.3, 0.1, 1]}),
-    "hiclass": (hiclass, {"C": [10, 3, 30]}),
+    "hiclass": (hiclass, {"C": [10, 3, 30, 100]}),
     "Omikuji": (omikuji, {"c": [1, 0.3], "every_label": [True, False]}),
     "napkinXC": (napkinxc, {"c": [10, 3], "every_label": [True, False]}),
     "fastText": (

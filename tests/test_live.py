@@ -177,3 +177,8 @@ def test_a_progress_bar_inside_another_or_a_widget_is_silent(capsys, monkeypatch
     live(lambda n: list(progress(range(n), "inner")), n=(1, 3))
     printed = "".join(capsys.readouterr())
     assert "outer" in printed and "inner" not in printed and "later" in printed
+
+
+def test_long_names_may_break_where_they_have_a_joint():
+    assert "&lt;b&gt;_<wbr>ci" in table(pd.DataFrame({"<b>_ci": [1.0]}))
+    assert ">topic-directed<" in node_grid(["topic-directed"], [0], [0])

@@ -15,6 +15,7 @@ from hfslab.views.colours import COLOURS
 from hfslab.views.markup import FAINT, Html, element
 
 _SHADES = LinearSegmentedColormap.from_list("activity", ["white", COLOURS["orange"]])
+_SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 _STYLE = Html(
     "<style>.hfs-map>div{overflow:hidden;overflow-wrap:anywhere;line-height:11px;height:26px;"
     "display:grid;place-items:center;border:solid transparent;border-width:0 1px 1px 0}"
@@ -47,7 +48,7 @@ def _halves(name: str, longest: int, hyphen: str) -> str:
     if len(name) <= longest:
         return name
     if name.count("-") == 1:
-        return name.replace("-", "-" + hyphen.removeprefix("-"))
+        return name.replace("-", hyphen.replace(_SOFT_HYPHEN, "-"))
     middle = (len(name) + 1) // 2
     return f"{name[:middle]}{hyphen}{name[middle:]}"
 
@@ -64,7 +65,7 @@ def node_grid(names: Any, zones: Any, activity: Any, picks: Any = None) -> Html:
         marks = f'class="{"r " * int(right)}{"b" * int(below)}" title="{escape(pick or name)}"'
         marks += f' data-pick="{escape(pick)}"' if pick else ""
         marks += f' style="background:{COLOURS["orange"]}{int(230 * shade):02x}"' if shade else ""
-        cells.append(f"<div {marks}>{escape(_halves(name, 6, chr(0xAD)))}</div>")  # a soft hyphen
+        cells.append(f"<div {marks}>{escape(_halves(name, 6, _SOFT_HYPHEN))}</div>")
     columns = f"grid-template-columns:repeat({isqrt(len(cells))},minmax(0,1fr))"
     style = f"display:grid;{columns};font-size:11px;text-align:center;border:1px solid {FAINT}"
     grid = Html(f'<div class="hfs-map" style="{style}">{"".join(cells)}</div>')

@@ -27,7 +27,7 @@ class Html(Markup):
         return f'<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.45">{self}</div>'
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        unstyled = re.sub(r"(?s)<style>.*?</style>", "", str(self))
+        unstyled = re.sub(r"(?s)<style>.*?</style>|<wbr>", "", str(self))
         printer.text(Markup(unstyled.replace("<", " <")).striptags())
 
 
@@ -135,6 +135,8 @@ def table(frame: pd.DataFrame, digits: int = 3) -> Html:
         for value, side in zip(values, sides, strict=True):
             text = _text(value, digits)
             whole = ";white-space:nowrap" * (len(text) <= 14)  # a symbol or an id stays on one line
+            if name == "th":  # a long name such as hierarchical_ci may break after its underscore
+                text = Html("_<wbr>").join(text.split("_"))
             cells.append(element(name, text, style=style + side + whole))
         return element("tr", *cells)
 
@@ -163,7 +165,7 @@ def bars(
         start, width = 100 * (min(length, 0) - low) / span, 100 * abs(length) / span
         style = f"margin-left:{start:.1f}%;width:{width:.1f}%;height:14px;background:{c}"
         cells += [
-            element("div", str(name), style="text-align:right"),
+            element("div", str(name), style="text-align:right;overflow-wrap:anywhere"),
             element("div", element("div", style=style), style="background:rgba(128,128,128,.12)"),
             element("div", number(value, form), style="white-space:nowrap"),
         ]

@@ -1,6 +1,5 @@
 """The book's edition of a saved notebook: hints and solutions to unfold, and widgets that work."""
 
-import json
 import re
 from pathlib import Path
 
@@ -54,12 +53,12 @@ def enliven(notebook: NotebookNode, source: Path, most_states: int, most_seconds
     last = max((i for i, cell in enumerate(run.cells) if cell.id in saved), default=0)
     run.cells[last + 1 :] = [
         v4.new_code_cell(
-            "from hfslab.course.book.recording import print_recordings\n"
-            f"print_recordings({most_states}, {most_seconds}, {most_bytes})"
+            "from hfslab.course.book.recording import show_recordings\n"
+            f"show_recordings({most_states}, {most_seconds}, {most_bytes})"
         )
     ]
     outputs = {cell.id: cell.get("outputs", []) for cell in execute(run).cells}
-    recordings = json.loads(outputs[run.cells[-1].id][-1].text.splitlines()[-1])
+    recordings = outputs[run.cells[-1].id][-1].data["application/json"]
     for cell, slots in saved.items():
         views = [o.data[WIDGET] for o in outputs.get(cell, []) if WIDGET in o.get("data", ())]
         if len(views) != len(slots):

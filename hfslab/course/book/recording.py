@@ -8,6 +8,8 @@ import time
 from collections.abc import Sequence
 from itertools import groupby
 
+from IPython.display import display
+
 from hfslab.course.book.controls import axis_of, field, frozen, labelled, menu
 from hfslab.course.book.grid import Axis, Grid, State, choose
 from hfslab.views.live import Live
@@ -119,10 +121,14 @@ class Recording:
         )
 
 
-def print_recordings(most_states: int, most_seconds: float, most_bytes: int) -> None:
-    """Print a line of JSON, from the model id of each widget in this kernel to its recording."""
+def show_recordings(most_states: int, most_seconds: float, most_bytes: int) -> None:
+    """Display JSON, from the model id of each widget in this kernel to its recording.
+
+    It is not printed, because nbclient tidies a printed line in time that grows as its square.
+    """
     caps = most_states, most_seconds, most_bytes
-    print(json.dumps({key: Recording(w, *caps).html() for key, w in list(Live.by_id.items())}))
+    recordings = {key: str(Recording(w, *caps).html()) for key, w in list(Live.by_id.items())}
+    display({"application/json": recordings}, raw=True)
 
 
 def note(axes: Sequence[Axis], grid: Grid, fixed: Sequence[str]) -> Html:

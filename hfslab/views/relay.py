@@ -21,7 +21,7 @@ function render({ model, el }) {
   let overdue = null;
   for (const type of ["pointerdown", "keydown"]) on(type, (_, widget) => {
     overdue ??= setTimeout(() => widget.classList.add("hfs-unanswered"), 2000);
-    model.send({});
+    setTimeout(() => model.send({}), 300); // so that the move itself goes first
   });
   model.on("msg:custom", () => {
     clearTimeout(overdue);

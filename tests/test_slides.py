@@ -46,6 +46,24 @@ def test_a_prediction_holds_its_result_back_and_keeps_its_example_in_view():
     assert "Lower is better." in question.notes
 
 
+def test_a_term_comes_with_the_sentences_that_explain_it():
+    (slide,) = outline("Drop the idle words. Then count. What is left is a **term**.")
+    assert slide.body.striptags() == "Drop the idle words. Then count. What is left is a term."
+
+
+def test_a_paragraph_that_began_on_one_slide_is_not_said_again():
+    long = "It is in every one of the documents that we have, " * 5
+    slides = outline("Which wins?", ("anode",), f"Anode does. {long}so it is **common**.\n\nNext.")
+    assert ["Anode does." in slide.body + slide.answer for slide in slides] == [True]
+
+
+def test_outputs_too_tall_to_share_a_slide_get_one_each():
+    tall = "row\n" * 12
+    slides = outline("Here are both runs.", (tall + "first", tall + "second"))
+    ends = [slide.body.striptags().split()[-1] for slide in slides]
+    assert ends == ["runs.", "first", "second"]
+
+
 def test_each_deck_has_its_lessons_figures_and_notes_on_every_slide(decks):
     for week, path in zip(WEEKS, decks, strict=True):
         text = path.read_text(encoding="utf-8")

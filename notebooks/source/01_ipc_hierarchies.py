@@ -36,7 +36,8 @@ path = (symbol[:1], symbol[:3], symbol[:4], symbol.split("/")[0], symbol)
 path
 
 # %% [markdown]
-# Those are its five [levels](reference/glossary.ipynb#level), numbered from 1 at the top of the tree to 5 at the bottom.
+# A symbol such as `H01M 10/60` has five [levels](reference/glossary.ipynb#level), numbered from 1 at the top of the tree
+# to 5 at the bottom.
 # `IPC.parse` reads the same path, and knows the title that the World Intellectual Property Organization
 # (WIPO) gives to each step. This function lists them in a table.
 

@@ -29,9 +29,9 @@ _LOOKS_BACK = re.compile(r"(That|This|So|But|Such|Those|These|It|They|Both|Each 
 _EXHIBITS = {"formula": "text", "list": "text"} | {k: k for k in ("figure", "output", "widget")}
 _CUE = Html('<p class="cue">▶ Switch to the widget in the notebook.</p>')
 _QUIZ_QUESTIONS = 3  # the others are left for the student
-_WORDS_OF_A_MORAL, _WORDS_OF_A_FRAGMENT = 42, 10
+_WORDS_OF_A_MORAL, _WORDS_OF_AN_IDEA, _WORDS_OF_A_FRAGMENT = 42, 85, 25
 _WORDS_BESIDE = {"formula": 100, "list": 75, "output": 60, "figure": 42, "widget": 42}
-_MOST_ROWS = 14
+_ROWS_BESIDE_WORDS, _MOST_ROWS = 14, 18
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ def slides_of(source: Path, notebook: NotebookNode) -> list[Slide]:
                     continue
                 if kinds[name := answered[0][0].text] == "by hand":
                     slides.append(_exercise(name, task))
-                slides += _section(heading, answered[-1][1:])  # the lesson may go on after it
+                if heading.text != "Exercises":  # there, what follows tries the learner's code
+                    slides += _section(heading, answered[-1][1:])
     return slides
 
 
@@ -85,7 +86,7 @@ def _opening(title: Block, run: list[Block]) -> Slide:
     text = [block for block in run if block.kind in ("paragraph", "list")]
     said = [s for block in text if block.kind == "paragraph" for s in sentences(block.text)]
     end = next((i for i, s in enumerate(said, 1) if s.startswith("**") and _asks(s)), 2)
-    question = _lead([Block("paragraph", " ".join(said[:end]))], [], _WORDS_BESIDE["output"])
+    question = _lead([Block("paragraph", " ".join(said[:end]))], [], _WORDS_OF_AN_IDEA)
     body = markdown(" ".join(question))
     for before, block in zip(text, text[1:], strict=False):
         if block.kind == "list":
@@ -96,6 +97,7 @@ def _opening(title: Block, run: list[Block]) -> Slide:
 
 def _steps(sections: list[list[Block]]) -> list[Slide]:
     """A project is set, not lectured on: its headings are enough."""
+    sections = [section for section in sections if section[0].text != "Take-aways"]
     points = "\n".join(f"- {heading.text}" for heading, *_ in sections)
     firsts = ([b for b in section if b.kind == "paragraph"][:1] for section in sections)
     notes = (markdown(f"**{s[0].text}**") + _html(f) for s, f in zip(sections, firsts, strict=True))
@@ -130,16 +132,20 @@ def _section(heading: Block, run: list[Block]) -> Iterator[Slide]:
 
 
 def _ideas(title: Html, text: list[Block], shown: list[str]) -> Iterator[Slide]:
-    """The sentences that stress something or bring in a term, unless another slide has them."""
-    points = []
+    """Each paragraph that stresses something or brings in a term, unless another slide does.
+
+    Such a sentence leans on those before it, so they come along, as far as there is room.
+    """
     for paragraph in (_spoken(block) for block in text if block.kind == "paragraph"):
         key = [i for i, s in enumerate(paragraph) if _KEY_WORDS.search(s) and s not in shown]
-        if key:  # with the sentence that the first of them looks back to
-            start = max(0, key[0] - bool(_LOOKS_BACK.match(paragraph[key[0]])))
-            end = key[-1] + 1 + (_words(paragraph[start : key[-1] + 1]) < _WORDS_OF_A_FRAGMENT)
-            points.append(" ".join(paragraph[start:end]))
-    for start in range(0, len(points), 3):
-        yield Slide("text", title, markdown("\n\n".join(points[start : start + 3])), _html(text))
+        if not key or paragraph[0] in shown:
+            continue
+        start, end = 0, key[-1] + 1
+        while start < key[0] and _words(paragraph[start:end]) > _WORDS_OF_AN_IDEA:
+            start += 1
+        for _ in takewhile(lambda sentence: sentence not in shown, paragraph[end:]):
+            end += _words(paragraph[start:end]) < _WORDS_OF_A_FRAGMENT
+        yield Slide("text", title, markdown(" ".join(paragraph[start:end])), _html(text))
 
 
 def _beats(run: list[Block]) -> Iterator[tuple[list[Block], list[Block], list[Block]]]:
@@ -169,6 +175,9 @@ def _exhibit(
         run = list(group)
         if kind == "text":
             yield Slide(kind, title, body + _html(run), notes)
+        elif kind == "output" and sum(map(_rows, run)) > _ROWS_BESIDE_WORDS:
+            yield from [Slide("text", title, body, notes)] if body else []
+            yield from (Slide(kind, title, _outputs([block]), notes) for block in run)
         elif kind == "output" and body:
             given = run[:-1] if asked else run
             result = _outputs(run[len(given) :]) + markdown(" ".join(moral))

@@ -125,9 +125,10 @@ def test_a_tick_box_and_a_click_on_the_output_work(site, page):
 
 def test_hints_and_solutions_fold_open(page):
     open_page(page, LESSON)
-    exercise = re.search(r"\d+\.\d+", page.locator("h3", has_text="By hand").first.inner_text())[0]
+    section = page.locator("section:has(> h3:has-text('By hand'))").last
+    exercise = re.search(r"\d+\.\d+", section.locator("h3").inner_text())[0]
     for title, text in ("Hint 1", find(exercise).hints[0]), ("Solution", solution_code(exercise)):
-        fold = page.locator(".hfs-fold", has_text=title).first
+        fold = section.locator(".hfs-fold", has_text=title).first
         assert text[:12] not in fold.inner_text()
         fold.locator("summary").click()
         assert text[:12] in fold.inner_text()

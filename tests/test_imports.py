@@ -57,3 +57,12 @@ def test_the_library_loads_no_plotting_or_widget_package():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert "sklearn" in loaded.stdout.split() and DRAWING.isdisjoint(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("recipe", ["paper", "technical"])
+def test_the_first_terms_of_a_process_come_without_a_warning(recipe):
+    code = f"import hfslab; hfslab.TermVectorizer(recipe={recipe!r}).fit(['Anodes corrode.'])"
+    done = subprocess.run(
+        [sys.executable, "-Walways::ResourceWarning", "-c", code], capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -72,7 +72,7 @@ def test_the_dense_table_is_never_whole(monkeypatch):
     assert peak < 1000 * 5000 * 8 / 10
 
 
-def test_a_higher_is_better_function_is_caught_once(few, random_corpus):
+def test_a_higher_is_better_function_is_caught_once(few):
     with pytest.warns(UserWarning, match=r"Criterion\(gini, higher_is_better=True\)") as caught:
         run_experiment(few, 20, criterion=gini)
     assert len(caught) == 1

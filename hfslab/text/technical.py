@@ -42,13 +42,11 @@ def tag(tokens: list[str]) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=1 << 17)
 def _tag_word(token: str) -> tuple[str, str]:
-    from textblob.en import lexicon
-
     if _ACRONYMS.fullmatch(token):
         return token[:-1], "NN"
     if any(map(str.isdigit, token)) or (token.isupper() and len(token) <= 4):
         return token, "NN"
-    is_name = token in lexicon and token.lower() not in lexicon
+    is_name = terms.in_lexicon(token) and not terms.in_lexicon(token.lower())
     return terms.tag([token if is_name else token.lower()])[0]
 
 

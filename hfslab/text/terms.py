@@ -5,6 +5,7 @@ a run with a warm cache need not pay.
 """
 
 import re
+import warnings
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -69,9 +70,22 @@ def tag(tokens: list[str]) -> list[tuple[str, str]]:
 @lru_cache(maxsize=1 << 17)
 def _tag_word(token: str, starts_sentence: bool) -> tuple[str, str]:
     # TextBlob's tagger looks at the word and at whether it comes first, never at its neighbours.
+    return token, _tagger().find_tags([token] if starts_sentence else [".", token])[-1][1]
+
+
+@cache
+def _tagger() -> Any:
+    """TextBlob's parser, with its lexicon read. It leaves that file for Python to close."""
     from textblob.en import parser
 
-    return token, parser.find_tags([token] if starts_sentence else [".", token])[-1][1]
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        parser.lexicon.load()
+    return parser
+
+
+def in_lexicon(word: str) -> bool:
+    """Whether the tagger knows this word, in this letter case."""
+    return word in _tagger().lexicon
 
 
 def lemmatize(word: str, tag: str) -> str:

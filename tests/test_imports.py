@@ -15,7 +15,11 @@ LAYERS = [
     {"_validation"},
     {"selection", "weighting", "corpus", "exports", "text"},
     {"evaluation", "related", "classification"},
-    {"cli", "course", "views", "exercises"},
+    {"filing"},
+    {"views", "exercises"},
+    {"course"},
+    {"grading", "publishing"},
+    {"cli"},
 ]
 LAYER_OF = {part: number for number, parts in enumerate(LAYERS) for part in parts}
 DRAWING = {"IPython", "ipywidgets", "matplotlib", "seaborn"}

@@ -165,5 +165,3 @@ print(f"With all weight on level 5: accuracy {trail.accuracy[0]:.0f}%, coverage 
 # lends you ours until yours is right, and says so. So you are never stuck for good.
 #
 # Take the exercises in the order that you meet them. A number is only a name, and some are skipped.
-#
-# **Next:** [01 · IPC hierarchies](01_ipc_hierarchies.ipynb)

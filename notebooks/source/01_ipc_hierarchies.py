@@ -289,5 +289,3 @@ quiz(1)
 # 1. An IPC symbol is a path: section, class, subclass, group, subgroup.
 # 2. A patent counts once in every class that its labels reach, and once only in a shared ancestor.
 # 3. A prediction earns credit for each level that it gets right from the top.
-#
-# **Next:** [02 · From patents to terms](02_from_patents_to_terms.ipynb)

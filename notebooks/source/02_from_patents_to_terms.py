@@ -358,6 +358,3 @@ quiz(2)
 #    clues with it.
 # 2. The matrix of counts is almost all zeros, and a great many terms occur in one patent only.
 # 3. Keeping few terms can leave a patent with a zero vector. Coverage measures who is left.
-#
-# **Next:** [03 · hp-entropy](03_hp_entropy.ipynb) for the paper's method. On the six-week route, take the
-# primer on [linear classifiers](primers/linear_classifiers.ipynb) first.

@@ -351,5 +351,3 @@ quiz(3)
 # 1. hp-entropy adds up $-p \log_2 p$ over the classes of one level, and lower is better.
 # 2. A term has a score at each level. Scores of different levels are on different scales.
 # 3. On real patents the lowest scores go to terms that occur in a single document.
-#
-# **Next:** [04 · The proportional strategy](04_proportional_strategy.ipynb)

@@ -261,5 +261,3 @@ quiz(4)
 # 2. Levels pick from the deepest up, and skip the terms already taken.
 # 3. Here the upper levels raise coverage by reaching patents with several labels, not by picking
 #    commoner terms.
-#
-# **Next:** [05 · The weighted-summed strategy](05_weighted_summed_strategy.ipynb)

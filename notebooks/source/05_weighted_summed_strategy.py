@@ -246,5 +246,3 @@ quiz(5)
 # 1. The weighted-summed strategy keeps the k lowest weighted sums, and so favours all-rounders.
 # 2. Only the ratios of the weights matter.
 # 3. Deep levels have more classes and wider scores, so they dominate a sum with equal weights.
-#
-# **Next:** [06 · TFICF](06_tficf.ipynb)

@@ -254,5 +254,3 @@ quiz(6)
 # 1. TFICF is the count, times the log of how rare the term is among the leaf classes.
 # 2. A term in every class weighs 0, and so does one that training never saw.
 # 3. TFICF uses labels, so it belongs on the training side of any split.
-#
-# **Next:** [07 · Evaluation](07_evaluation.ipynb)

@@ -384,6 +384,3 @@ quiz(7)
 #    share of all vectors that is exactly right.
 # 2. A P-value speaks of luck, not of size or direction.
 # 3. A figure means nothing without its protocol: was it scored on patents that it had seen?
-#
-# **Next:** [08 · The experiment](08_the_experiment.ipynb), if you have taken lessons 03 to 06. On the six-week
-# route, go on to [project 1](projects/1_class_counts.ipynb).

@@ -279,5 +279,3 @@ quiz(8)
 # 1. The contrast replicates: quotas cover more than sums, and sums are more accurate than quotas.
 # 2. The paper's gains in accuracy over the traditional strategy do not. On our patents, no setting beats it.
 # 3. Write a claim as a test before you look, and run it on the published numbers too.
-#
-# **Next:** [09 · Does it generalise?](09_does_it_generalise.ipynb)

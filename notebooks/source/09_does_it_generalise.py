@@ -396,5 +396,3 @@ quiz(9)
 # 3. Say which measure you used: over ten points of exact errors name another of the patent's own labels.
 #
 # To build these tests yourself, take [project 3](projects/3_an_honest_test.ipynb).
-#
-# **Next:** [10 · Better selectors](10_better_selectors.ipynb)

@@ -467,5 +467,3 @@ quiz(10)
 # 3. The tree helps when k is small, mostly by covering more patents. With enough terms it adds nothing.
 #
 # To build the greedy selector itself, take [project 4](projects/4_a_better_selector.ipynb).
-#
-# **Next:** [11 · The paper's open questions](11_open_questions.ipynb)

@@ -328,5 +328,3 @@ quiz(11)
 # 1. Weights and k move you along a trade-off. They do not repair a score.
 # 2. One of the paper's claims holds on small, uneven samples and not on balanced or large ones.
 # 3. Other TFs, correctness scores and classifiers leave the main story as it was.
-#
-# **Next:** [12 · Another hierarchy](12_another_hierarchy.ipynb)

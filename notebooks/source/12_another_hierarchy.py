@@ -337,5 +337,3 @@ quiz(12)
 # 1. A hierarchy is a separator, or a function from a label to its path. Paths may differ in length.
 # 2. To test on new families of documents, keep each family in one fold.
 # 3. `read_documents`, a Pipeline, `evaluate` and `compare` put any table through a fair race.
-#
-# **Next:** [13 · Your own patents](13_your_own_patents.ipynb)

@@ -396,5 +396,3 @@ quiz(13)
 # 1. Read the export as it is, and read the report of what was missing.
 # 2. Cut the labels, drop rare classes and keep families together before you trust a held-out figure.
 # 3. A linear pipeline can name the terms behind each suggestion.
-#
-# **Next:** [14 · Spread within a class](14_class_spread.ipynb)

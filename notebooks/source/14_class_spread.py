@@ -393,5 +393,3 @@ quiz(14)
 # 1. FS(t) rewards a term for differing between classes, and for being uneven within one.
 # 2. Our first reading lost on 80 classes, and our second did not. In neither did rewarding bursts clearly help.
 # 3. On an imbalanced task, use F1 or F2. There FS(t) holds its own.
-#
-# **Next:** [15 · The cloud classifier](15_cloud_classifier.ipynb)

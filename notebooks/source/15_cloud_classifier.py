@@ -367,5 +367,3 @@ quiz(15)
 # 1. A cloud is a centre, a spread and the spread's unsteadiness. Similarity is overlap.
 # 2. Merging without counting lets one odd document drag a whole class.
 # 3. When a reconstruction fails, try other readings, and say whose failure it is.
-#
-# **Next:** [16 · Compression as features](16_compression_features.ipynb)

@@ -348,5 +348,3 @@ quiz(16)
 # 1. A text's compression ratios under several dictionaries make a vector, with no linguistics at all.
 # 2. On short patents that carries the subject, but much less of it than TF-IDF does.
 # 3. Compare a gain with the spread between seeds before you believe it.
-#
-# **Next:** [17 · Maps from several viewpoints](17_viewpoint_maps.ipynb)

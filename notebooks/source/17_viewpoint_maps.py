@@ -372,5 +372,3 @@ quiz(17)
 # 1. A self-organising map is a clustering in which neighbours resemble each other.
 # 2. Maps of the same documents can talk, because each document has a place on both.
 # 3. A quality score means little until you have seen what a shuffled control gets.
-#
-# **Next:** [18 · What should I use?](18_what_should_i_use.ipynb)

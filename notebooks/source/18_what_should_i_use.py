@@ -368,5 +368,3 @@ quiz(18)
 # 1. Start with all the terms and a linear classifier. It is simple, and few things beat it.
 # 2. Use the tree: in the classifier for accuracy, and in groups or greedy selection for a small model.
 # 3. Fix the rules before the race, and let a verdict say no more than the race can show.
-#
-# **Next:** [19 · Scaling up](19_scaling_up.ipynb)

@@ -383,5 +383,3 @@ quiz(19)
 # 1. A sum over mostly zero counts is a constant, plus a correction for each of the others.
 # 2. Counts add up, so batches give the exact result, if they share a vocabulary.
 # 3. Measure growth on what you have, and call anything beyond it an estimate.
-#
-# **Next:** [20 · Textbook scores](20_textbook_scores.ipynb), or choose a route in [lesson 00](00_start_here.ipynb).

@@ -522,5 +522,3 @@ quiz(20)
 # 1. All five scores read the same four numbers: patents with and without the term, in and outside the class.
 # 2. Chi-square and information gain grow with the evidence. Mutual information and the odds ratio are fooled by rare terms.
 # 3. How you combine the classes, and at which level, can matter as much as the score.
-#
-# **Next:** [21 · Let the model choose](21_let_the_model_choose.ipynb)

@@ -433,6 +433,3 @@ quiz(21)
 # 1. The lasso and recursive elimination judge terms together. That costs time, and here it does not beat a good filter.
 # 2. Choosing k is training too. Test the choice on patents that had no say in it.
 # 3. Look past the one figure: at which terms come back in every fold, and at where the errors fall.
-#
-# **Next:** [22 · Beyond single words](22_beyond_single_words.ipynb), or [03 · hp-entropy](03_hp_entropy.ipynb)
-# to start on the paper's method.

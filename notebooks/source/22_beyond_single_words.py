@@ -461,5 +461,3 @@ quiz(22)
 # 1. Bigrams multiply the columns and, on these patents, add little to the accuracy.
 # 2. A column that merges many terms can say more than any one term, provided that the right ones are merged.
 # 3. LSA merges by company and scores best. Term groups merge by labels and the tree, and stay readable.
-#
-# **Next:** [23 · Do we still need terms?](23_do_we_still_need_terms.ipynb)

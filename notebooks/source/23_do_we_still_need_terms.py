@@ -377,5 +377,3 @@ quiz(23)
 # 1. An embedding places texts by meaning, so it can file a patent from a class's title alone.
 # 2. Embeddings lead by most when labels are scarce. With two dozen examples a class, the lead is a few points.
 # 3. Terms are still smaller, faster and readable. Which matters more depends on the job, so measure both.
-#
-# **Next:** [24 · Let the tree decide](24_let_the_tree_decide.ipynb)

@@ -384,5 +384,3 @@ quiz(24)
 # 1. Keep the probabilities, add them up along the tree, and decide last, by how you will be marked.
 # 2. Accuracy says nothing about whether a confidence can be believed. Check calibration on held-out data.
 # 3. A model that may stop early trades depth for being right, and the user sets the rate.
-#
-# **Next:** [25 · File any patent](25_file_any_patent.ipynb)

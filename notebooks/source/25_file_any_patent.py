@@ -361,5 +361,3 @@ quiz(25)
 #    says how sure it is, why, and when it cannot tell.
 # 2. One accuracy hides a lot. Look at the confused pairs, the other labels and the rare classes.
 # 3. Test on patents newer than the training ones, because that is how the model will be used.
-#
-# **Next:** [18 · What should I use?](18_what_should_i_use.ipynb)

@@ -210,5 +210,3 @@ quiz("cross_validation")
 # 1. Cross-validation tests each patent once, with a model that was fitted from scratch without it.
 # 2. An accuracy is an estimate. Its 95% interval halves each time the test grows fourfold.
 # 3. To compare two models, test them on the same patents, and see whether the paired interval clears 0.
-#
-# **Next:** [07 · Evaluation](../07_evaluation.ipynb)

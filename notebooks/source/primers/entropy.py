@@ -199,6 +199,3 @@ quiz("entropy")
 # 1. Entropy is the average number of yes-or-no questions that it takes to learn the answer.
 # 2. It is 0 when one class has everything, and $\log_2 m$ when $m$ classes have equal shares.
 # 3. A word is telling if its patents' classes have low entropy, provided that it is in enough patents.
-#
-# **Next:** [03 · hp-entropy](../03_hp_entropy.ipynb) for the paper's score, or
-# [20 · Textbook scores](../20_textbook_scores.ipynb) for the usual ones.

@@ -235,5 +235,3 @@ quiz("linear_classifiers")
 # 1. A linear classifier adds up count × weight for each class, and the highest score wins.
 # 2. Ridge regression picks weights that bring the scores near the truth, and pays for large ones.
 # 3. Accuracy on the training patents rewards learning by heart. Judge on patents that were kept back.
-#
-# **Next:** [Cross-validation and intervals](cross_validation.ipynb), on how far to trust such a test.

@@ -526,5 +526,3 @@ for level in range(1, 6):
 # 1. A vectoriser is a chain of small decisions: what a word is, which forms to merge, and which to drop.
 # 2. Class counts are one product of two sparse matrices, and only the second one changes with the level.
 # 3. A term marks a class by being common inside it and rare outside. Every score to come weighs those two.
-#
-# **Next:** [Project 2 · The paper's method](2_the_papers_method.ipynb) starts from these class counts.

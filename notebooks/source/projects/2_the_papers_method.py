@@ -543,5 +543,3 @@ print(pd.DataFrame({"W-1": rows["W-1"], "barred": run_setting(without_rare_terms
 # 1. The whole method is nine short functions, and broadcasting scores every term in two lines.
 # 2. Much of the work lies in what a paper leaves unsaid: ties, rounding, unseen terms and zero vectors.
 # 3. Two programs that agree show that the method was built as described. They do not show that it is good.
-#
-# **Next:** [Project 3 · An honest test](3_an_honest_test.ipynb) asks how far such a table can be trusted.

@@ -557,5 +557,3 @@ print(f"shuffled: {held_out_marks(make_model(1000), texts, shuffled, folds).mean
 # 1. Whatever learns from the data belongs inside the fold. A Pipeline puts it there, and shuffled labels show whether you did.
 # 2. Held out must mean new. Keep near-copies on one side of every split.
 # 3. Compare two models patent by patent, and never quote a lead without its margin.
-#
-# **Next:** [Project 4 · A better selector](4_a_better_selector.ipynb) puts a test like this to work.

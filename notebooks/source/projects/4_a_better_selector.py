@@ -468,5 +468,3 @@ print(ablation[["exact", "exact_ci", "hierarchical", "lead", "lead_ci"]].round(1
 # 1. A score that judges each term alone spends places on echoes, and leaves many patents with no term at all.
 # 2. Greedy selection is two operations in a loop: find the largest gain, and take out what it explains.
 # 3. A class with `fit` and a mask is a full scikit-learn selector, so it can be tested like any other.
-#
-# **Next:** [Project 5 · An original system](5_an_original_system.ipynb), where the design is up to you.

@@ -462,5 +462,3 @@ print("points saved:", dict(zip(LEVEL_NAMES.values(), saved.round(1).tolist())))
 # 1. Build the baseline first, and let its errors tell you what to try.
 # 2. A budget of features is not a budget of words. One column can carry the evidence of many.
 # 3. Change one thing at a time, quote each lead with its margin, and say how many things you tried.
-#
-# **Next:** [18 · What should I use?](../18_what_should_i_use.ipynb) races the course's own methods.

@@ -42,7 +42,7 @@ table(patents[["id", "label", "title"]].head())
 # *Traditional*, the grey dot, is what you get by ignoring the upper levels. The other two figures,
 # the stars and the words *paper protocol* can wait for lesson 07.
 
-# %%
+# %% name="explorer"
 Explorer(patents, controls=["weights"])
 
 # %% [markdown]
@@ -67,7 +67,7 @@ trail = 100 * pd.DataFrame(steps)
 
 assert trail.coverage[10] > trail.coverage[0] + 5 and trail.accuracy[10] < trail.accuracy[0] - 5
 
-# %% tags=["hide-input"]
+# %% name="trade-off" tags=["hide-input"]
 ax = figure(
     "Weight on the top of the tree buys coverage and costs accuracy",
     x="coverage (%), paper protocol",

@@ -96,7 +96,7 @@ classes.rename(LEVEL_NAMES).to_frame("classes").T
 # *you* tell two neighbouring subgroups apart?
 
 
-# %%
+# %% name="browse"
 def browse(group="H01M 10", subgroup=5):
     label = sorted(set(paths[5][paths[4] == group]), key=IPC.parse)[subgroup - 1]
     return describe(label), patents.loc[patents.label == label, ["id", "title"]].head(5)
@@ -151,7 +151,7 @@ for level in LEVEL_NAMES:
 
 assert sorted(reach.values()) == list(reach.values()) and reach[5] > 2 * reach[4]
 
-# %% tags=["hide-input"]
+# %% name="several-labels" tags=["hide-input"]
 ax = figure("A patent's labels are usually close relatives", x="level", y="patents in several classes (%)")
 bars = ax.bar(
     [f"{level} {name}" for level, name in LEVEL_NAMES.items()], reach.values(), color=LEVEL_COLOURS.values()
@@ -177,7 +177,7 @@ show(
 # then try them. Does it matter which of two symbols is the truth and which the guess?
 
 
-# %%
+# %% name="near-miss"
 def near_miss(truth="H01M 10/60", guess="H01M 10/60"):
     true_path, guessed_path = IPC.parse(truth).path, IPC.parse(guess).path
     shared = [step for step in true_path if step in guessed_path]
@@ -188,7 +188,7 @@ def near_miss(truth="H01M 10/60", guess="H01M 10/60"):
 symbols = ["H01M 10/60", "H01M 10/42", "H01M 8/04", "H01L 27/14", "H04N 19/70", "G06Q 20/08"]
 live(near_miss, truth=symbols, guess=symbols)
 
-# %% tags=["hide-input"]
+# %% name="partial-credit" tags=["hide-input"]
 ax = figure(
     "Each level that a guess gets wrong costs a fifth of a point",
     x="guess, when the truth is H01M 10/60",

@@ -77,7 +77,7 @@ pd.Series(terms).value_counts().to_frame("count").T
 # at a time. Our tagger looks each word up in a list and ignores its neighbours, so it is quick, and
 # you can fool it.
 
-# %%
+# %% name="extract"
 assert TermVectorizer().build_analyzer()(sentence) == terms
 
 
@@ -171,7 +171,7 @@ print(f"{X.shape[0]:,} patents × {X.shape[1]:,} terms. Cells that are not zero:
 # two short lists: `indices` says which columns are not zero, and `data` holds their counts. Here are the
 # largest counts in one patent's row.
 
-# %%
+# %% name="one-row"
 row = X[5]
 print(patents.title[5])
 bars(pd.Series(row.data, index=vocabulary[row.indices]).nlargest(8))
@@ -185,7 +185,7 @@ bars(pd.Series(row.data, index=vocabulary[row.indices]).nlargest(8))
 frequency = X.getnnz(axis=0)
 once = np.mean(frequency == 1)
 
-# %% tags=["hide-input"]
+# %% name="long-tail" tags=["hide-input"]
 ax = figure(
     f"{once:.0%} of the terms occur in a single patent",
     x="terms, from the commonest to the rarest",
@@ -213,7 +213,7 @@ show(
 # Predict: how many of the **commonest** terms does it take to cover nine patents in ten? And how many
 # of the **rarest**?
 
-# %%
+# %% name="keep"
 commonest_first = np.argsort(-frequency, kind="stable")  # column numbers, in order of frequency
 orders = {"rarest": commonest_first[::-1], "commonest": commonest_first}
 
@@ -231,7 +231,7 @@ def keep(which="rarest", k=100):
 sizes = [1, 2, 3, 5, 10, 30, 100, 300, 1000, 2000, 3000, 4000, 5000, 6000]
 live(keep, which=["rarest", "commonest"], k=SelectionSlider(options=sizes, value=100))
 
-# %% tags=["hide-input"]
+# %% name="coverage-curves" tags=["hide-input"]
 ax = figure(
     "Ten common terms cover more patents than four thousand rare ones",
     x="terms kept, k (log scale)",

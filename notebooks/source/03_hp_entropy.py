@@ -142,7 +142,7 @@ table(table_1.rename_axis("term"), digits=6)
 grid = np.linspace(0.001, 1, 200)
 shares = (np.arange(9) + 1) / 9  # a class of 8 documents, of which 0 to 8 have the term
 
-# %% tags=["hide-input"]
+# %% name="hill" tags=["hide-input"]
 ax = figure(
     "Until p reaches 1/e, each further document makes a term's score worse",
     x="p",
@@ -169,7 +169,7 @@ show(
 # that is in *every* document of every class?
 
 
-# %%
+# %% name="try-counts"
 from hfslab.views import dots, line, plot
 
 
@@ -231,7 +231,7 @@ chips(f"{term} ({n})" for term, n in best.patents.items())
 # that yours beats at that level, so a longer bar is better. Can you find a useful word that does well?
 
 
-# %%
+# %% name="look-up"
 def look_up(example="battery", or_type=""):
     term = or_type.strip().lower() or example
     if term not in real.index:
@@ -243,7 +243,7 @@ def look_up(example="battery", or_type=""):
 
 live(look_up, example=["battery", "device", "fractal", "fuel", "method", "payment", "pixel"], or_type="")
 
-# %% tags=["hide-input"]
+# %% name="rare-wins" tags=["hide-input"]
 ax = figure(
     "On the whole, the more patents a term is in, the worse it scores",
     x="patents with the term (log scale)",

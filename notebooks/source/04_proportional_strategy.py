@@ -108,7 +108,7 @@ for level in (5, 4, 3, 2, 1):
 # level 5 more weight: do the other levels' terms stay as they were?
 
 
-# %%
+# %% name="who-picks"
 def who_picks(level_5=0.5, level_3=0.5, level_1=0.5):
     shares = {5: level_5, 3: level_3, 1: level_1}
     selector.reselect(k=30, weights=shares)
@@ -159,7 +159,7 @@ vectors = profiles["patents covered"] * profiles["labels per covered patent"]
 coverage = 100 * vectors / patents.labels.str.len().sum()
 assert coverage[1] > 2 * coverage[5]
 
-# %% tags=["hide-input"]
+# %% name="coverage-by-level" tags=["hide-input"]
 ax = figure(
     "Level 1's terms cover twice as many vectors as level 5's",
     x="the level that picks all 1,000 terms",
@@ -174,7 +174,7 @@ show(ax, alt="Bars of coverage by level. The upper levels reach about twice the 
 #
 # Which will raise coverage more: moving all the weight to level 1, or raising k to 2,000? Predict, then try both.
 
-# %%
+# %% name="explorer"
 Explorer(patents, controls=["weights", "k"])
 
 # %% [markdown]

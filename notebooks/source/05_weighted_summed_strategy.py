@@ -54,7 +54,7 @@ aggregates
 # aggregate follows a straight line from its one score to its other. The lowest line wins. So the choice
 # does not change bit by bit: it stays put until two lines cross, and then it jumps.
 
-# %% tags=["hide-input"]
+# %% name="three-lines" tags=["hide-input"]
 ax = figure(
     "The all-rounder wins for a wide range of weights",
     x="weight on level 1 (level 5 has the rest)",
@@ -93,7 +93,7 @@ pd.DataFrame(weightings).fillna(0).T.rename_axis(columns="level")
 # level 5 alone, and raise level 1 until the two weigh the same. Then bring level 5 down towards zero.
 # When do the ranks really move?
 
-# %%
+# %% name="follow"
 followed = ["fractal", "octree", "abandon", "absorber", "reformer", "parking", "fuel", "battery", "device"]
 
 
@@ -124,7 +124,7 @@ live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1
 spread = scores.std()
 assert spread.is_monotonic_increasing
 
-# %% tags=["hide-input"]
+# %% name="level-scales" tags=["hide-input"]
 ax = figure(
     f"Level 5's scores spread {spread[5] / spread[1]:.0f} times as widely as level 1's",
     x="level",
@@ -138,7 +138,7 @@ show(ax, alt="Bars that grow from level 1 to level 5, with level 5 far taller th
 # The traditional strategy uses level 5 alone. How many of its 1,000 terms does each of the paper's
 # settings keep? `np.intersect1d` finds what two lists have in common.
 
-# %%
+# %% name="overlap"
 traditional = selector.reselect(strategy="traditional").selected_
 overlap = {}
 for name, setting in table_2().items():
@@ -157,7 +157,7 @@ bars(overlap, [colour_of(name) for name in overlap], form="{:,}")
 # Predict, then switch the strategy while the sliders stand still. After that, step through the paper's
 # settings in the preset menu.
 
-# %%
+# %% name="explorer"
 controls = ["weights", "preset", "strategy", "k"]
 Explorer(patents, controls=controls, strategy="weighted", weights=weightings["W-1"])
 

@@ -99,7 +99,7 @@ terms["ICF"] = TficfTransformer().fit(X, patents.labels).icf_
 assert terms.ICF["fuel"] > 5 * terms.ICF["allow"] and abs(terms.IDF["fuel"] - terms.IDF["allow"]) < 0.5
 terms.loc[["fuel", "allow", "method"]].round(2)
 
-# %% tags=["hide-input"]
+# %% name="icf-band" tags=["hide-input"]
 ax = figure(
     "Among equally common terms, ICF lifts those that stay in a few classes",
     x="IDF (rarer in documents →)",
@@ -124,7 +124,7 @@ show(
 # help you most to guess the label?
 
 
-# %%
+# %% name="heaviest"
 def heaviest(patent=2):
     counts = pd.Series(X[patent].data, index=terms.index[X[patent].indices])
     weightings = {
@@ -229,7 +229,7 @@ tficf = check_or_borrow("6.5", tficf)
 # seen. To keep the arrays small, we pass only the columns of that patent's own terms. Compare the heaviest
 # terms with the title. Would they have been enough to file it?
 
-# %%
+# %% name="my-vector"
 patents = load_patents("exp1")
 vectorizer = TermVectorizer()
 X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)

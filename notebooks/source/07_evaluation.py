@@ -160,7 +160,7 @@ errors = common.vectors.query("covered and not correct")
 by_level = (errors.matched + 1).value_counts().reindex(LEVEL_NAMES, fill_value=0)
 assert by_level[5] > by_level.sum() / 2
 
-# %% tags=["hide-input"]
+# %% name="errors-by-level" tags=["hide-input"]
 ax = figure(
     "Most errors are at the last step: right group, wrong subgroup",
     x="first wrong level (100 commonest terms, paper protocol)",
@@ -186,7 +186,7 @@ show(ax, alt="Bars of errors by level. The bar for subgroup is taller than the o
 # 80% against 75% significant with 100 vectors each? With 1,000?
 
 
-# %%
+# %% name="significance"
 def p_for(ours, baseline, vectors):
     our_marks = np.arange(vectors) < round(vectors * ours / 100)
     their_marks = np.arange(vectors) < round(vectors * baseline / 100)
@@ -200,7 +200,7 @@ def significance(ours=80, baseline=75, vectors=100):
 
 live(significance, ours=(50, 95, 5), baseline=(50, 95, 5), vectors=(100, 2000, 100))
 
-# %% tags=["hide-input"]
+# %% name="stars" tags=["hide-input"]
 sizes = range(100, 2001, 100)
 ax = figure(
     "80% against 75% earns no star in a small test, and three in a large one",
@@ -253,7 +253,7 @@ print(f"accuracy {ours:.1%}, against a baseline of {baseline:.1%}: {stars(p)}")
 # Which of our two sets of terms will lose more accuracy when it meets patents that it has not seen?
 # Predict, then switch the protocol for each.
 
-# %%
+# %% name="try-terms"
 studies = {"paper": study, "held-out": Study(patents, "held-out", weighting="tfidf", groups="family")}
 score_of = {"commonest": commonness, "rarest": rareness}
 
@@ -265,7 +265,7 @@ def try_terms(terms="rarest", k=100, protocol="paper"):
 
 live(try_terms, terms=list(score_of), k=[10, 30, 100, 300, 1000], protocol=list(studies))
 
-# %% tags=["hide-input"]
+# %% name="two-protocols" tags=["hide-input"]
 held_out = {
     "100 commonest": studies["held-out"].evaluate(SelectKBest(commonness, k=100)).metrics(),
     "1,000 rarest": studies["held-out"].evaluate(SelectKBest(rareness, k=1000)).metrics(),

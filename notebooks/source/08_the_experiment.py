@@ -71,7 +71,7 @@ table(format_table(ours["exp2"])[shown].rename_axis("exp2, ours"))
 # panel has its own scale for coverage.
 
 
-# %% tags=["hide-input"]
+# %% name="exp1" tags=["hide-input"]
 def scatter(ax, results):
     styles = {"traditional": ("D", 90), "proportional": ("s", 28), "weighted": ("o", 28)}
     for strategy, (marker, size) in styles.items():
@@ -100,7 +100,7 @@ show(
     alt="Two scatter plots. In both, weighted settings have high accuracy and proportional ones more coverage. Only the published baseline lies below the weighted settings.",
 )
 
-# %% tags=["hide-input"]
+# %% name="exp2" tags=["hide-input"]
 show(
     beside("exp2", "9,600 patents: the trade-off again, and none of our sums beats the baseline"),
     alt="Two scatter plots that both fall from weighted settings at the top left to proportional ones at the bottom right.",
@@ -185,7 +185,7 @@ assert ours["exp2"].accuracy["W-1":"W-5"].idxmin() == "W-3"
 # Predict what raising *min. documents* to 2 does to accuracy. Try it. Open the panel at the bottom for
 # the Python behind any state.
 
-# %%
+# %% name="explorer"
 Explorer(load_patents("exp1"))
 
 # %% [markdown]
@@ -263,7 +263,7 @@ trade_off = check_or_borrow("8.4", trade_off)
 # If coverage and accuracy had nothing to do with each other, about half of the pairs would trade off. Fix
 # your bar before you look: what share would convince you? Then run your test on all four tables.
 
-# %%
+# %% name="shares"
 shares = {name: trade_off(results) for name, results in tables.items()}
 bars(shares, top=1, form="{:.0%}")
 

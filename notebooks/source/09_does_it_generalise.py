@@ -99,7 +99,7 @@ accuracy = 100 * pd.DataFrame({"paper": as_the_paper.accuracy, "held-out": held_
 assert accuracy["paper"].min() > 60 and accuracy["paper"].max() > 97 and accuracy["held-out"].max() < 20
 assert np.ptp(accuracy["held-out"]) < 4 and (held_out.accuracy_p[1:] > 0.05).all()
 
-# %% tags=["hide-input"]
+# %% name="collapse" tags=["hide-input"]
 ax = figure(
     f"On unseen patents, accuracy falls from up to {accuracy['paper'].max():.0f}% to about {accuracy['held-out'].mean():.0f}%"
 )
@@ -146,7 +146,7 @@ tiles({"one-patent terms, in the vocabulary": once.mean(), "among W-1's 1,000": 
 # pulling the paper's down?
 
 
-# %%
+# %% name="gap"
 def gap(min_df=1):
     selector = HierarchicalSelector(k=300, min_df=min_df)
     old, new = seen.evaluate(selector).metrics(), unseen.evaluate(selector).metrics()
@@ -278,7 +278,7 @@ assert fall[True] > 12 and fall[True] > 5 * fall[False] and 0.08 < helped.mean()
 assert 1.5 < fall[True] * helped.mean() < 2.5
 print(f"{helped.sum()} of {len(helped):,} patents had a relative in training under plain folds")
 
-# %% tags=["hide-input"]
+# %% name="families" tags=["hide-input"]
 ax = figure(f"A relative in training is worth {fall[True]:.1f} points")
 by_kind.rename({False: "no relative in training", True: "a relative in training"}).plot.bar(
     ax=ax,

@@ -223,7 +223,7 @@ table(race[columns].sort_values("hierarchical", ascending=False).rename_axis("se
 #
 # Will that lead grow or shrink with k? Predict, then try it.
 
-# %%
+# %% name="duel"
 from ipywidgets import SelectionSlider
 
 
@@ -253,7 +253,7 @@ saved = sweep.query("corpus == 'exp1' and k == 100").set_index("selector")
 assert abs(saved.lead - race.lead / 100).max() < 0.005
 assert spot_check("ablation", rows=[0], groups="family") < 0.005
 
-# %% tags=["hide-input"]
+# %% name="accuracy-by-k" tags=["hide-input"]
 axes = panels(
     "Greedy selection leads when terms are few; with many, the good selectors meet",
     ["exp1", "exp2"],
@@ -313,7 +313,7 @@ assert (real.lead > real.lead_ci)[real.k <= 100].all()
 assert (real.lead < real.lead_ci)[real.k == 500].all()
 assert (shuffled.lead < shuffled.lead_ci).all()
 
-# %% tags=["hide-input"]
+# %% name="tree-helps" tags=["hide-input"]
 axes = panels(
     "The real tree adds points when terms are few; a shuffled tree adds nothing", ["exp1", "exp2"], sharey=True
 )

@@ -71,7 +71,7 @@ from hfslab.evaluation.sweeps import spot_check
 assert spot_check("weights", rows=[3, 200], groups="family") < 0.005
 assert spot_check("sizes", rows=[0, 13], groups="family") < 0.005
 
-# %% tags=["hide-input"]
+# %% name="frontier" tags=["hide-input"]
 axes = panels(
     "Weights trade accuracy for coverage, and no weighting escapes the trade",
     ["paper protocol: hp-entropy, k = 1,000", "held out: posterior entropy, k = 100"],
@@ -111,7 +111,7 @@ assert round(100 * np.ptp(held_out.coverage)) == 19 and round(100 * np.ptp(held_
 # gain in coverage, they lose in accuracy. Try to beat the frontier of the right-hand panel. Which
 # level's weight will buy the most coverage?
 
-# %%
+# %% name="explorer"
 Explorer(
     patents,
     controls=["weights", "preset", "strategy", "k"],
@@ -148,7 +148,7 @@ coverage = by_size.pivot(index="patents", columns="setting", values="coverage")
 assert (accuracy["W-1"] > accuracy["Traditional"] + 0.03)[[1200, 2400]].all()
 assert coverage["W-1"].is_monotonic_decreasing
 
-# %% tags=["hide-input"]
+# %% name="corpus-size" tags=["hide-input"]
 axes = panels(
     "More patents mean less coverage; only in small samples does W-1 beat the baseline",
     ["coverage", "accuracy"],

@@ -94,7 +94,7 @@ table(pd.DataFrame({"step": steps, "title": [icd_title(step) for step in steps]}
 # Walk the tree yourself. Type a code, with or without its dot, or pick a branch from the menu. Can you
 # find a code with only three levels?
 
-# %%
+# %% name="icd-browser"
 icd_browser("J45.20")
 
 # %% [markdown]
@@ -158,7 +158,7 @@ assert drop > 20
 assert (exact.loc["hp-entropy"] < 15).all()
 assert exact["random split"].is_monotonic_increasing and (exact.idxmax() == "all terms").all()
 
-# %% tags=["hide-input"]
+# %% name="two-splits" tags=["hide-input"]
 ax = figure(f"Near-copies in the training set are worth {drop:.0f} points")
 exact.plot.bar(
     ax=ax,
@@ -186,7 +186,7 @@ show(
 # together tell the classes apart, and each weight says how much a level counts. Which kind of word will
 # a *chapter* want, and which a *category*? Predict, then move the weights.
 
-# %%
+# %% name="favourites"
 study = Study(diagnoses.assign(label=diagnoses.category), hierarchy=icd_path)
 
 

@@ -194,7 +194,7 @@ assert results.query("size <= 100").index[0] in ("term groups", "LSA")
 assert results.hierarchical[[*selectors, "lasso"]].idxmax() == "greedy"
 assert all(name.startswith("hp-entropy") for name in results.index[-2:])
 
-# %% tags=["hide-input"]
+# %% name="all-methods" tags=["hide-input"]
 axes = panels(
     "The tree classifier wins; with 100 features, bundles and blends beat single terms",
     ["hierarchical (%)", "exact (%)", "features", "seconds"],
@@ -244,7 +244,7 @@ good_enough = check_or_borrow("18.2", good_enough)
 # points must you give up before 100 features are enough?
 
 
-# %%
+# %% name="shortlist"
 def shortlist(margin=1, most_features=10_000, judged_by="hierarchical"):
     allowed = results[results["size"] <= most_features].sort_values(judged_by, ascending=False)
     pairs = dict(zip(allowed.index, zip(allowed["size"], allowed[judged_by])))

@@ -193,7 +193,7 @@ chi_square = check_or_borrow("20.2", chi_square)
 # | in most patents, in and out alike | 15 | 60 | 5 | 20 |
 # | common, but never in the class | 0 | 60 | 20 | 20 |
 
-# %%
+# %% name="five-scores"
 SCORES = {
     "document frequency": document_frequency,
     "mutual information": mutual_information,
@@ -217,7 +217,7 @@ live(five_scores, a=(0, 20), b=(0, 80, 4), c=(0, 20), d=(0, 80, 4))
 # The first two cases are the ends of one story, drawn below: a term that never occurs outside the class,
 # and is in more and more of the class's 20 patents.
 
-# %% tags=["hide-input"]
+# %% name="scores-and-evidence" tags=["hide-input"]
 found = np.arange(1, 21)
 colours = SELECTOR_COLOURS | {
     "mutual information": COLOURS["pink"],
@@ -396,7 +396,7 @@ print(f"once in each: {values[0]:.0f}, three times in each: {values[1]:.0f}")
 # mutual information?
 
 
-# %%
+# %% name="chosen"
 def chosen(score="chi-square", combine="maximum", level=5):
     selector = keep_100(SCORES[score], COMBINE[combine], level).fit(X, patents.label)
     kept = selector.get_support(indices=True)
@@ -441,7 +441,7 @@ assert (race[["odds ratio", "mutual information"]].max() < race["document freque
 assert library > race.max().max() - 1 and race["mutual information"].max() < 25
 assert race.loc[5, "information gain"] > race.loc[5, "chi-square"] + 5
 
-# %% tags=["hide-input"]
+# %% name="scores-by-level" tags=["hide-input"]
 ax = figure(
     "Scores that weigh evidence win; those that ignore it lose even to plain frequency",
     x="level at which the terms were scored (maximum over its classes)",

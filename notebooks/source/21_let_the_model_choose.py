@@ -109,7 +109,7 @@ path = pd.DataFrame(weights, index=present.columns, columns=prices)
 # lowest price? Decide, then drag the slider to the right.
 
 
-# %%
+# %% name="at-price"
 def at_price(alpha):
     kept = path[alpha][path[alpha] != 0]
     heaviest = kept[kept.abs().nlargest(10).index]
@@ -119,7 +119,7 @@ def at_price(alpha):
 
 live(at_price, alpha=SelectionSlider(options=prices, value=0.5))
 
-# %% tags=["hide-input"]
+# %% name="lasso-path" tags=["hide-input"]
 ever = path[(path != 0).any(axis=1)]
 ax = figure(
     f"Two terms come in first; even at the lowest price only {(path[0.01] != 0).sum()} of {len(path):,} are in",
@@ -314,7 +314,7 @@ stable.round(2)
 # cross-validates best. `GridSearchCV` does just that. We go back to the 300 `H01M` patents, now with their
 # ten labels, and score by exact accuracy.
 
-# %%
+# %% name="accuracy-by-k"
 from sklearn.model_selection import GridSearchCV
 
 model = make_pipeline(SelectKBest(chi2), tfidf, svm)
@@ -370,7 +370,7 @@ confusion = confusion_matrix(answers.truth, answers.predicted, labels=in_tree_or
 errors = answers[~answers.correct]
 near = np.mean(errors.matched >= 3)  # the first three levels are right
 
-# %% tags=["hide-input"]
+# %% name="confusion" tags=["hide-input"]
 from matplotlib.colors import PowerNorm
 
 ax = figure(

@@ -138,7 +138,7 @@ def bucket_of(word, buckets):
 # again. Our patents have about 7,000 terms. How many buckets does it take before nine terms in ten have one to
 # themselves? Guess, then try.
 
-# %%
+# %% name="collisions"
 vectorizer = TermVectorizer()
 X = vectorizer.fit_transform(texts)
 terms = vectorizer.get_feature_names_out()
@@ -158,7 +158,7 @@ def collisions(buckets=100, word="anode"):
 sizes = [100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000]
 live(collisions, buckets=SelectionSlider(options=sizes), word=["anode", "payment", "laser"])
 
-# %% tags=["hide-input"]
+# %% name="collision-curve" tags=["hide-input"]
 ax = figure(
     "To keep nine terms in ten apart, hashing needs about ten buckets for every term",
     x="buckets (log scale)",
@@ -302,7 +302,7 @@ bundle = check_or_borrow("22.2", bundle)
 # Let us fit 100 groups, and have your function describe one patent with them. A group is named after the three
 # terms that add most to it.
 
-# %%
+# %% name="one-patent"
 groups = TermGroups(k=100, norm=None).fit(weighted, patents.label)
 row = patents.index[patents.label == "H01M 8/04"][0]
 [features] = bundle(weighted[row].toarray(), groups.groups_, groups.components_.sum(axis=0), 100)
@@ -316,7 +316,7 @@ bars(pd.Series(features, index=groups.get_feature_names_out(terms)).nlargest(4),
 # Below are the four groups that most set a subclass apart from the rest. What will happen to them as k falls to 8, the
 # number of subclasses?
 
-# %%
+# %% name="browse"
 fitted = {}
 for k in [8, 20, 50, 100, 200]:
     fitted[k] = TermGroups(k).fit(weighted, patents.label)
@@ -371,7 +371,7 @@ for name in progress(models, "Racing"):
 race = 100 * compare(outcomes, baseline="chi-square").sort_values("hierarchical")
 race[SHOWN].round(1)
 
-# %% tags=["hide-input"]
+# %% name="five-methods" tags=["hide-input"]
 ax = figure(
     f"Over 100 single terms, 100 groups gain {race.lead['groups']:.1f} points, and 100 LSA components {race.lead['LSA']:.1f}",
     x="hierarchical accuracy, held out (%), with 95% intervals",

@@ -161,7 +161,7 @@ zero_shot.round(1)
 # fool the embedding with an everyday word? It knows only our 80 classes, so what will it make of a bicycle?
 
 
-# %%
+# %% name="file-it"
 def file_it(example, or_your_own):
     text = or_your_own.strip() or example
     own_rows = {"terms": term_rows.transform([text]).toarray(), "embeddings": embedder.transform([text])}
@@ -221,7 +221,7 @@ curves = pd.DataFrame(index=[1, 2, 4, 8, 16, 24], dtype=float)
 for kind in rows:
     curves[kind] = [with_examples(kind, each) for each in curves.index]
 
-# %% tags=["hide-input"]
+# %% name="few-examples" tags=["hide-input"]
 colours = {"terms": COLOURS["orange"], "embeddings": COLOURS["blue"]}
 ax = figure(
     "Embeddings lead most when labelled examples are scarce",
@@ -322,7 +322,7 @@ assert (
 # Someone will ask why a patent was filed as it was. A linear classifier can always show its heaviest weights for a
 # class. Here they are for `H01M 8/04`, the control of fuel cells, from each of the two SVMs.
 
-# %%
+# %% name="heaviest"
 heaviest = []
 for name in ["all terms, SVM", "embeddings, SVM"]:
     model = outcomes[name].models[0]

@@ -65,7 +65,7 @@ right.T.round(1)
 # Suppose that a model keeps all its doubts, as a **probability** for each subgroup. They add up to 1.
 # Here is an invented patent with five candidates.
 
-# %%
+# %% name="beliefs"
 beliefs = {"G06F 16/10": 0.30, "H01L 27/14": 0.24, "H01L 27/18": 0.10, "H04N 5/14": 0.20, "H04W 4/02": 0.16}
 bars(beliefs, top=1, form="{:.0%}")
 
@@ -73,7 +73,7 @@ bars(beliefs, top=1, form="{:.0%}")
 # The patent is in section H if it is in any subgroup under H. So the probability of a branch is the sum
 # over the subgroups under it. A label's `path` lists the five branches that it lies on.
 
-# %%
+# %% name="branches"
 branches = {}
 for label, probability in beliefs.items():
     for branch in IPC.parse(label).path:
@@ -95,7 +95,7 @@ bars({branch: branches[branch] for branch in ["G", "H", "H01", "H04", "H04N", "H
 # For G06F 16/10 all five branches have 30%, which makes 0.30. Does either of the first two rules find
 # the answer with the highest expected credit?
 
-# %%
+# %% name="expected-credit"
 expected = {}
 for label in beliefs:
     on_the_way = [branches[branch] for branch in IPC.parse(label).path]
@@ -231,7 +231,7 @@ honest.round(2)
 # below, and what will happen to the accuracy?
 
 
-# %%
+# %% name="calibration"
 def sharpen(probabilities, power):
     raised = probabilities**power
     return raised / raised.sum(axis=1, keepdims=True)
@@ -248,7 +248,7 @@ def calibration(power=1.0):
 
 live(calibration, power=(0.25, 4, 0.25))
 
-# %% tags=["hide-input"]
+# %% name="reliability" tags=["hide-input"]
 ax = figure("The same answers can be calibrated, too bold or too timid", x="confidence", y="share right")
 ax.plot([0, 1], [0, 1], color=COLOURS["grey"], linestyle=":")
 for power, name, colour in [(0.5, "too timid", "sky"), (1, "as trained", "green"), (3, "too bold", "red")]:
@@ -315,7 +315,7 @@ records = pd.DataFrame(records)
 # on average, to be right nine times in ten?
 
 
-# %%
+# %% name="trade"
 def trade(percent=75):
     these = records[records.percent == percent]
     stops = these.depth.value_counts(normalize=True).reindex(range(6), fill_value=0)
@@ -330,7 +330,7 @@ def trade(percent=75):
 
 live(trade, percent=(55, 95, 10))
 
-# %% tags=["hide-input"]
+# %% name="depth-and-accuracy" tags=["hide-input"]
 depth = records.groupby("percent").depth.mean()
 accuracy = 100 * records[records.depth > 0].groupby("percent").right.mean()
 nine = accuracy[accuracy >= 90].index[0]

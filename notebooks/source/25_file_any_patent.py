@@ -90,7 +90,7 @@ table(suggestions[["symbol", "confidence", "title", "reasons"]], digits=2)
 # stays at 50% or more, and shows in grey what lies beyond and beside it. (Our labels come from the
 # CPC, a finer scheme built on the IPC, so some subgroups have no IPC title.)
 
-# %%
+# %% name="card"
 filing_card(filer, examples["network"], confidence=0.5)
 
 # %% [markdown]
@@ -99,7 +99,7 @@ filing_card(filer, examples["network"], confidence=0.5)
 # How far down will its path be lit?
 
 
-# %%
+# %% name="file-it"
 def file_it(filer, example="stent", your_text="", confidence=0.5):
     return filing_card(filer, your_text.strip() or examples[example], confidence)
 
@@ -170,7 +170,7 @@ for level, name in LEVEL_NAMES.items():
 scores = 100 * pd.DataFrame(scores).T
 assert scores["first"]["subclass"] > 50 > scores["first"]["group"] and scores["top three"]["subgroup"] < 25
 
-# %% tags=["hide-input"]
+# %% name="accuracy-by-level" tags=["hide-input"]
 ax = figure(
     f"Three suggestions find {scores['top three']['subclass']:.0f}% of subclasses, but only {scores['top three']['subgroup']:.0f}% of subgroups"
 )
@@ -264,7 +264,7 @@ bands = pd.cut(
 by_size = results.groupby(bands).right.agg(["mean", "size"])
 assert by_size["mean"].iloc[0] < 0.25 and by_size["mean"].iloc[-1] > 0.6 and (sizes < 10).mean() > 0.5
 
-# %% tags=["hide-input"]
+# %% name="small-subclasses" tags=["hide-input"]
 ax = figure(
     f"The first suggestion is right for {by_size['mean'].iloc[-1]:.0%} of patents in the largest subclasses, and {by_size['mean'].iloc[0]:.0%} in the smallest",
     x="training patents with the same main subclass",
@@ -299,7 +299,7 @@ for start in progress([0, len(past) // 2 - 1000, len(past) - 2000], "Training"):
 
 assert list(by_age.values()) == sorted(by_age.values()) and max(by_age.values()) > min(by_age.values()) + 0.08
 
-# %% tags=["hide-input"]
+# %% name="training-period" tags=["hide-input"]
 ax = figure(
     f"With the same number of patents, the oldest model is {100 * (max(by_age.values()) - min(by_age.values())):.0f} points behind the newest",
     x="first suggestion names the main subclass (% of patents from 2021 and 2022)",

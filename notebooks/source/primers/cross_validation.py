@@ -101,7 +101,7 @@ print(f"all {len(marks)} marks: {marks.mean():.1%} right")
 # the 20 will miss the truth? And how many times more patents does it take to halve their width?
 
 
-# %%
+# %% name="twenty-tests"
 def twenty_tests(true_accuracy=50, patents_tested=100):
     chance = np.random.default_rng(0).random((20, patents_tested))
     marks = 100 * (chance < true_accuracy / 100)  # a row for each test
@@ -117,7 +117,7 @@ live(twenty_tests, true_accuracy=(30, 70, 10), patents_tested=[25, 100, 400, 160
 # larger test does not make misses rarer. It makes the intervals narrower, and because of the square
 # root, half the width costs four times the patents.
 
-# %% tags=["hide-input"]
+# %% name="interval-width" tags=["hide-input"]
 sizes = np.geomspace(25, 10_000, 100)
 ax = figure(
     "To halve an interval, test on four times as many patents",

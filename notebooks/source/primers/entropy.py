@@ -87,7 +87,7 @@ print(f"{average} questions on average")
 # 3. What happens if you double all four counts?
 
 
-# %%
+# %% name="four-trays"
 def four_trays(A=4, B=2, C=1, D=1):
     counts = pd.Series({"A": A, "B": B, "C": C, "D": D})
     if counts.sum() == 0:
@@ -106,7 +106,7 @@ live(four_trays, A=(0, 8), B=(0, 8), C=(0, 8), D=(0, 8))
 # With just two trays we can draw every case. The curve is flat on top and steep at the ends: a 70 to 30
 # split leaves you almost as unsure as a coin toss does.
 
-# %% tags=["hide-input"]
+# %% name="arch" tags=["hide-input"]
 share = np.linspace(0.0001, 0.9999, 300)
 ax = figure(
     "Entropy is highest for an even split, and zero when one tray has everything",
@@ -172,7 +172,7 @@ table(by_tray.T.rename_axis("word"))
 # Each row is a list of counts, like the sliders above. Put the five words in order, from the one that
 # leaves you most unsure to the one that leaves you least. Then let your function do it.
 
-# %%
+# %% name="bits-left"
 bits_left = {word: entropy(by_tray[word].to_numpy()) for word in words}
 
 assert sorted(words, key=bits_left.get, reverse=True) == words

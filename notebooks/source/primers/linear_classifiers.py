@@ -70,7 +70,7 @@ print(f"{counts.shape[0]} patents, {counts.shape[1]:,} different words")
 # Can you pass 80%? And 85%?
 
 
-# %%
+# %% name="vote"
 def vote(cell=1.0, battery=0.0, intercept=-0.5):
     score = cell * counts["cell"] + battery * counts["battery"] + intercept
     accuracy = np.mean((score > 0) == (truth > 0))
@@ -86,7 +86,7 @@ live(vote, cell=(-2.0, 2.0, 0.5), battery=(-2.0, 2.0, 0.5), intercept=(-2.0, 2.0
 # Here is one rule that passes 85%: give *cell* no weight, and call a patent a fuel cell unless it says
 # *battery*. Patents with the same counts share a dot, which is larger the more they are.
 
-# %% tags=["hide-input"]
+# %% name="boundary" tags=["hide-input"]
 by_battery = np.mean((0.5 - counts["battery"] > 0) == (truth > 0))
 ax = figure(
     f"One straight line files {by_battery:.0%} of the 300 patents correctly",
@@ -138,7 +138,7 @@ for alpha in [0.01, 0.1, 1, 10, 100, 1000, 10_000, 100_000]:
 assert accuracy["training half"].iloc[0] == 1 and accuracy["training half"].is_monotonic_decreasing
 assert accuracy["test half"].max() > max(accuracy["test half"].iloc[[0, -1]]) + 0.02
 
-# %% tags=["hide-input"]
+# %% name="penalty" tags=["hide-input"]
 ax = figure(
     "A price on large weights costs accuracy on the training half, and at first gains it on new patents",
     x="alpha, the price of large weights (log scale)",
@@ -160,7 +160,7 @@ show(
 # A linear classifier can be read: its weights say what it has learned. Here are the five heaviest words
 # on each side, at an alpha of 100.
 
-# %%
+# %% name="weights"
 ridge = Ridge(alpha=100).fit(counts.to_numpy()[train], truth[train])
 weights = pd.Series(ridge.coef_, index=counts.columns)
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hfslab.views import Live
+from hfslab.views import Examples, Explorer, Live
 from hfslab.views.markup import Html
 from hfslab.views.status import FAILURE
 
@@ -21,6 +21,10 @@ ILL_WRITTEN = re.compile(r"\bNaN\b|\bnan%|(?<![\w.])-0(\.0+)?(?![\w.])|(?<![\d,.
 
 def elsewhere(control):
     """Another value for a control, or None if it takes none from Python."""
+    if isinstance(control, Examples):
+        return [text for text in control.examples.values() if text != control.value][-1]
+    if isinstance(control, widgets.IntText):
+        return control.value + 1
     if hasattr(control, "options"):
         others = [value for value in control._options_values if value != control.value]
         return others[-1] if others else None
@@ -29,6 +33,13 @@ def elsewhere(control):
     if isinstance(control.value, bool):
         return not control.value
     return control.value[:-1] if isinstance(control, widgets.Text | widgets.Textarea) else None
+
+
+def after_moving(widget, name, value):
+    """The values that a move changes: an explorer's preset and corpus take others with them."""
+    if isinstance(widget, Explorer) and name in ("preset", "corpus") and value != "custom":
+        return widget._spelt_out({name: value})
+    return {name: value}
 
 
 def wreck(value):
@@ -54,7 +65,7 @@ class Probe:
             if widget not in self.before:
                 moves = [(name, elsewhere(control)) for name, control in widget.controls.items()]
                 self.before[widget] = [
-                    (name, value, widget.html(**{name: value} | widget.presets.get(str(value), {})))
+                    (name, value, widget.html(**after_moving(widget, name, value)))
                     for name, value in moves
                     if value is not None
                 ]

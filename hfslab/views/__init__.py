@@ -9,6 +9,7 @@ from hfslab.views.colours import (
     STRATEGY_COLOURS,
     colour_of,
 )
+from hfslab.views.examples import Examples
 from hfslab.views.explorer import Explorer
 from hfslab.views.figures import figure, panels, show
 from hfslab.views.filing import filing_card
@@ -25,6 +26,7 @@ __all__ = [
     "LEVEL_COLOURS",
     "SELECTOR_COLOURS",
     "STRATEGY_COLOURS",
+    "Examples",
     "Explorer",
     "Live",
     "Tidying",

@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from traitlets import CFloat, observe
 
 from hfslab.views.colours import COLOURS
+from hfslab.views.examples import Examples
 
 
 class Slider(widgets.FloatSlider):
@@ -50,6 +51,8 @@ class Slider(widgets.FloatSlider):
 def control_for(short: Any, default: Any = Parameter.empty) -> widgets.Widget:
     """The control that one of `ipywidgets.interact`'s abbreviations stands for."""
     if isinstance(short, widgets.Widget):
+        if isinstance(short, Examples) and isinstance(default, str) and default:
+            short.value = short.text_of(default)
         return short
     made = widgets.interactive.widget_from_abbrev(short, default)
     if made is None:

@@ -8,6 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 import pandas as pd
+from traitlets import Bunch
 
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.corpus import load_patents
@@ -18,10 +19,11 @@ from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
 from hfslab.selection.strategies import check_weights, within_reach
 from hfslab.views import explorer_panels as panels
 from hfslab.views.colours import LEVEL_COLOURS
-from hfslab.views.controls import Slider, dress, value_of
+from hfslab.views.controls import Slider, dress
 from hfslab.views.live import Live, paint
 from hfslab.views.markup import code, render
 from hfslab.views.owning import own
+from hfslab.views.states import States, Values, values_of
 from hfslab.views.status import Status, reporting
 
 CONTROLS = ("weights", "preset", "strategy", "k", "criterion", "min_df", "protocol", "corpus")
@@ -43,13 +45,18 @@ class Explorer(Live):
         Which to show, of "weights", "preset", "strategy", "k", "criterion", "min_df", "protocol"
         and "corpus". Each is also an attribute, whose ``value`` can be set.
     k : int, optional
-        The default is 1,000, or a quarter of the terms if there are fewer than 2,000.
+        The default is 1,000, or a quarter of the terms if there are fewer than 2,000. Left at the
+        default, it follows the corpus menu as in the paper: 1,000 for "exp1" and 2,000 for "exp2".
     weights : dict, optional
         The default weighs the two deepest levels alike, as the paper's P-4 does.
     criterion : str or callable
         As in `HierarchicalSelector`. A function of your own joins the menu under its name.
     strategy, min_df, protocol, hierarchy, weighting, vectorizer
         As in `HierarchicalSelector` and `Study`.
+    states : dict, optional
+        From a button's label to values of the controls that are shown, as in
+        ``{"Quotas, held out": {"preset": "P-1", "protocol": "held-out"}}``. "weights" takes a
+        dict from level to slider value. The other controls go back to their opening values.
 
     Attributes
     ----------
@@ -77,6 +84,7 @@ class Explorer(Live):
         hierarchy: Hierarchy | None = None,
         weighting: str = "tficf",
         vectorizer: Any = None,
+        states: States | None = None,
     ) -> None:
         for name in controls:
             check_choice("a control", name, CONTROLS)
@@ -105,6 +113,7 @@ class Explorer(Live):
         self._move: panels.Move | None = None
         self._presets = table_2(study.depth)
 
+        self._k_follows = k is None and {"k", "corpus"} <= set(controls)
         if k is None:
             k = 1000 if len(study.terms) >= 2000 else max(1, len(study.terms) // 4)
         most = max(check_positive_integer("k", k), min(5000, len(study.terms)))
@@ -122,6 +131,7 @@ class Explorer(Live):
         self._set_weights(self._presets["P-4"]["weights"] if weights is None else weights)
 
         self._lay_out([name for name in controls if name != "corpus" or corpus != _OWN])
+        self.offer({label: self._spelt_out(values) for label, values in (states or {}).items()})
         self.update()
 
     def _slider(self, level: int) -> Slider:
@@ -140,14 +150,16 @@ class Explorer(Live):
         self._details, self._code = widgets.HTML(), widgets.HTML()
         column = {"flex": "0 1 36%", "min_width": "280px", "max_width": "350px"}
         left = widgets.VBox([*heading, *shown.values(), self._status], layout=column)
-        self._fold = widgets.Accordion([self._code], titles=["The Python for these settings"])
+        self._fold = widgets.Accordion([self._code], titles=[panels.CODE_TITLE])
         self._fold.observe(self._show_code, "selected_index")
         parts = [
             widgets.Box([left, self._figures], layout={"flex_flow": "row wrap"}),
             self._details,
             self._fold,
         ]
-        self.preset.observe(self._use_preset, "value")  # first, so that the update sees its work
+        # These two come first, so that the update sees their work.
+        self.preset.observe(self._use_preset, "value")
+        self.corpus.observe(self._use_the_papers_k, "value")
         super().__init__(shown, parts)
         self._every = every
         if "preset" in shown:
@@ -178,8 +190,30 @@ class Explorer(Live):
                 for name, value in self._values_of(self.preset.value).items():
                     self._every[name].value = value
 
+    def _use_the_papers_k(self, change: Bunch) -> None:
+        if self._k_follows and not self._holding and self.k.value == panels.PAPERS_K[change.old]:
+            with self.holding():
+                self.k.value = panels.PAPERS_K[change.new]
+
+    def _settable(self) -> Mapping[str, widgets.Widget]:
+        return {name: control for name, control in self.controls.items() if name != "preset"}
+
+    def _spelt_out(self, state: Mapping[str, Any]) -> Values:
+        """A state with a value for each slider that its preset, weights or corpus stand for."""
+        given, implied = dict(state), {}
+        if "preset" in given:
+            check_choice("preset", given["preset"], self._presets)
+            implied |= self._values_of(given.pop("preset"))
+        if "weights" in given:
+            scaled = self._scaled(given.pop("weights"))
+            implied |= {f"weight_{level}": weight for level, weight in scaled.items()}
+        if self._k_follows and given.get("corpus") in panels.PAPERS_K:
+            implied["k"] = panels.PAPERS_K[given["corpus"]]
+        opening = self._values()
+        return {name: value for name, value in implied.items() if value != opening[name]} | given
+
     def _values(self) -> dict[str, Any]:
-        return {name: value_of(control) for name, control in self._every.items()}
+        return values_of(self._every)
 
     def _name_the_preset(self) -> None:
         now = self._values()
@@ -208,7 +242,8 @@ class Explorer(Live):
 
     def html(self, **values: Any) -> str:
         reading = self._read(self._values() | values)
-        return render([panels.figures(reading, []), panels.details(reading, None)])._repr_html_()
+        parts = [panels.figures(reading, []), panels.details(reading, None), panels.folded(reading)]
+        return render(parts)._repr_html_()
 
     def _read(self, values: Mapping[str, Any]) -> panels.Reading:
         corpus, protocol = values["corpus"], values["protocol"]
@@ -232,6 +267,8 @@ class Explorer(Live):
             if leeway <= _POWERLESS and choice.by_tie:
                 reading.messages.append(panels.powerless(leeway, self.controls))
             reading.messages += notes
+        if self._k_follows and corpus in panels.PAPERS_K and shared["k"] != panels.PAPERS_K[corpus]:
+            reading.aside = f"The paper's table for {corpus} has k = {panels.PAPERS_K[corpus]:,}."
         reading.code = panels.python_for(corpus, protocol, settings, self._options)
         return reading
 

@@ -16,6 +16,7 @@ from hfslab.views.markup import (
     Html,
     callout,
     chips,
+    code,
     element,
     number,
     percent,
@@ -29,6 +30,9 @@ KEYS = (*METRICS, "accuracy_p", "hierarchical_accuracy_p")
 #: Coverage, accuracy and strategy.
 Point = tuple[float, float, str]
 
+#: The number of terms in each of the paper's two experiments.
+PAPERS_K = {"exp1": 1000, "exp2": 2000}
+CODE_TITLE = "The Python for these settings"
 NO_COVERAGE = (
     "Every vector is zero, so there is no accuracy to measure. The patents lack the chosen terms, "
     "or those terms are in every class, where TFICF weighs them 0. Try other settings."
@@ -54,6 +58,7 @@ class Reading:
     terms: list[str] | None = None
     by_tie: int = 0
     messages: list[str] = field(default_factory=list)
+    aside: str = ""
     code: str = ""
 
     @property
@@ -92,7 +97,7 @@ def figures(reading: Reading, trail: list[Point]) -> list[Html]:
     return [
         tiles({name: result[name] for name in METRICS}, {name: caption(name) for name in METRICS}),
         plot(*marks, x="coverage (%)", y="accuracy (%)", xlim=xlim, ylim=ylim, height=230),
-        element("div", _PROTOCOLS[reading.protocol], families, style=_SMALL),
+        element("div", _PROTOCOLS[reading.protocol], families, " ", reading.aside, style=_SMALL),
     ]
 
 
@@ -151,6 +156,12 @@ def details(reading: Reading, move: Move | None) -> list[Html]:
     content += [element("div", ties if reading.by_tie else "No tie at the cut.", style=_SMALL)]
     terms = element("div", render(content), style="min-height:170px")
     return [*map(callout, reading.messages), terms]
+
+
+def folded(reading: Reading) -> Html:
+    """The Python for a static page, in a panel that opens without a kernel."""
+    panel = Html('<details class="hfs-code"><summary>{}</summary>{}</details>')
+    return panel.format(CODE_TITLE, code(reading.code))
 
 
 def powerless(leeway: float, shown: Collection[str]) -> str:

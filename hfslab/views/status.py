@@ -10,6 +10,7 @@ from threading import RLock, Timer
 import ipywidgets as widgets
 
 from hfslab._parallel import without_bars
+from hfslab.views.examples import STATIC_ONLY
 from hfslab.views.markup import Html, callout
 
 #: The class of the parts of a widget that mean nothing in a static page.
@@ -41,6 +42,8 @@ If it has stopped, {_RUN_AGAIN}.";
 To bring them back, {_RUN_AGAIN}."}}
 .hfs-live .jupyter-widgets-disconnected::before {{display:none}}
 .hfs-live .widget-readout {{min-width:52px}}
+.hfs-live .{STATIC_ONLY} {{display:none}}
+.hfs-live textarea {{field-sizing:content;min-height:4.5em;max-height:16em}}
 </style>"""
 _WORKING = '<b role="status">⏳ Working…</b>'
 #: Seconds before an update counts as slow. A quick one neither blinks nor pays for two messages.

@@ -1,5 +1,6 @@
 """Input checks that the estimators share."""
 
+import warnings
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
@@ -10,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_non_negative, validate_data
 
-from hfslab.hierarchy.labels import Hierarchy, Labels
+from hfslab.hierarchy.labels import Hierarchy, Labels, one_level_note
 
 
 class LearnsFromCounts:
@@ -73,6 +74,8 @@ def check_labels(
         )
     if not (labels.paths or may_be_empty):
         raise ValueError("y holds no label: at least one document needs one")
+    if note := one_level_note(labels.paths, hierarchy):
+        warnings.warn(note, stacklevel=1)  # from one place, so that Python shows it once
     return labels
 
 

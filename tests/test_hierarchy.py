@@ -1,8 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from hfslab import IPC
-from hfslab.hierarchy import ipc_path
+from hfslab import IPC, HierarchicalSelector
+from hfslab.hierarchy import flat, ipc_path
 from hfslab.hierarchy.icd import icd_codes, icd_path, icd_title
 from hfslab.hierarchy.labels import Labels
 
@@ -84,3 +85,40 @@ def test_icd_depth_varies_and_blocks_differ_from_categories():
 def test_an_indicator_matrix_is_not_read_as_the_labels_0_and_1():
     with pytest.raises(ValueError, match="indicator matrix"):
         Labels(np.eye(3, dtype=int), hierarchy=lambda label: (label,))
+
+
+@pytest.mark.parametrize("widths", [(2, 4, 6), [2, 4, 6], "2,4,6"])
+def test_the_levels_of_a_code_are_its_first_digits(widths):
+    labels = Labels(["0101.21", 847130, 847130.0, "84 71", " ", None], widths)
+    assert labels.paths == [("01", "0101", "010121"), ("84", "8471"), ("84", "8471", "847130")]
+    assert labels.labelled.tolist() == [True] * 4 + [False] * 2
+
+
+@pytest.mark.parametrize(
+    ("label", "widths", "message"),
+    [
+        (10121, (2, 4, 6), "lost their outer zeros"),
+        ("84713001", (2, 4, 6), "Add 8"),
+        ("31-33", (2, 4), "not one code"),
+        ("847130", (2, 2, 2), "whole length"),
+        ("847130", None, "hierarchy='2,4,6'"),
+    ],
+)
+def test_a_code_that_does_not_fit_the_levels_is_refused(label, widths, message):
+    with pytest.raises(ValueError, match=message):
+        Labels([label], widths)
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.DataFrame])
+def test_a_column_a_level_is_never_taken_for_several_labels(kind):
+    table = kind([["tool", "saw"], ["tool", "nut/bolt"], ["fabric", ""]])
+    for hierarchy in (None, "/", flat):
+        with pytest.raises(ValueError, match="hierarchy=tuple"):
+            Labels(table, hierarchy)
+    assert Labels(table, tuple).paths == [("fabric",), ("tool", "nut/bolt"), ("tool", "saw")]
+    assert Labels(kind([["a/x", "b/y"], ["a/z", "b/w"]]), "/").sets.nnz == 4
+
+
+def test_an_estimator_warns_of_a_separator_that_no_label_holds():
+    with pytest.warns(UserWarning, match="No label holds the separator '>'"):
+        HierarchicalSelector(1, hierarchy=">").fit(np.eye(2), ["a/x", "b/y"])

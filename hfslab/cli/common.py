@@ -41,8 +41,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading a file, as read_patents or read_documents does")
     group.add_argument(
         "--hierarchy",
-        metavar="SEPARATOR",
-        help="read texts and labels such as cs/cs.LG, whose levels this divides (default: the IPC)",
+        metavar="LEVELS",
+        help="for labels other than the IPC: the separator between their levels, such as / for "
+        "cs/cs.LG, or a code's length at each level, such as 2,4,6 for 847130",
     )
     for name in _READING:
         if name == "level_columns":
@@ -70,10 +71,7 @@ def read_file(path: Path, args: argparse.Namespace, labelled: bool = True) -> pd
         raise ValueError("--level-columns joins the levels with a slash: use --hierarchy /")
     if args.hierarchy in (";", "|", ",", " "):  # which would otherwise part one label from the next
         given.setdefault("label_separator", "" if args.hierarchy == ";" else ";")
-    documents = read_documents(path, **given, need_labels=labelled)
-    if labelled and not any(args.hierarchy in label for row in documents.labels for label in row):
-        tell("note", f"no label has a {args.hierarchy!r} in it, so there is only one level.")
-    return documents
+    return read_documents(path, **given, need_labels=labelled)
 
 
 def csv_path(text: str) -> Path:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,6 +12,31 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from hfslab.text import texts_of
 
 _BLOCK = 500
+
+
+def families_of(data: pd.DataFrame, column: str = "family", *, guess: bool = False) -> np.ndarray:
+    """A number for each row of a table, which only the members of its family share.
+
+    Rows with one value in `column` are a family, and a blank is no family. Without that column
+    each row stands alone. With `guess`, rows with one title, or else one text, are then a family.
+
+    >>> families_of(pd.DataFrame({"family": ["b", "", "b", None, "a"]})).tolist()
+    [1, 2, 1, 3, 0]
+    """
+    if column in data.columns:
+        return family_numbers(data[column])
+    if guess:
+        return family_numbers(_plain(data["title"] if "title" in data else texts_of(data)))
+    return np.arange(len(data))
+
+
+def family_numbers(values: ArrayLike) -> np.ndarray:
+    """The rule of `families_of`, for values that are in no table, such as ``groups=``."""
+    names = pd.Series(values)
+    numbers, named = pd.factorize(names.mask(names.astype(str).str.strip() == ""), sort=True)
+    alone = numbers < 0
+    numbers[alone] = len(named) + np.arange(alone.sum())
+    return numbers
 
 
 def find_families(patents: pd.DataFrame, similarity: float = 0.6) -> pd.Series:
@@ -32,15 +58,17 @@ def find_families(patents: pd.DataFrame, similarity: float = 0.6) -> pd.Series:
     tfidf = TfidfVectorizer(stop_words="english", sublinear_tf=True)
     vectors = tfidf.fit_transform(texts_of(patents))
     if "title" in patents:
-        titles = patents["title"].fillna("").astype(str).str.casefold().str.split().str.join(" ")
-        _, first, title = np.unique(titles, return_index=True, return_inverse=True)
-        family = np.where(titles == "", family, first[title])
+        family = family_numbers(_plain(patents["title"]))
     # Joined block by block, because n copies of one text make n squared pairs.
     for these, those in _close_pairs(sparse.csr_array(vectors), similarity):
         links = np.ones(len(these)), (family[these], family[those])
         graph = sparse.coo_array(links, shape=(len(family), len(family)))
         family = connected_components(graph, directed=False)[1][family]
     return pd.Series(pd.factorize(family)[0], index=patents.index, name="family")
+
+
+def _plain(texts: pd.Series) -> pd.Series:
+    return texts.fillna("").astype(str).str.casefold().str.split().str.join(" ")
 
 
 def _close_pairs(

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from hfslab._validation import check_table
-from hfslab.hierarchy.labels import Hierarchy, Labels, Path, each_row, path_of
+from hfslab.hierarchy.labels import Hierarchy, Labels, Path, each_row, one_level_note, path_of
 from hfslab.text import texts_of
 
 
@@ -79,8 +79,8 @@ def make_vectors(
         notes.append(f"{missing:,} of {len(data):,} patents have no label: left out.")
     if len(labels.paths) == 1:
         notes.append("There is only one class, so there is nothing to tell apart.")
-    if isinstance(hierarchy, str) and labels.depth == 1:
-        notes.append(f"No label holds the separator {hierarchy!r}, so there is only one level.")
+    if note := one_level_note(labels.paths, hierarchy):
+        notes.append(note)
 
     pairs = labels.sets[labels.set_of[labels.labelled]].tocoo()
     documents, classes = pairs.row.astype(np.intp), pairs.col.astype(np.intp)

@@ -1,7 +1,7 @@
 """Documents' labels, resolved into classes at each level of a hierarchy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, count
 from typing import Any
 
@@ -9,56 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hfslab.hierarchy.ipc import ipc_path
+from hfslab.hierarchy.paths import Hierarchy, Path, flat, path_of, separator_of
 
-#: A function from a label to its path, top first, or the separator between a label's levels.
-Hierarchy = Callable[[Any], Sequence[Hashable]] | str
-#: A class is known by its whole path, so two parents may each have a child called "other".
-Path = tuple[Hashable, ...]
+__all__ = ["Hierarchy", "Labels", "Path", "each_row", "flat", "one_level_note", "path_of"]
+
 _COLLECTIONS = (list, set, frozenset, np.ndarray)
-
-
-def flat(label: Hashable) -> Path:
-    """The hierarchy with one level: every label is a class of its own."""
-    return (label,)
-
-
-def _function(hierarchy: Hierarchy | None) -> Callable[[Any], Sequence[Hashable]]:
-    if hierarchy is None:
-        return ipc_path
-    if callable(hierarchy):
-        return hierarchy
-    if not isinstance(hierarchy, str) or not hierarchy or hierarchy.isalnum():
-        raise ValueError(
-            f"hierarchy is {hierarchy!r}: give a separator such as '/', a function from a label "
-            "to its path, or None for the IPC"
-        )
-    return lambda label: tuple(filter(None, map(str.strip, str(label).split(hierarchy))))
-
-
-def path_of(label: Any, hierarchy: Hierarchy | None, row: int = 0) -> Path:
-    """A label's path. If the hierarchy refuses the label, the error says which row it is in.
-
-    >>> path_of("cs / cs.LG", "/")
-    ('cs', 'cs.LG')
-    """
-    function = _function(hierarchy)
-    try:
-        path = function(label)
-    except (ValueError, KeyError) as error:
-        cause = error if isinstance(error, ValueError) else f"{label!r} is not in the hierarchy"
-        way_out = "" if hierarchy else ". For labels of another kind, pass hierarchy="
-        if isinstance(label, np.integer | int):
-            way_out += (
-                ". If you gave no numbers, scikit-learn has encoded your labels, as "
-                "cross_val_predict does for predict_proba: loop over the folds yourself"
-            )
-        raise ValueError(f"the label in row {row} (counting from 0): {cause}{way_out}") from error
-    if isinstance(path, str) or not isinstance(path, Iterable) or not (path := tuple(path)):
-        raise ValueError(
-            f"hierarchy gave {path!r} for {label!r}: it must give a tuple of classes, top first"
-        )
-    return path
 
 
 class Labels:
@@ -98,6 +53,24 @@ class Labels:
         rows = np.repeat(np.arange(len(found)), list(map(len, found)))
         self.sets = _ones(rows, columns, (len(found), len(self.paths)))
         self._listed = rows, columns
+        if self._looks_like_levels(y, hierarchy):
+            raise ValueError(
+                "y has several columns, which look like the levels of one label, as in hiclass. "
+                "If so, pass hierarchy=tuple, or join each row with '/' and pass hierarchy='/'. "
+                "If they are several labels, give a list of them for each document"
+            )
+
+    def _looks_like_levels(self, y: Any, hierarchy: Hierarchy | None) -> bool:
+        """Whether `y` is a table with a column a level, and each cell was taken for a label."""
+        if len(shape := getattr(y, "shape", ())) != 2 or shape[1] < 2:
+            return False
+        if _labels_are_paths(hierarchy) or not self.paths:
+            return False
+        if separator_of(hierarchy):
+            return 2 * sum(len(path) == 1 for path in self.paths) > len(self.paths)
+        # Of several labels, any may come first. A class of the top level has a column to itself.
+        table = np.asarray(y)
+        return self.depth == 1 and set(table[:, 0]).isdisjoint(table[:, -1])
 
     def __len__(self) -> int:
         return len(self.set_of)
@@ -142,6 +115,13 @@ class Labels:
         n_sets = self.sets.shape[0]
         columns = np.repeat(np.arange(n_sets), np.diff(self.sets.indptr))
         return classes, _ones(row_of_path[self.sets.indices], columns, (len(classes), n_sets))
+
+
+def one_level_note(paths: Iterable[Path], hierarchy: Hierarchy | None) -> str | None:
+    """What to say if the hierarchy is a separator that divides none of these labels."""
+    if separator_of(hierarchy) and max(map(len, paths), default=0) == 1:
+        return f"No label holds the separator {hierarchy!r}, so there is only one level."
+    return None
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
@@ -208,4 +188,4 @@ def _paths(item: Any) -> tuple[Any, ...]:
 
 
 def _is_blank(label: Any, hierarchy: Hierarchy | None) -> bool:
-    return isinstance(hierarchy, str) and not str(label).strip()
+    return not (hierarchy is None or callable(hierarchy) or str(label).strip())

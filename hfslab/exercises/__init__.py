@@ -5,6 +5,8 @@ An exercise's id starts with its lesson: "3.2", "entropy.1", or "P2.1" in a proj
 
 from hfslab.exercises.entries import Entry, disguise
 from hfslab.exercises.kinds import ByHand, Function, Investigation, Question
+from hfslab.exercises.reports import Report, RubricRow, draw_patents
+from hfslab.exercises.tracing import flag_borrowed
 from hfslab.exercises.tutor import (
     check,
     check_or_borrow,
@@ -21,9 +23,13 @@ __all__ = [
     "Function",
     "Investigation",
     "Question",
+    "Report",
+    "RubricRow",
     "check",
     "check_or_borrow",
     "disguise",
+    "draw_patents",
+    "flag_borrowed",
     "grade",
     "hint",
     "progress",

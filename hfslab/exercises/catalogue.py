@@ -11,6 +11,7 @@ from typing import Any
 from hfslab._files import SOURCES
 from hfslab.exercises.compare import plain, typed
 from hfslab.exercises.kinds import Function, Investigation, Question, Settings
+from hfslab.exercises.reports import Report
 from hfslab.exercises.watch import CHECKS_MODULE
 
 CHECKS = ".checks.py"
@@ -47,9 +48,11 @@ class Lesson:
         return self.filled(self.solutions[exercise], self.practice)
 
     def filled(self, text: str, settings: Settings) -> str:
-        """The text with a setting for each `{{name}}`, and a worked case for each `{{id}}`."""
+        """The text with a setting for each `{{name}}`, and a case or a rubric for each `{{id}}`."""
 
         def fill(place: re.Match[str]) -> str:
+            if isinstance(report := self.exercises.get(place[1]), Report):
+                return report.rubric_table()
             if place[1] in self.exercises:
                 return self._worked_case(place[1], settings)
             return str(settings.get(place[1], place[0]))

@@ -3,8 +3,8 @@
 import hmac
 import random
 import warnings
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -28,10 +28,20 @@ class BrokenRule(ValueError):
 class Entry(Investigation):
     """A function that makes an unfitted Pipeline from texts to labels, for the bake-off.
 
-    At most `budget` columns may reach its last step.
+    Parameters
+    ----------
+    budget : int
+        At most this many columns may reach its last step.
+    supplied : dict
+        From a name to a function that makes a system which the notebook, its solution or its hints
+        supply. An entry earns points only for a lead over the best of them.
+    full_lead : float
+        The lead in hierarchical accuracy, as a fraction, that earns all the points.
     """
 
     budget: int = 100
+    supplied: Mapping[str, Callable[[], Pipeline]] = field(default_factory=dict)
+    full_lead: float = 0.02
     points: float = 4
 
     def judge(self, answer: Any, seed: int = 0) -> Feedback:

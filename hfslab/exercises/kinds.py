@@ -1,7 +1,8 @@
 """The kinds of exercise, and how each judges an answer.
 
 A lesson may have `VARIANTS`: settings that differ from student to student. Any function of an
-exercise receives the settings that it names as keyword-only parameters.
+exercise receives the settings that it names as keyword-only parameters. A mistake that takes
+`**settings` receives those of the reference, so that it is recognised under every variant.
 """
 
 import random
@@ -41,6 +42,14 @@ def settings_named(function: Any) -> list[str]:
     except (TypeError, ValueError):
         return []
     return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+
+
+def _takes_settings(function: Callable[..., Any]) -> bool:
+    try:
+        parameters = signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return False
+    return any(p.kind is p.VAR_KEYWORD and p.name == "settings" for p in parameters)
 
 
 def _bind(function: Any, settings: Settings) -> Any:
@@ -143,12 +152,17 @@ class Function(Investigation):
     secret: bool = False  # in marking, an answer may not call the reference either
 
     def under(self, settings: Settings) -> Self:
+        own = {name: settings[name] for name in settings_named(self.reference) if name in settings}
+
+        def bound(mistake: Callable[..., Any]) -> Callable[..., Any]:
+            return partial(mistake, **own) if _takes_settings(mistake) else _bind(mistake, settings)
+
         return replace(
             self,
             reference=_bind(self.reference, settings),
             case=_bind(self.case, settings),
             observe=_bind(self.observe, settings),
-            mistakes={text: _bind(wrong, settings) for text, wrong in self.mistakes.items()},
+            mistakes={message: bound(mistake) for message, mistake in self.mistakes.items()},
         )
 
     def result(self, function: Callable[..., Any], case: tuple[Any, ...]) -> Any:

@@ -12,7 +12,8 @@ NOTE = (
     "To use yours, run its cell and then this one."
 )
 _lent: dict[str, Any] = {}
-_passed: dict[str, Any] = {}
+# The learner's own answer at each exercise's last check, and the verdict on it.
+_checked: dict[str, tuple[Any, Feedback]] = {}
 
 
 def our_answer(lesson: Lesson, exercise: str, notebook: dict[str, Any]) -> Any:
@@ -37,11 +38,23 @@ def is_lent(exercise: str, answer: Any) -> bool:
     return not shared and _lent.get(exercise) is answer
 
 
+def lent_as(value: Any) -> set[str]:
+    """The exercises for which this very value was lent."""
+    return {exercise for exercise in _lent if is_lent(exercise, value)}
+
+
 def whose(exercise: str, answer: Any) -> str:
     """Where an answer stands, without judging it again."""
-    if exercise in _passed and _passed[exercise] is answer:
-        return "yours"
-    return "borrowed" if is_lent(exercise, answer) else "has not passed its check"
+    borrowed = is_lent(exercise, answer)
+    if exercise not in _checked:
+        return "borrowed" if borrowed else "not checked yet"
+    checked, feedback = _checked[exercise]
+    fault = "blank" if feedback.status == "not yet tried" else "wrong"
+    if borrowed:
+        return "borrowed" if feedback else f"{fault}, so ours is borrowed"
+    if checked is not answer:
+        return "not checked since its cell was run"
+    return "yours" if feedback else fault
 
 
 def verdict(
@@ -55,6 +68,5 @@ def verdict(
     if strict and feedback and isinstance(step, Function):
         fault = step.judge_container(answer)
         feedback = feedback if fault is None else fault
-    if feedback:
-        _passed[exercise] = answer
+    _checked[exercise] = answer, feedback
     return replace(feedback, exercise=exercise)

@@ -1,6 +1,7 @@
 """The functions that a learner calls."""
 
 import io
+import os
 import sys
 from collections import Counter
 from contextlib import redirect_stderr
@@ -17,6 +18,7 @@ from hfslab.exercises.catalogue import lesson_of
 from hfslab.exercises.catalogue import without_markers as without_markers
 from hfslab.exercises.feedback import Feedback, prose
 from hfslab.exercises.kinds import Investigation
+from hfslab.exercises.reports import Report
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import Html, callout, element, table
 
@@ -40,14 +42,29 @@ def check_or_borrow(exercise: str, answer: Any) -> Any:
 
 
 def progress(lesson: int | str) -> Html:
-    """Which of a project's steps run on your code, and which on ours."""
-    names, rows = sys._getframe(1).f_globals, []
-    for exercise, variable in catalogue.lesson(lesson).variables.items():
-        state = lending.whose(exercise, names[variable]) if variable in names else "not run yet"
-        rows.append((exercise, variable, state))
-    steps = pd.DataFrame(rows, columns=["step", "name", "whose"])
-    summary = f"On your own code: {(steps.whose == 'yours').sum()} of {len(steps)} steps."
-    return element("div", element("b", summary), table(steps))
+    """List the steps that are blank, wrong or borrowed, and the unwritten parts of the report.
+
+    Under nbgrader's Validate button, raise AssertionError if there are any.
+    """
+    project, notebook = catalogue.lesson(lesson), sys._getframe(1).f_globals
+    to_do = []
+    for exercise, name in project.variables.items():
+        state = lending.whose(exercise, notebook[name]) if name in notebook else "not run yet"
+        if state != "yours":
+            to_do.append((exercise, name, state))
+    steps = len(project.variables)
+    summary = f"On your own code: {steps - len(to_do)} of {steps} steps."
+    for exercise, report in project.exercises.items():
+        if isinstance(report, Report):
+            for name in report.unwritten(notebook):
+                to_do.append((exercise, name, "not written" if name in notebook else "not run yet"))
+    if not to_do:
+        return callout(element("b", f"{summary} Nothing is left blank."), COLOURS["green"])
+    if os.environ.get("NBGRADER_EXECUTION") == "validate":
+        lines = [f"{exercise} {name}: {state}" for exercise, name, state in to_do]
+        raise AssertionError("\n".join([f"{summary} Still to do:", *lines]))
+    rows = pd.DataFrame(to_do, columns=["step", "name", "state"])
+    return element("div", element("b", f"{summary} Still to do:"), table(rows))
 
 
 def grade(exercise: str, answer: Any) -> None:
@@ -65,13 +82,18 @@ def hint(exercise: str) -> Html:
     _hints_given[str(exercise)] += 1
     lines = [f"Hint {n} of {len(hints)}: {text}" for n, text in enumerate(hints, 1)]
     last = "That was the last hint." if hints else "There are no hints for this one."
-    lines.append(f'{last} `solution("{exercise}")` shows an answer.')
+    if not isinstance(find(exercise), Report):
+        last += f' `solution("{exercise}")` shows an answer.'
+    lines.append(last)
     given = [element("div", prose(text), style="margin:6px 0") for text in lines]
     return callout(given[: _hints_given[str(exercise)]], COLOURS["sky"])
 
 
 def solution(exercise: str) -> Markdown:
-    """Show a worked answer."""
+    """Show a worked answer. A report has none, so it shows the rubric."""
+    if isinstance(report := find(exercise), Report):
+        advice = "A report has no published answer. Read yours against the rubric, row by row."
+        return Markdown(f"{advice}\n\n{report.rubric_table()}")
     return Markdown(f"```python\n{solution_code(exercise)}\n```")
 
 

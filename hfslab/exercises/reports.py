@@ -1,0 +1,84 @@
+"""A project's written question: a prediction, an experiment and a verdict on one's own patents."""
+
+import hashlib
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from hfslab.corpus import load_patents
+from hfslab.exercises.kinds import Investigation
+
+
+@dataclass(frozen=True, kw_only=True)
+class RubricRow:
+    """One part of a report. `full` says what earns all its points, and `half` what earns half."""
+
+    name: str
+    points: float
+    full: str
+    half: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Investigation):
+    """A written answer, which a person marks. It is worth the sum of its rubric's rows.
+
+    Parameters
+    ----------
+    rubric : list of RubricRow
+        The student sees it, in place of ``{{the exercise's id}}`` in the task's text.
+    model_answer : str
+        For the marker: what a good answer says, and how much results vary between draws.
+    names : list of str
+        The notebook's variables that hold the answer.
+    """
+
+    rubric: Sequence[RubricRow]
+    model_answer: str
+    names: Sequence[str] = ("my_id", "my_patents", "my_prediction", "my_experiment", "my_verdict")
+    points: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "points", sum(row.points for row in self.rubric))
+
+    def rubric_table(self) -> str:
+        """The rubric in Markdown."""
+        lines = ["| Part | Points | For all of them | For half |", "|:--|--:|:--|:--|"]
+        for row in self.rubric:
+            lines.append(f"| {row.name.capitalize()} | {row.points:g} | {row.full} | {row.half} |")
+        return "\n".join(lines)
+
+    def unwritten(self, notebook: Mapping[str, object]) -> list[str]:
+        """The names that are missing from a notebook's variables, or still blank."""
+        return [name for name in self.names if _is_blank(notebook.get(name))]
+
+
+def draw_patents(student_id: str, subgroups: int = 12) -> pd.DataFrame:
+    """The patents of some subgroups of `exp1`, which the id chooses. Case and spaces do not count.
+
+    >>> mine = draw_patents("ab 123")
+    >>> len(mine), mine.label.nunique(), mine.id.equals(draw_patents(" AB123").id)
+    (360, 12, True)
+    """
+    patents = load_patents("exp1")
+    labels = patents.label.unique()
+    if not 2 <= subgroups <= len(labels):
+        raise ValueError(f"a draw cannot have {subgroups} subgroups: choose 2 to {len(labels)}")
+    seed = "".join(unicodedata.normalize("NFKC", str(student_id)).casefold().split())
+
+    # NumPy's generators may change between versions, and the marker must get the same draw.
+    def lot(label: str) -> bytes:
+        return hashlib.sha256(f"{seed} {label}".encode()).digest()
+
+    drawn = sorted(labels, key=lot)[:subgroups]
+    return patents[patents.label.isin(drawn)].reset_index(drop=True)
+
+
+def _is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    if code := getattr(value, "__code__", None):  # the handout's function uses no name at all
+        return set(code.co_names) <= {"NotImplementedError"}
+    return value is None or value is ...

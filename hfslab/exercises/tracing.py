@@ -1,0 +1,119 @@
+"""Saying, above a cell's output, that it was computed with borrowed code.
+
+Each cell is read just before it runs. A variable rests on the borrowed steps that its statement
+could reach, by way of the notebook's functions and other variables.
+"""
+
+import ast
+import symtable
+from collections.abc import Mapping
+from contextlib import suppress
+
+from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import ExecutionInfo
+from IPython.display import display
+
+from hfslab.exercises import lending
+from hfslab.views.colours import COLOURS
+from hfslab.views.markup import Html, callout
+
+_DEFINITION = ast.FunctionDef | ast.ClassDef
+# A cell that calls one of these says for itself whose code it is.
+_CHECKS = {"check_or_borrow", "require", "mark", "progress"}
+
+
+class Trace:
+    """Which of a notebook's variables rest on which borrowed steps."""
+
+    def __init__(self) -> None:
+        self._read_by: dict[str, set[str]] = {}  # of each function and class
+        # From a variable and a statement that changed it to the steps that the statement used.
+        # A statement that is run again replaces its own part.
+        self._rests_on: dict[str, dict[str, set[str]]] = {}
+
+    def follow(self, cell: str, notebook: Mapping[str, object]) -> set[str]:
+        """Take note of a cell that is about to run. Returns the borrowed steps in what it shows."""
+        statements = ast.parse(cell).body
+        if _CHECKS & _names_in(cell)[0]:
+            return set()
+        shown: set[str] = set()
+        for statement in statements:
+            code = ast.unparse(statement)
+            read, assigned = _names_in(code)
+            if isinstance(statement, _DEFINITION):
+                self._read_by[statement.name] = read
+                self._rests_on.pop(statement.name, None)
+                continue
+            changed = _changed_in_place(statement) & self._rests_on.keys()
+            if isinstance(statement, ast.For):  # it reads the values that it has just assigned
+                read -= assigned
+            for name in changed:
+                self._rests_on[name].pop(code, None)
+            steps = self._steps_behind(read, notebook)
+            for name in changed:
+                self._rests_on[name][code] = self._steps_behind(read - changed, notebook)
+            for name in assigned:
+                self._rests_on[name] = {code: steps}
+                self._read_by.pop(name, None)
+            if any(isinstance(node, ast.Expr) for node in ast.walk(statement)):
+                shown |= steps
+        return shown
+
+    def _steps_behind(self, names: set[str], notebook: Mapping[str, object]) -> set[str]:
+        steps: set[str] = set()
+        waiting, seen = set(names), set()
+        while waiting:
+            name = waiting.pop()
+            seen.add(name)
+            steps |= lending.lent_as(notebook.get(name))
+            steps = steps.union(*self._rests_on.get(name, {}).values())
+            waiting |= self._read_by.get(name, set()) - seen
+        return steps
+
+
+_trace = Trace()
+
+
+def flag_borrowed() -> None:
+    """From now on, a cell whose output rests on a borrowed step says so above that output."""
+    if shell := get_ipython():
+        shell.events.register("pre_run_cell", _before_cell)
+
+
+def _before_cell(info: ExecutionInfo) -> None:
+    shell = get_ipython()
+    with suppress(SyntaxError, RecursionError):  # running the cell will report it
+        if shell and (steps := _trace.follow(shell.transform_cell(info.raw_cell), shell.user_ns)):
+            display(_notice(steps))
+
+
+def _notice(steps: set[str]) -> Html:
+    in_order = sorted(steps, key=lambda step: (len(step), step))
+    text = f"Computed with borrowed code: ours, not yours, for {', '.join(in_order)}."
+    return callout(text, COLOURS["grey"])
+
+
+def _names_in(code: str) -> tuple[set[str], set[str]]:
+    """The notebook's names that the code reads, and those that it assigns."""
+    top = symtable.symtable(code, "<cell>", "exec")
+    assigned = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_assigned()}
+    read, scopes = set(), [top]
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        for symbol in scope.get_symbols():
+            if symbol.is_referenced() and (scope is top or symbol.is_global()):
+                read.add(symbol.get_name())
+    return read, assigned
+
+
+def _changed_in_place(statement: ast.stmt) -> set[str]:
+    """The names that a statement treats as in `rows[key] = 1` or `rows.append(1)`."""
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Subscript(value=ast.Name(name), ctx=ast.Store()):
+                names.add(name)
+            case ast.Expr(ast.Call(func=ast.Attribute(value=ast.Name(name)))):
+                names.add(name)
+    return names

@@ -1,7 +1,7 @@
 """The static book. Its source folder is the repository's root, so that links work there too."""
 
 project = "hfslab"
-extensions = ["myst_nb", "hfslab.course.book", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_nb", "hfslab.publishing.book", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 root_doc = "index"
 include_patterns = [
     "index.md",

@@ -11,11 +11,11 @@ from benchmarks.book import browsing, build_book, drag, open_page
 from benchmarks.browser import BROWSER
 from hfslab import Explorer
 from hfslab._files import NOTEBOOKS
-from hfslab.course.book.recording import Recording
 from hfslab.course.build import all_sources
 from hfslab.course.plan import WEEKS
 from hfslab.course.slides.deck import write_decks
 from hfslab.exercises.tutor import find, solution_code
+from hfslab.publishing.book.recording import Recording
 from hfslab.selection import table_2
 from hfslab.views import live
 from hfslab.views.markup import Html

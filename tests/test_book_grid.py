@@ -10,10 +10,10 @@ import ipywidgets as widgets
 import numpy as np
 import pytest
 
-from hfslab.course.book.controls import axis_of
-from hfslab.course.book.grid import choose
-from hfslab.course.book.recording import Recording
 from hfslab.course.formulas import mathml
+from hfslab.publishing.book.controls import axis_of
+from hfslab.publishing.book.grid import choose
+from hfslab.publishing.book.recording import Recording
 from hfslab.views import live
 
 WEIGHTS = [axis_of(f"w{n}", widgets.FloatSlider(1, max=1, step=0.01)) for n in range(5)]

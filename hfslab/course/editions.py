@@ -1,5 +1,6 @@
 """The editions of a lesson from its one source: the learner's, the solved, and nbgrader's."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -31,6 +32,7 @@ c.Autograde.autograde_preprocessors = [
 _STUB = """# A blank investigation is marked by the instructor, and should not raise an error.
 c.ClearSolutions.code_stub = {"python": "...  # YOUR CODE HERE"}
 """
+_PROGRESS_CALL = re.compile(r"""^progress\(["']""", re.M)
 POINTS = {
     "by hand": ByHand.points,
     "function": Function.points,
@@ -53,6 +55,8 @@ def with_guards(source: Path) -> NotebookNode:
         if is_test(cell):  # its asserts stay, and fail on a blank answer
             cell.metadata.tags = [*cell.metadata.get("tags", []), "raises-exception"]
             cell.metadata.setdefault("points", 1)
+        if cell.cell_type == "code" and _PROGRESS_CALL.search(cell.source):
+            _show_to_validate(cell)
         cell.source = without_hidden_tests(cell.source)
         cells.append(cell)
         if may_have_guards(cell):
@@ -62,6 +66,19 @@ def with_guards(source: Path) -> NotebookNode:
                 cells.append(guard)
     notebook.cells = cells
     return notebook
+
+
+def _show_to_validate(cell: NotebookNode) -> None:
+    """Make the cell a locked test worth nothing: nbgrader's Validate looks only at tests."""
+    cell.metadata.nbgrader = NotebookNode(
+        grade_id=f"progress-{cell.id}",
+        grade=True,
+        points=0,
+        locked=True,
+        solution=False,
+        task=False,
+        schema_version=3,
+    )
 
 
 def solved(source: Path) -> NotebookNode:

@@ -14,6 +14,9 @@ from hfslab._files import SOURCES
 from hfslab.exercises.catalogue import CHECK_CALL, CHECKS, key_of, load
 from hfslab.exercises.kinds import Settings
 
+#: The tags of a cell that only the notebook shows, and of text that only the book shows.
+NOTEBOOK_ONLY, BOOK_ONLY = "notebook-only", "book-only"
+_KEPT_METADATA = ("exercise", "name", "points", "tags")
 _IN_A_BODY = re.compile(r"^ +#+ *BEGIN SOLUTION", re.M)
 
 
@@ -97,6 +100,7 @@ def read(source: Path, settings: Settings | None = None) -> NotebookNode:
         cell.source = cell.source.replace("{{example}}", "{{" + exercise + "}}")
         cell.source = lesson.filled(cell.source, lesson.practice | dict(settings or {}))
         _fold(cell)
+    _set_aside_for_the_book(notebook, source)
     return notebook
 
 
@@ -131,13 +135,22 @@ def _metadata(cell: NotebookNode, source: Path) -> NotebookNode:
     kept = {"points": theirs["points"]} if "points" in theirs else {}
     if theirs.get("solution"):
         kept["exercise"] = theirs["grade_id"]
-    kept |= {k: v for k, v in cell.metadata.items() if k in ("exercise", "points", "tags")}
+    kept |= {k: v for k, v in cell.metadata.items() if k in _KEPT_METADATA}
     if "BEGIN SOLUTION" in cell.source and not isinstance(kept.get("exercise"), str):
         raise ValueError(
             f"{source.name} has a solution in a cell with no id. "
             f'Start that cell with a line such as: # %% exercise="{key_of(source)}.1"'
         )
     return nbformat.from_dict(kept)
+
+
+def _set_aside_for_the_book(notebook: NotebookNode, source: Path) -> None:
+    """Move the book's own text into the metadata, where no notebook's reader sees it."""
+    for cell in [cell for cell in notebook.cells if tagged(cell, BOOK_ONLY)]:
+        if cell.cell_type != "markdown":
+            raise ValueError(f"{source.name} has code tagged {BOOK_ONLY}, which is for Markdown")
+        notebook.metadata.setdefault("book_only", {})[cell.id] = cell.source
+        notebook.cells.remove(cell)
 
 
 def _fold(cell: NotebookNode) -> None:

@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
-from hfslab.course.book.edition import RECORDING
 from hfslab.course.build import PLACEHOLDER
 from hfslab.course.formulas import mathml
 from hfslab.exercises.catalogue import CHECK_CALL
+from hfslab.publishing.book.edition import RECORDING
 from hfslab.views.markup import Html
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import nbformat
 
-from hfslab.course.book import STATIC
-from hfslab.course.book.edition import borrow_recordings
 from hfslab.course.build import all_sources
 from hfslab.course.plan import WEEKS, Week
 from hfslab.course.slides.outline import Slide, slides_of
+from hfslab.publishing.book import STATIC
+from hfslab.publishing.book.edition import borrow_recordings
 from hfslab.views.markup import Html
 
 _KEYS = Html(

@@ -10,8 +10,8 @@ from itertools import groupby
 
 from IPython.display import display
 
-from hfslab.course.book.controls import axis_of, field, frozen, labelled, menu
-from hfslab.course.book.grid import Axis, Grid, State, choose
+from hfslab.publishing.book.controls import axis_of, field, frozen, labelled, menu
+from hfslab.publishing.book.grid import Axis, Grid, State, choose
 from hfslab.views.live import Live
 from hfslab.views.markup import Html
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from hfslab.course.book.grid import Axis
+from hfslab.publishing.book.grid import Axis
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import Html
 

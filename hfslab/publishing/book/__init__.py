@@ -12,10 +12,10 @@ from sphinx.util.docutils import SphinxDirective
 
 import hfslab
 from hfslab._files import DATA, NOTEBOOKS
-from hfslab.course.book.edition import enliven, fold_answers, title_asides
 from hfslab.course.build import all_sources
 from hfslab.course.formulas import mathml
 from hfslab.course.plan import WEEKS
+from hfslab.publishing.book.edition import enliven, fold_answers, title_asides
 
 STATIC = Path(__file__).with_name("static")
 

@@ -53,7 +53,7 @@ def enliven(notebook: NotebookNode, source: Path, most_states: int, most_seconds
     last = max((i for i, cell in enumerate(run.cells) if cell.id in saved), default=0)
     run.cells[last + 1 :] = [
         v4.new_code_cell(
-            "from hfslab.course.book.recording import show_recordings\n"
+            "from hfslab.publishing.book.recording import show_recordings\n"
             f"show_recordings({most_states}, {most_seconds}, {most_bytes})"
         )
     ]

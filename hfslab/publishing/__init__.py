@@ -1,0 +1,1 @@
+"""The book and the lecture decks. Both need the extra `site`."""

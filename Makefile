@@ -5,15 +5,19 @@ BIN := $(VENV)/bin
 # The versions to install. For the newest that fit: make VERSIONS=
 VERSIONS := tested-versions.txt
 INSTALL = $(BIN)/pip install $(addprefix --constraint ,$(VERSIONS)) --editable
+# One BLAS thread for each of the two workers, or they fight over the cores.
+PYTEST = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
-.PHONY: lab test lint notebooks solutions course site slides sweeps bench versions
+.PHONY: lab test test-slow lint notebooks solutions course site slides sweeps bench versions
 
 lab: $(VENV)/.lab
 	$(BIN)/hfslab lab notebooks
 
-# One BLAS thread for each of the two workers, or they fight over the cores.
 test: $(VENV)/.dev
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/.dev
+	$(PYTEST) -m slow $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -48,7 +52,7 @@ bench: $(VENV)/.bench
 # The list is replaced only if every test passes on the newest versions, in a fresh environment.
 versions:
 	rm -rf build/versions
-	$(MAKE) test VENV=build/versions VERSIONS= ARGS='-k "not tested_versions"'
+	$(MAKE) test test-slow VENV=build/versions VERSIONS= ARGS='-k "not tested_versions"'
 	{ echo "# The tests pass on these versions. Renew the list with: make versions" && \
 		build/versions/bin/pip list --format=freeze --exclude hfslab --exclude pip \
 			--exclude setuptools; \

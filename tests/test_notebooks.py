@@ -11,6 +11,7 @@ from hfslab.course.sources import exercises, lesson_sources, runnable_sources
 from hfslab.exercises.catalogue import CHECK_CALL
 
 SAVED = all_sources()
+QUICK = ("01_ipc_hierarchies", "03_hp_entropy", "entropy")  # `make test` runs these
 each_source = pytest.mark.parametrize("source", SAVED, ids=lambda path: path.stem)
 each_lesson = pytest.mark.parametrize("source", runnable_sources(), ids=lambda path: path.stem)
 
@@ -33,7 +34,13 @@ def with_probe(notebook):
     return notebook
 
 
-@each_lesson
+@pytest.mark.parametrize(
+    "source",
+    [
+        pytest.param(source, marks=[] if source.stem in QUICK else pytest.mark.slow, id=source.stem)
+        for source in runnable_sources()
+    ],
+)
 def test_it_runs_untouched_from_a_fresh_kernel_and_then_with_its_solutions(source):
     notebook = with_guards(source)
     untouched = len(notebook.cells)

@@ -148,7 +148,11 @@ chips(singulars(tokenize("Batteries, switches, lenses, a lens, a series, caches 
 
 
 # %% exercise="P1.3"
-def count_terms(title: str, abstract: str, stop_words: set[str]) -> dict[str, float]:
+def count_terms(
+    title: str,
+    abstract: str,
+    stop_words: set[str],
+) -> dict[str, float]:
     """From each term of a patent to its count."""
     ### BEGIN SOLUTION
     counts = Counter()
@@ -231,7 +235,10 @@ sparse.csr_array(([7, 9], ([0, 1], [2, 0])), shape=(3, 4)).toarray()
 
 
 # %% exercise="P1.5"
-def count_matrix(documents: list[dict[str, float]], vocabulary: dict[str, int]) -> sparse.csr_array:
+def count_matrix(
+    documents: list[dict[str, float]],
+    vocabulary: dict[str, int],
+) -> sparse.csr_array:
     """The counts, as a sparse matrix of documents by terms."""
     ### BEGIN SOLUTION
     values, rows, columns = [], [], []
@@ -320,7 +327,10 @@ label_path = check_or_borrow("P1.6", label_path)
 
 
 # %% exercise="P1.7"
-def membership(labels: list[list[str]], level: int) -> tuple[list[str], sparse.csr_array]:
+def membership(
+    labels: list[list[str]],
+    level: int,
+) -> tuple[list[str], sparse.csr_array]:
     """The classes at one level, and a matrix of documents by classes. Each document has a list of labels."""
     ### BEGIN SOLUTION
     pairs = set()  # a set holds each (document, class) pair once
@@ -375,7 +385,10 @@ membership = check_or_borrow("P1.7", membership)
 
 
 # %% exercise="P1.8"
-def class_counts(X: sparse.csr_array, members: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+def class_counts(
+    X: sparse.csr_array,
+    members: sparse.csr_array,
+) -> tuple[np.ndarray, np.ndarray]:
     """The documents of each class that contain each term (terms by classes), and each class's size."""
     ### BEGIN SOLUTION
     present = (X > 0).astype(float)
@@ -402,7 +415,13 @@ class_counts = check_or_borrow("P1.8", class_counts)
 
 
 # %% exercise="P1.9"
-def markers(counts: np.ndarray, sizes: np.ndarray, terms: list[str], column: int, n: int) -> dict[str, float]:
+def markers(
+    counts: np.ndarray,
+    sizes: np.ndarray,
+    terms: list[str],
+    column: int,
+    n: int,
+) -> dict[str, float]:
     """The n terms that best mark one class, each with its score."""
     ### BEGIN SOLUTION
     inside = counts[:, column] / sizes[column]

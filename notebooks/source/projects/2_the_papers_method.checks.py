@@ -1,8 +1,8 @@
-"""Project 2: the paper's method. The mistakes are those of the practice settings."""
+"""Project 2: the paper's method. Each mistake takes the settings, so it is named under any variant."""
 
 import numpy as np
 
-from hfslab.exercises import Function, Investigation
+from hfslab.exercises import Function, Report, RubricRow
 
 _GRAINS = {"9 decimals": 1e-9} | {
     f"the nearest multiple of {n / 100_000:.5f}": n / 100_000 for n in range(31, 100)
@@ -32,8 +32,17 @@ VARIANTS = {
     "credit_power": [1, *np.arange(120, 251) / 100],
     "zero_cost": [0, *np.arange(10, 91) / 100],
 }
-_PRACTICE = {"rounding": "9 decimals", "tie": "the earlier column"}
 _LIBRARY = ["hfslab.selection", "hfslab.weighting", "hfslab.evaluation"]
+
+
+def _but(reference, **changes):
+    """The reference, with some of its settings replaced."""
+    return lambda *case, **settings: reference(*case, **settings | changes)
+
+
+def _then(reference, spoil):
+    """The reference, with something done to its result."""
+    return lambda *case, **settings: spoil(reference(*case, **settings))
 
 
 # P2.1
@@ -50,6 +59,10 @@ def _hp_scores(counts, sizes, *, smoothing):
     return _parts((counts + smoothing) / (sizes + smoothing)).sum(axis=1)
 
 
+def _with_shares(shares, axis=1):
+    return lambda counts, sizes, *, smoothing: _parts(shares(counts, sizes, smoothing)).sum(axis=axis)
+
+
 # P2.2
 def _tied_scores(rng, *, rounding):
     if _GRAINS[rounding] < 1e-6:
@@ -62,14 +75,22 @@ def _tied_scores(rng, *, rounding):
     return scores, int(k), rng.permutation(len(scores))[: rng.integers(0, 4)].tolist()
 
 
+def _ranked(values, k, taken, tie):
+    free = set(range(len(values))) - set(taken)
+    return sorted(free, key=lambda column: (values[column], _TIES[tie](column)))[:k]
+
+
 def _best_terms(scores, k, taken, *, rounding, tie):
-    rounded = np.round(scores / _GRAINS[rounding])
-    free = set(range(len(scores))) - set(taken)
-    return sorted(free, key=lambda column: (rounded[column], _TIES[tie](column)))[:k]
+    return _ranked(np.round(scores / _GRAINS[rounding]), k, taken, tie)
 
 
 def _first_free(order, k, taken):
     return [column for column in order if column not in taken][:k]
+
+
+def _other_tie(scores, k, taken, *, rounding, tie):
+    other = "the later column" if tie == "the earlier column" else "the earlier column"
+    return _best_terms(scores, k, taken, rounding=rounding, tie=other)
 
 
 # P2.3
@@ -92,13 +113,27 @@ def _by_remainder(weights, k, first):
     return {level: int(exact[level]) + (level in lucky) for level in weights}
 
 
+def _powered(weights, power):
+    return {level: weight**power for level, weight in weights.items()}
+
+
 def _share_out(weights, k, *, weight_power):
-    powered = {level: weight**weight_power for level, weight in weights.items()}
-    return _by_remainder(powered, k, lambda level, lost: (-lost, -level))
+    return _by_remainder(_powered(weights, weight_power), k, lambda level, lost: (-lost, -level))
+
+
+def _queueing(first):
+    """Quotas whose spare terms go out in the order of `first(level, lost, weight)`."""
+    return lambda weights, k, *, weight_power: _by_remainder(
+        _powered(weights, weight_power), k, lambda level, lost: first(level, lost, weights[level])
+    )
 
 
 def _each_rounded(rounder):
-    return lambda weights, k: {a: rounder(k * w / sum(weights.values())) for a, w in weights.items()}
+    def share_out(weights, k, *, weight_power):
+        weights = _powered(weights, weight_power)
+        return {level: rounder(k * weight / sum(weights.values())) for level, weight in weights.items()}
+
+    return share_out
 
 
 # P2.4 and P2.5
@@ -110,32 +145,18 @@ def _levels(rng):
     return scores, dict(zip(levels, rng.permutation([2, 3, 6]).tolist())), int(rng.integers(4, 7))
 
 
-def _in_turn(scores, quota, levels, **rule):
-    chosen = {}
-    for level in levels:
-        columns = _best_terms(scores[level], quota[level], list(chosen), **rule)
-        chosen |= {column: scores[level][column] for column in columns}
-    return chosen
+def _taking_turns(order=lambda levels, weights: levels, skip=True, share=_share_out):
+    def proportional(scores, weights, k, *, turns, blend, weight_power, rounding, tie):
+        quota, chosen = share(weights, k, weight_power=weight_power), {}
+        levels = sorted(quota, key=lambda level: _TURNS[turns](level, quota[level]))
+        for level in order(levels, weights):
+            blended = scores[level] + blend * scores[max(scores)]
+            taken = list(chosen) if skip else []
+            columns = _best_terms(blended, quota[level], taken, rounding=rounding, tie=tie)
+            chosen |= {column: blended[column] for column in columns}
+        return chosen
 
-
-def _proportional(scores, weights, k, *, turns, blend, weight_power, rounding, tie):
-    quota = _share_out(weights, k, weight_power=weight_power)
-    levels = sorted(quota, key=lambda level: _TURNS[turns](level, quota[level]))
-    blended = {level: own + blend * scores[max(scores)] for level, own in scores.items()}
-    return _in_turn(blended, quota, levels, rounding=rounding, tie=tie)
-
-
-def _ordered_by(order):
-    return lambda scores, weights, k: _in_turn(
-        scores, _share_out(weights, k, weight_power=1), order(weights), **_PRACTICE
-    )
-
-
-def _never_skipping(scores, weights, k):
-    quota, chosen = _share_out(weights, k, weight_power=1), {}
-    for level in sorted(quota, reverse=True):
-        chosen |= _in_turn(scores, quota, [level], **_PRACTICE)
-    return chosen
+    return proportional
 
 
 def _weighted_summed(scores, weights, k, *, score_power, rounding, tie):
@@ -144,8 +165,8 @@ def _weighted_summed(scores, weights, k, *, score_power, rounding, tie):
 
 
 def _reweighted(change):
-    return lambda scores, weights, k: _weighted_summed(
-        scores, change(scores, weights), k, score_power=1, **_PRACTICE
+    return lambda scores, weights, k, **settings: _weighted_summed(
+        scores, change(scores, weights), k, **settings
     )
 
 
@@ -157,13 +178,17 @@ def _documents_and_classes(rng):
     return rng.integers(1, 5, (2, 4)), rng.permutation(counts)
 
 
-def _icf(counts, classes, lift=0, unused=0):
+def _icf(counts, classes, lift, unused=0):
     using = np.count_nonzero(counts, axis=1)
     return np.array([np.log(classes / n + lift) if n else unused for n in using])
 
 
 def _tficf(X, counts, *, lift):
     return X * _icf(counts, counts.shape[1], lift)
+
+
+def _unused_weighs(weight):
+    return lambda X, counts, *, lift: X * _icf(counts, counts.shape[1], lift, weight(counts.shape[1] + lift))
 
 
 # P2.7
@@ -189,9 +214,13 @@ def _make_vectors(weighted, labels, *, length_power):
     )
 
 
-def _without_zero_vectors(weighted, labels):
+def _scaled_by(lengths, divide=_divided):
+    return lambda rows, labels, *, length_power: _repeated(divide(rows, lengths(rows) ** length_power), labels)
+
+
+def _without_zero_vectors(weighted, labels, **settings):
     kept = np.flatnonzero(weighted.any(axis=1))
-    return _make_vectors(weighted[kept], [labels[row] for row in kept], length_power=1)
+    return _make_vectors(weighted[kept], [labels[row] for row in kept], **settings)
 
 
 # P2.8 and P2.9
@@ -210,6 +239,10 @@ def _matched(truth, predicted):
 
 def _credit(truth, predicted, *, credit_power):
     return (_matched(truth, predicted) / len(truth)) ** credit_power
+
+
+def _with_share(share):
+    return lambda truth, predicted, *, credit_power: share(truth, predicted) ** credit_power
 
 
 def _predictions(rng, *, zero_cost):
@@ -235,15 +268,15 @@ def _four_metrics(truth, predicted, *, zero_cost, credit_power):
 
 
 def _changed(change):
-    def mistake(truth, predicted):
-        metrics = _four_metrics(truth, predicted, zero_cost=0, credit_power=1)
-        return metrics | change(metrics)
+    return _then(_four_metrics, lambda metrics: metrics | change(metrics))
+
+
+def _over_all(key):
+    def mistake(truth, predicted, *, zero_cost, credit_power):
+        metrics = _four_metrics(truth, predicted, zero_cost=zero_cost, credit_power=credit_power)
+        return metrics | {key: _four_metrics(truth, predicted, zero_cost=1, credit_power=credit_power)[key]}
 
     return mistake
-
-
-def _over_all(*keys):
-    return _changed(lambda metrics: {key: metrics[key] * metrics["coverage"] for key in keys})
 
 
 _TWO_LEVELS = {1: np.array([0.1, 0.9, 0.4]), 2: np.array([1.0, 1.5, 2.0])}
@@ -255,29 +288,25 @@ EXERCISES = {
         example=(np.array([[1, 0], [3, 0], [1, 3]]), np.array([3, 7])),
         forbidden=_LIBRARY,
         mistakes={
-            "That is the natural logarithm. The formula uses base 2: `np.log2`.": lambda n, sizes: (
-                _hp_scores(n, sizes, smoothing=1) * np.log(2)
+            "That is the natural logarithm. The formula uses base 2: `np.log2`.": _then(
+                _hp_scores, lambda scores: scores * np.log(2)
             ),
-            "The sign is wrong. The logarithms are negative, so the formula starts with a minus.": (
-                lambda n, sizes: -_hp_scores(n, sizes, smoothing=1)
+            "The sign is wrong. The logarithms are negative, so the formula starts with a minus.": _then(
+                _hp_scores, np.negative
             ),
-            "You have one number for each class. Add along each row, with `axis=1`.": lambda n, sizes: _parts(
-                (n + 1) / (sizes + 1)
-            ).sum(axis=0),
-            "You added up the whole table. `axis=1` leaves one sum for each term.": lambda n, sizes: _hp_scores(
-                n, sizes, smoothing=1
-            ).sum(),
-            "The smoothing is missing, and 0 has no logarithm. Add it above and below.": lambda n, sizes: (
-                _hp_scores(n, sizes, smoothing=0)
+            "You have one number for each class. Add along each row, with `axis=1`.": _with_shares(
+                lambda n, sizes, s: (n + s) / (sizes + s), axis=0
             ),
-            "Brackets are missing. Python divides before it adds, so write `(counts + 1) / (sizes + 1)`.": (
-                lambda n, sizes: _parts(n + 1 / sizes + 1).sum(axis=1)
+            "You added up the whole table. `axis=1` leaves one sum for each term.": _then(_hp_scores, np.sum),
+            "The smoothing is missing, and 0 has no logarithm. Add it above and below.": _but(
+                _hp_scores, smoothing=0
             ),
-            "The smoothing is missing from the class sizes.": lambda n, sizes: _parts((n + 1) / sizes).sum(
-                axis=1
+            "Brackets are missing. Python divides before it adds, so write `(counts + s) / (sizes + s)`.": _with_shares(
+                lambda n, sizes, s: n + s / sizes + s
             ),
-            "Your shares add up to 1. Here each count is divided by the size of its own class.": (
-                lambda n, sizes: _parts((n + 1) / (n + 1).sum(axis=1, keepdims=True)).sum(axis=1)
+            "The smoothing is missing from the class sizes.": _with_shares(lambda n, sizes, s: (n + s) / sizes),
+            "Your shares add up to 1. Here each count is divided by the size of its own class.": _with_shares(
+                lambda n, sizes, s: (n + s) / (n + s).sum(axis=1, keepdims=True)
             ),
         },
         hints=[
@@ -292,26 +321,29 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=2,
         mistakes={
-            "Scores that differ only by a rounding error must tie. Round them before you sort.": (
-                lambda scores, k, taken: _first_free(np.argsort(scores, kind="stable"), k, taken)
+            "Scores that are equal once rounded must tie. Round them before you sort.": (
+                lambda scores, k, taken, *, tie: _ranked(scores, k, taken, tie)
             ),
-            "You kept the highest scores. Lower is better.": lambda scores, k, taken: _best_terms(
-                -scores, k, taken, **_PRACTICE
+            "You kept the highest scores. Lower is better.": lambda scores, k, taken, **settings: _best_terms(
+                -scores, k, taken, **settings
             ),
-            "Your list has columns that were already taken.": lambda scores, k, taken: _best_terms(
-                scores, k, [], **_PRACTICE
+            "Your list has columns that were already taken.": lambda scores, k, taken, **settings: _best_terms(
+                scores, k, [], **settings
             ),
             "Your list is short. Drop the taken columns first, and only then cut at k.": (
-                lambda scores, k, taken: _first_free(_best_terms(scores, k, [], **_PRACTICE), k, taken)
+                lambda scores, k, taken, **settings: _first_free(
+                    _best_terms(scores, k, [], **settings), k, taken
+                )
             ),
-            "Those are the right columns, but they must come best first.": lambda scores, k, taken: sorted(
-                _best_terms(scores, k, taken, **_PRACTICE)
-            ),
+            "Those are the right columns, but they must come best first.": _then(_best_terms, sorted),
             "Those are the scores. Return their columns: `np.argsort` gives positions.": (
-                lambda scores, k, taken: scores[_best_terms(scores, k, taken, **_PRACTICE)].tolist()
+                lambda scores, k, taken, **settings: scores[_best_terms(scores, k, taken, **settings)].tolist()
             ),
+            "Your ties go to the wrong column. Read the rule for them again.": _other_tie,
             'Your ties are in no fixed order. `np.argsort` keeps them in order only with `kind="stable"`.': (
-                lambda scores, k, taken: _first_free(np.argsort(scores.round(9)), k, taken)
+                lambda scores, k, taken, *, rounding: _first_free(
+                    np.argsort(np.round(scores / _GRAINS[rounding])), k, taken
+                )
             ),
         },
         hints=[
@@ -327,21 +359,21 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=2,
         mistakes={
-            "You rounded each share to the nearest number, so the quotas do not always add up to k.": (
-                _each_rounded(round)
+            "You rounded each share to the nearest number, so the quotas do not always add up to k.": _each_rounded(
+                round
             ),
             "You rounded down, but the spare terms still have to be handed out.": _each_rounded(int),
-            "Nearly. When two levels lose the same, the deeper one gets the term: level 5 before level 4.": (
-                lambda weights, k: _by_remainder(weights, k, lambda level, lost: (-lost, level))
+            "Nearly. When two levels lose the same, the deeper one gets the term: level 5 before level 4.": _queueing(
+                lambda level, lost, weight: (-lost, level)
             ),
-            "Nearly. Your ties follow the order of the dict. They must go to the deeper level.": (
-                lambda weights, k: _by_remainder(weights, k, lambda level, lost: -lost)
+            "Nearly. Your ties follow the order of the dict. They must go to the deeper level.": _queueing(
+                lambda level, lost, weight: -lost
             ),
-            "The spare terms went to the smallest remainders. They go to the largest.": (
-                lambda weights, k: _by_remainder(weights, k, lambda level, lost: (lost, -level))
+            "The spare terms went to the smallest remainders. They go to the largest.": _queueing(
+                lambda level, lost, weight: (lost, -level)
             ),
-            "The spare terms go to the largest remainders, not to the largest weights.": (
-                lambda weights, k: _by_remainder(weights, k, lambda level, lost: (-weights[level], -level))
+            "The spare terms go to the largest remainders, not to the largest weights.": _queueing(
+                lambda level, lost, weight: (-weight, -level)
             ),
         },
         hints=[
@@ -351,23 +383,27 @@ EXERCISES = {
         ],
     ),
     "P2.4": Function(
-        reference=_proportional,
+        reference=_taking_turns(),
         case=_levels,
         example=(_TWO_LEVELS, {1: 1, 2: 1}, 2),
         forbidden=_LIBRARY,
         points=2,
         mistakes={
-            "Your top level goes first. The deepest level has the highest number.": _ordered_by(sorted),
-            "Your levels go in the order of the dict's keys. Sort them first.": _ordered_by(list),
-            "Two levels took the same term, so you have fewer than k. Tell `best_terms` what is taken.": (
-                _never_skipping
+            "Your levels take their turns in reverse. The deepest level has the highest number.": _taking_turns(
+                lambda levels, weights: levels[::-1]
             ),
-            "The weights are not yet quotas. Turn them into quotas with `share_out`.": (
-                lambda scores, weights, k: _in_turn(scores, weights, sorted(weights, reverse=True), **_PRACTICE)
+            "Your levels go in the order of the dict's keys. Sort them first.": _taking_turns(
+                lambda levels, weights: list(weights)
+            ),
+            "Two levels took the same term, so you have fewer than k. Tell `best_terms` what is taken.": _taking_turns(
+                skip=False
+            ),
+            "The weights are not yet quotas. Turn them into quotas with `share_out`.": _taking_turns(
+                share=lambda weights, k, weight_power: weights
             ),
         },
         hints=[
-            "Start with the quotas and an empty dict. `sorted(quota, reverse=True)` is the deepest level first.",
+            "Start with the quotas and an empty dict. Put the levels in order with `sorted`, and loop over them.",
             "`list(chosen)` is the columns taken so far. Pass it to `best_terms`, and add each column that you get.",
         ],
     ),
@@ -400,26 +436,24 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=2,
         mistakes={
-            "A term that no class uses has an infinite weight. It must weigh 0.": lambda X, counts: (
-                X * _icf(counts, counts.shape[1], unused=np.inf)
+            "A term that no class uses has an infinite weight. It must weigh 0.": _unused_weighs(
+                lambda fraction: np.inf
             ),
-            "`np.nan_to_num` makes infinity a huge number, not 0. Use `np.where`.": lambda X, counts: (
-                X * _icf(counts, counts.shape[1], unused=np.finfo(float).max)
+            "`np.nan_to_num` makes infinity a huge number, not 0. Use `np.where`.": _unused_weighs(
+                lambda fraction: np.finfo(float).max
             ),
-            "You avoided dividing by zero, but a term that no class uses must weigh 0.": lambda X, counts: (
-                X * _icf(counts, counts.shape[1], unused=np.log(counts.shape[1]))
-            ),
-            "That is base 2. TFICF uses the natural logarithm: `np.log`.": lambda X, counts: (
-                _tficf(X, counts, lift=0) / np.log(2)
+            "You avoided dividing by zero, but a term that no class uses must weigh 0.": _unused_weighs(np.log),
+            "That is base 2. TFICF uses the natural logarithm: `np.log`.": _then(
+                _tficf, lambda weighted: weighted / np.log(2)
             ),
             "`len(counts)` is the number of terms. The classes are its columns: `counts.shape[1]`.": (
-                lambda X, counts: X * _icf(counts, len(counts))
+                lambda X, counts, *, lift: X * _icf(counts, len(counts), lift)
             ),
-            "You added up the documents. Count the classes whose count is above zero.": lambda X, counts: (
-                X * np.where(counts.any(axis=1), np.log(counts.shape[1] / counts.sum(axis=1)), 0)
+            "You added up the documents. Count the classes whose count is above zero.": lambda X, counts, *, lift: (
+                X * np.where(counts.any(axis=1), np.log(counts.shape[1] / counts.sum(axis=1) + lift), 0)
             ),
-            "That is the ICF alone. Multiply the counts in `X` by it.": lambda X, counts: _icf(
-                counts, counts.shape[1]
+            "That is the ICF alone. Multiply the counts in `X` by it.": lambda X, counts, *, lift: _icf(
+                counts, counts.shape[1], lift
             ),
         },
         hints=[
@@ -434,19 +468,19 @@ EXERCISES = {
         example=(np.array([[3.0, 4.0], [0.0, 0.0]]), [["B", "A"], ["C"]]),
         points=2,
         mistakes={
-            "A zero vector turned into NaN, because 0 / 0 is no number. Divide those rows by 1.": (
-                lambda rows, labels: _repeated(rows / np.linalg.norm(rows, axis=1, keepdims=True), labels)
+            "A zero vector turned into NaN, because 0 / 0 is no number. Divide those rows by 1.": _scaled_by(
+                lambda rows: np.linalg.norm(rows, axis=1, keepdims=True), np.divide
             ),
             "You dropped the zero vectors. Keep them, or coverage will always be 100%.": _without_zero_vectors,
             "The rows are repeated correctly, but not yet divided by their lengths.": _repeated,
-            "You divided by the row's sum. Its length is the square root of the sum of its squares.": (
-                lambda rows, labels: _repeated(_divided(rows, rows.sum(axis=1, keepdims=True)), labels)
+            "You divided by the row's sum. Its length is the square root of the sum of its squares.": _scaled_by(
+                lambda rows: rows.sum(axis=1, keepdims=True)
             ),
-            "You scaled the columns. A document is a row: use `axis=1`.": lambda rows, labels: _repeated(
-                _divided(rows, np.linalg.norm(rows, axis=0)), labels
+            "You scaled the columns. A document is a row: use `axis=1`.": _scaled_by(
+                lambda rows: np.linalg.norm(rows, axis=0)
             ),
-            "You kept only each document's first label. Every label gets a vector.": lambda rows, labels: (
-                _make_vectors(rows, [own[:1] for own in labels], length_power=1)
+            "You kept only each document's first label. Every label gets a vector.": lambda rows, labels, **settings: (
+                _make_vectors(rows, [own[:1] for own in labels], **settings)
             ),
         },
         hints=[
@@ -461,16 +495,18 @@ EXERCISES = {
         example=(("H", "H01", "H01L", "H01L 27"), ("H", "H01", "H01M", "H01M 10")),
         forbidden=_LIBRARY,
         mistakes={
-            "You count levels that agree below a difference. Stop at the first one, with `break`.": (
+            "You count levels that agree below a difference. Stop at the first one, with `break`.": _with_share(
                 lambda truth, predicted: sum(a == b for a, b in zip(truth, predicted)) / len(truth)
             ),
-            "Not every path has five levels. Divide by the length of the true one.": (
+            "Not every path has five levels. Divide by the length of the true one.": _with_share(
                 lambda truth, predicted: _matched(truth, predicted) / 5
             ),
-            "Divide by the length of the true path, not of the predicted one.": (
+            "Divide by the length of the true path, not of the predicted one.": _with_share(
                 lambda truth, predicted: _matched(truth, predicted) / len(predicted)
             ),
-            "That is the number of levels. Return it as a share of the true path's levels.": _matched,
+            "That is the number of levels. Return it as a share of the true path's levels.": _with_share(
+                _matched
+            ),
         },
         hints=[
             "`zip(truth, predicted)` walks down both paths together, and stops at the end of the shorter.",
@@ -484,10 +520,8 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=2,
         mistakes={
-            "Your accuracy is divided by all the vectors, which is recall. Divide by the covered ones.": (
-                _over_all("accuracy")
-            ),
-            "Hierarchical accuracy is divided by the covered vectors too, not by all of them.": _over_all(
+            "Your accuracy is divided by all the vectors, which makes it the recall.": (_over_all("accuracy")),
+            "Hierarchical accuracy is divided by the same number as accuracy, not by all the vectors.": _over_all(
                 "hierarchical_accuracy"
             ),
             "Your recall is the accuracy again. Divide the right predictions by all the vectors.": _changed(
@@ -505,11 +539,32 @@ EXERCISES = {
             "Skip a pair whose prediction `is None`. Divide only at the end, and test for 0 covered first.",
         ],
     ),
-    "P2.10": Investigation(
-        points=2,
+    "P2.10": Report(
+        rubric=[
+            RubricRow(
+                name="prediction",
+                points=3,
+                full="Names a setting and a metric, with a reason drawn from how hp-entropy scores terms and from your own tree. It need not come true.",
+                half="Names a setting, with a reason that would fit anyone's patents.",
+            ),
+            RubricRow(
+                name="experiment",
+                points=4,
+                full="Shows all four metrics for the three settings on your patents, at both values of k, and looks at the chosen terms to explain one of the gaps.",
+                half="Shows the metrics, but for one k only, or with no look at the terms.",
+            ),
+            RubricRow(
+                name="verdict",
+                points=5,
+                full="Recommends a setting by a metric that it defends, quoting your figures. Says what became of the prediction, and what this protocol cannot tell the office.",
+                half="Fits your figures, but does not defend its metric or leaves out the protocol's limit.",
+            ),
+        ],
+        model_answer="A good answer goes by recall, since accuracy leaves out the vectors that get no answer.",
         hints=[
-            "Write a function with the arguments of `weighted_summed`, and pass it to `run_setting` with `alike`.",
-            "`np.where(X.getnnz(axis=0) < 3, np.inf, scores[level])` is one level's scores with the rare terms barred.",
+            "`run_setting(patents, proportional, {5: 1}, 100)` is the traditional setting. `table_2()` has the weights of P-1 and W-1.",
+            "Accuracy counts only the covered vectors. What would the office do with the others?",
+            "`prepare(patents)` gives the scores, and a strategy gives the chosen columns. `X.getnnz(axis=0)` counts each term's patents.",
         ],
     ),
 }

@@ -9,7 +9,7 @@
 # - write both of the paper's strategies, its weighting and its four metrics;
 # - test your version against another, and drive the explorer with it.
 #
-# Allow about three hours. You need lessons [03](../03_hp_entropy.ipynb) to
+# Allow about three and a half hours. You need lessons [03](../03_hp_entropy.ipynb) to
 # [08](../08_the_experiment.ipynb). These are the parts that you will build:
 #
 # | Steps | From | To |
@@ -20,12 +20,24 @@
 # | 8 and 9 | its predictions | a row of the table |
 
 # %% [markdown] tags=["practice"]
+# **This is the practice copy, and it is not marked.** If you are taking a course, your instructor will
+# give you the copy that is. Its steps have other numbers and rules, so do the marked work there.
+
+# %% [markdown]
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
-# the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell, its check and the cells below again.
-# `hint("P2.1")` gives one more hint each time, and
-# `solution("P2.1")` shows our code.
+# the check says so and **lends you ours**, so you can always go on and come back later. Whatever is
+# computed with borrowed code says so. After you mend a step, run its cell, its check and the cells
+# below again. The project ends in a short report, on patents of your own.
+
+# %% [markdown] tags=["practice"]
+# `hint("P2.1")` gives one more hint each time, and `solution("P2.1")` shows our code.
+
+# %% [markdown] tags=["graded"]
+# **This copy is marked, and you hand in this one notebook.** A borrowed step earns no marks, but it
+# costs the later steps nothing. `hint("P2.1")` gives one more hint each time. The hints and
+# `solution("P2.1")` are written for the practice copy, whose numbers and rules differ from these:
+# where they disagree, follow the task.
 
 # %%
 import numpy as np
@@ -34,9 +46,11 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 from hfslab import IPC, Explorer, HierarchicalSelector, TermVectorizer, load_patents, run_experiment
-from hfslab.exercises import check_or_borrow, hint, progress, solution
+from hfslab.exercises import check_or_borrow, draw_patents, flag_borrowed, hint, progress, solution
 from hfslab.selection import table_2
 from hfslab.views import STRATEGY_COLOURS, chips, figure, show, table
+
+flag_borrowed()
 
 # %% [markdown]
 # ## What you start from
@@ -80,7 +94,7 @@ for level in tables:
 
 # %% exercise="P2.1"
 def hp_scores(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The hp-entropy of each term. `counts` is terms by classes, and `sizes` has a number a class."""
+    """The hp-entropy of each term. `counts` is terms by classes."""
     ### BEGIN SOLUTION
     p = (counts + 1) / (sizes + 1)
     return -(p * np.log2(p)).sum(axis=1)
@@ -124,9 +138,10 @@ pd.DataFrame(scores, index=vocabulary).loc[["device", "battery", "fractal"]].rou
 
 # %% exercise="P2.2"
 def best_terms(scores: np.ndarray, k: int, taken: list[int]) -> list[int]:
-    """The k columns with the lowest scores, best first, passing over those in `taken`."""
+    """The k lowest-scoring columns that are not taken, best first."""
     ### BEGIN SOLUTION
-    order = np.argsort(scores.round(9), kind="stable")  # "stable" leaves ties in column order
+    # "stable" leaves ties in column order.
+    order = np.argsort(scores.round(9), kind="stable")
     free = order[~np.isin(order, taken)]
     return free[:k].tolist()
     ### END SOLUTION
@@ -176,7 +191,8 @@ def share_out(weights: dict[int, float], k: int) -> dict[int, int]:
         quota[level] = int(exact)
         lost[level] = round(exact - quota[level], 9)
     deepest_first = sorted(weights, reverse=True)
-    queue = sorted(deepest_first, key=lost.get, reverse=True)  # sorted keeps ties in their order
+    # sorted keeps ties in their order.
+    queue = sorted(deepest_first, key=lost.get, reverse=True)
     for level in queue[: k - sum(quota.values())]:
         quota[level] += 1
     return quota
@@ -208,13 +224,18 @@ share_out = check_or_borrow("P2.3", share_out)
 
 
 # %% exercise="P2.4"
-def proportional(scores: dict[int, np.ndarray], weights: dict[int, float], k: int) -> dict[int, float]:
-    """The k chosen columns, each with its score at the level that took it."""
+def proportional(
+    scores: dict[int, np.ndarray],
+    weights: dict[int, float],
+    k: int,
+) -> dict[int, float]:
+    """The k chosen columns, each with the score that got it in."""
     ### BEGIN SOLUTION
     quota = share_out(weights, k)
     chosen = {}
     for level in sorted(quota, reverse=True):
-        for column in best_terms(scores[level], quota[level], list(chosen)):
+        taken = list(chosen)
+        for column in best_terms(scores[level], quota[level], taken):
             chosen[column] = scores[level][column]
     return chosen
     ### END SOLUTION
@@ -241,7 +262,11 @@ proportional = check_or_borrow("P2.4", proportional)
 
 
 # %% exercise="P2.5"
-def weighted_summed(scores: dict[int, np.ndarray], weights: dict[int, float], k: int) -> dict[int, float]:
+def weighted_summed(
+    scores: dict[int, np.ndarray],
+    weights: dict[int, float],
+    k: int,
+) -> dict[int, float]:
     """The k chosen columns, each with its weighted sum of scores."""
     ### BEGIN SOLUTION
     total = sum(weights[level] * scores[level] for level in weights)
@@ -292,7 +317,7 @@ print(f"{len(by_quota & by_sum)} of the 1,000 terms are chosen by both")
 
 # %% exercise="P2.6"
 def tficf(X: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The weight of each term in each document: an array with the shape of `X`."""
+    """The weight of each term in each document, in the shape of `X`."""
     ### BEGIN SOLUTION
     using = (counts > 0).sum(axis=1)
     icf = np.log(counts.shape[1] / np.maximum(using, 1))
@@ -326,8 +351,11 @@ tficf = check_or_borrow("P2.6", tficf)
 
 
 # %% exercise="P2.7"
-def make_vectors(weighted: np.ndarray, labels: list[list[str]]) -> tuple[np.ndarray, list[str]]:
-    """A scaled copy of a document's row for each of its labels, and the label of each copy."""
+def make_vectors(
+    weighted: np.ndarray,
+    labels: list[list[str]],
+) -> tuple[np.ndarray, list[str]]:
+    """A scaled row for each label of each document, and those labels."""
     ### BEGIN SOLUTION
     lengths = np.sqrt((weighted**2).sum(axis=1, keepdims=True))
     scaled = weighted / np.where(lengths > 0, lengths, 1)
@@ -406,8 +434,11 @@ credit = check_or_borrow("P2.8", credit)
 
 
 # %% exercise="P2.9"
-def four_metrics(truth: list[tuple], predicted: list[tuple | None]) -> dict[str, float]:
-    """The paper's accuracy, hierarchical accuracy, coverage and recall, as fractions."""
+def four_metrics(
+    truth: list[tuple],
+    predicted: list[tuple | None],
+) -> dict[str, float]:
+    """The paper's four metrics, as fractions."""
     ### BEGIN SOLUTION
     covered, right, earned = 0, 0, 0
     for true_path, predicted_path in zip(truth, predicted):
@@ -429,21 +460,25 @@ four_metrics = check_or_borrow("P2.9", four_metrics)
 
 # %% [markdown]
 # ## Your code runs the experiment
-
-# %% [markdown] tags=["practice"]
-# Every part is now in place. First see whose code is about to run.
-
-# %% tags=["practice"]
-progress("P2")
-
-# %% [markdown]
-# The function below joins the steps, and adds only the classifier. Read it line by line, and find each
-# of your functions. As the paper protocol demands, the [SVM](../reference/glossary.ipynb#svm) is scored
+#
+# The two functions below join the steps, for any patents, and add only the classifier. Read them line by
+# line, and find each of your functions. As the paper protocol demands, the [SVM](../reference/glossary.ipynb#svm) is scored
 # on the very vectors that it learned from. Project 3 is about what that hides.
 
 
 # %%
-def run_setting(strategy, weights, k):
+def prepare(patents):
+    vectorizer = TermVectorizer()
+    X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)
+    tables = HierarchicalSelector().fit(X, patents.labels).class_counts_
+    scores = {}
+    for level in tables:
+        scores[level] = hp_scores(tables[level].counts.toarray(), tables[level].sizes)
+    return X, vectorizer.get_feature_names_out(), tables, scores
+
+
+def run_setting(patents, strategy, weights, k):
+    X, _, tables, scores = prepare(patents)
     columns = sorted(strategy(scores, weights, k))
     weighted = tficf(X[:, columns].toarray(), tables[5].counts.toarray()[columns])
     vectors, labels = make_vectors(weighted, list(patents.labels))
@@ -462,11 +497,11 @@ def run_setting(strategy, weights, k):
 # `table_2()` lists the paper's eleven settings. The traditional one needs no code of its own, for it is
 # the proportional strategy with all the weight on level 5. Which rows will have the highest coverage?
 
-# %%
+# %% tags=["demo"]
 rows = {}
 for name, setting in table_2().items():
     strategy = weighted_summed if setting["strategy"] == "weighted" else proportional
-    rows[name] = run_setting(strategy, setting["weights"], k=1000)
+    rows[name] = run_setting(patents, strategy, setting["weights"], k=1000)
 
 mine = pd.DataFrame(rows).T
 table(100 * mine.rename_axis("exp1, paper protocol (%)"), digits=2)
@@ -476,17 +511,24 @@ table(100 * mine.rename_axis("exp1, paper protocol (%)"), digits=2)
 # written in another way. The library's version uses sparse matrices throughout, and shares no code
 # with yours. Here is the largest difference in each column, in percentage points.
 
-# %% tags=["practice"]
+# %% [markdown] tags=["graded"]
+# The library runs the paper's own rules, and your steps follow a variant of them. So the two tables
+# need not agree. Here is the largest difference in each column, in percentage points. Which of your
+# rules could account for it?
+
+# %% tags=["demo"]
 library = run_experiment(patents, k=1000, protocol="paper")[mine.columns]
 gaps = 100 * (mine - library).abs().max()
-
-assert gaps.max() < 0.005
-assert mine.coverage.idxmax().startswith("P") and mine.accuracy.idxmin().startswith("P")
 table(gaps.to_frame("largest gap").T, digits=2)
 
-# %% tags=["practice", "hide-input"]
+# %% tags=["practice", "guard"]
+assert gaps.max() < 0.005
+assert mine.coverage.idxmax().startswith("P") and mine.accuracy.idxmin().startswith("P")
+
+# %% name="beside-the-library" tags=["hide-input", "demo"]
 ax = figure(
-    "This project's code lands on the library's eleven results: quotas buy coverage, and cost accuracy",
+    f"{mine.coverage.idxmax()} has the highest coverage and {mine.accuracy.idxmax()} the highest accuracy. "
+    f"No figure is more than {gaps.max():.1f} points from the library's",
     x="coverage (%)",
     y="accuracy (%), paper protocol",
 )
@@ -497,45 +539,92 @@ ax.scatter(*(100 * library[["coverage", "accuracy"]]).T.values, s=130, fc="none"
 ax.legend()
 show(
     ax,
-    alt="Eleven dots fall from the top left to the bottom right. Each sits inside a ring for the library's result.",
+    alt="Accuracy against coverage: a dot for each of this project's eleven results, and a ring for the library's.",
 )
 
 # %% [markdown] tags=["practice"]
+# Every dot sits in its ring. The quotas buy coverage, and they cost accuracy.
+
+# %% [markdown]
 # ## Your criterion drives the explorer
 #
-# The explorer takes any function that scores terms as yours does. Every figure below comes from your
-# `hp_scores`. Pick a preset, and find its row in your table. Then move the weights. Can you find a
-# setting that beats P-1 on both coverage and accuracy?
+# The explorer takes any function that scores terms as yours does. It gets its scores from `hp_scores`,
+# and does the other steps itself, by the paper's rules. Pick a preset, and compare it with its row in
+# your table. Then move the weights. Can you find a setting that beats P-1 on both coverage and accuracy?
 
-# %% tags=["practice"]
+# %% name="explorer" tags=["demo"]
 Explorer(patents, criterion=hp_scores, controls=["weights", "preset", "strategy", "k"])
 
 # %% [markdown]
-# ### P2.10 Investigate
+# ## Your report
 #
-# The method is now yours to change. Lesson 03 found that hp-entropy favours terms that occur in a
-# single patent. Bar them: give every term in fewer than three patents a score of `np.inf` at every
-# level, and run setting W-1 again. That is `weighted_summed`, with the weights `alike` and k =
-# 1,000. `X.getnnz(axis=0)` counts each term's patents. What happens to the four metrics, and which
-# table would you rather publish?
+# ### P2.10 Which setting would you recommend?
 #
-# `run_setting` reads `scores`, so the tidy way is to hand it a strategy of your own, which changes a
-# copy of the scores and then calls `weighted_summed`.
+# Type your student id, or your name if you have none. It draws 12 of the 80 subgroups, with all their
+# patents, so your results will not be your neighbour's.
+
+# %% tags=["report"]
+my_id = ""  # your student id, between the quotes
+
+my_patents = draw_patents(my_id)
+for label in sorted(set(my_patents.label)):
+    print(label, "·", IPC.parse(label).title)
+
+# %% [markdown]
+# A small office files patents in just these subgroups, and has room for **100 terms**. Which of the
+# settings Traditional, P-1 and W-1 should it use? The four metrics may not agree, so you must also decide
+# which of them the office should go by. Would your advice change if it had room for 300?
+#
+# `run_setting` runs one setting on any patents, and `prepare` gives their terms and scores.
+#
+# A report is judged by its reasoning, and a prediction that fails costs nothing.
+#
+# {{P2.10}}
+#
+# **Predict** before you run anything, in two or three sentences between the quotes.
+
+# %% tags=["report"]
+my_prediction = """
+"""
+
+# %% [markdown]
+# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
+# take a few seconds, and read no patents but those that it is given.
 
 
-# %% exercise="P2.10"
-### BEGIN SOLUTION
-def without_rare_terms(scores, weights, k):
-    barred = {}
-    for level in scores:
-        barred[level] = np.where(X.getnnz(axis=0) < 3, np.inf, scores[level])
-    return weighted_summed(barred, weights, k)
+# %% exercise="P2.10" tags=["report"]
+def my_experiment(patents):
+    """Three settings, at two values of k, and the terms behind a gap."""
+    ...  # your code here
 
 
-print(pd.DataFrame({"W-1": rows["W-1"], "barred": run_setting(without_rare_terms, alike, 1000)}).round(3))
-# Coverage and recall rise, and accuracy falls. The first table looks better only because it answers
-# for few vectors. Neither says how new patents would fare, since both score the training set.
-### END SOLUTION
+# %% tags=["report"]
+my_experiment(my_patents)
+
+# %% [markdown]
+# **Give your verdict**, in at most 200 words.
+
+# %% tags=["report"]
+my_verdict = """
+"""
+
+# %% [markdown]
+# ## Before you finish
+#
+# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
+# borrowed, and every part of the report that is not written.
+
+# %% tags=["progress"]
+progress("P2")
+
+# %% [markdown] tags=["practice"]
+# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
+# friend: their patents are not yours, and their verdict may rightly differ.
+
+# %% [markdown] tags=["graded"]
+# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
+# answers are found by their names. So you may add cells, but keep the names of the steps and of
+# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
 
 # %% [markdown]
 # ## Take-aways

@@ -171,7 +171,12 @@ chips(best_real) + chips(best_nonsense, COLOURS["orange"])
 
 
 # %% exercise="P3.3"
-def leaky_test(X: np.ndarray, y: np.ndarray, folds: np.ndarray, k: int) -> list[float]:
+def leaky_test(
+    X: np.ndarray,
+    y: np.ndarray,
+    folds: np.ndarray,
+    k: int,
+) -> list[float]:
     """Each fold's result, with the k words chosen once, before the split."""
     ### BEGIN SOLUTION
     kept = X[:, np.argsort(-word_scores(X, y), kind="stable")[:k]]
@@ -217,7 +222,12 @@ tiles({"leaky test, on shuffled labels": leaked})
 
 
 # %% exercise="P3.4"
-def honest_test(X: np.ndarray, y: np.ndarray, folds: np.ndarray, k: int) -> list[float]:
+def honest_test(
+    X: np.ndarray,
+    y: np.ndarray,
+    folds: np.ndarray,
+    k: int,
+) -> list[float]:
     """Each fold's result, with the k words chosen from its training rows."""
     ### BEGIN SOLUTION
     results = []
@@ -330,7 +340,12 @@ make_model = check_or_borrow("P3.5", make_model)
 
 
 # %% exercise="P3.6"
-def held_out_marks(model: BaseEstimator, texts: np.ndarray, y: np.ndarray, folds: np.ndarray) -> np.ndarray:
+def held_out_marks(
+    model: BaseEstimator,
+    texts: np.ndarray,
+    y: np.ndarray,
+    folds: np.ndarray,
+) -> np.ndarray:
     """A mark for each row, from a model that was fitted without that row's fold."""
     ### BEGIN SOLUTION
     marks = np.zeros(len(y))
@@ -480,7 +495,10 @@ family_folds = check_or_borrow("P3.8", family_folds)
 
 
 # %% exercise="P3.9"
-def paired_interval(ours: np.ndarray, theirs: np.ndarray) -> tuple[float, float]:
+def paired_interval(
+    ours: np.ndarray,
+    theirs: np.ndarray,
+) -> tuple[float, float]:
     """The lead of `ours` over `theirs`, and its margin."""
     ### BEGIN SOLUTION
     differences = ours - theirs

@@ -276,7 +276,11 @@ residuals = check_or_borrow("P4.5", residuals)
 
 
 # %% exercise="P4.6"
-def greedy(Z: np.ndarray, Y: np.ndarray, k: int) -> tuple[list[int], list[float]]:
+def greedy(
+    Z: np.ndarray,
+    Y: np.ndarray,
+    k: int,
+) -> tuple[list[int], list[float]]:
     """The k columns of `Z` that together best explain the targets `Y`, and what each gained."""
     ### BEGIN SOLUTION
     Z, R = Z - Z.mean(axis=0), Y - Y.mean(axis=0)
@@ -333,7 +337,12 @@ greedy = check_or_borrow("P4.6", greedy)
 class GreedyTerms(SelectorMixin, BaseEstimator):
     """Keep k terms, chosen greedily from chi-square's shortlist to explain the classes of the tree."""
 
-    def __init__(self, k: int = 50, shortlist: int = 300, weights: dict[int, float] | None = None):
+    def __init__(
+        self,
+        k: int = 50,
+        shortlist: int = 300,
+        weights: dict[int, float] | None = None,
+    ):
         self.k = k
         self.shortlist = shortlist
         self.weights = weights

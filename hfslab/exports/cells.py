@@ -18,6 +18,7 @@ _INLINE = {"a", "b", "em", "font", "i", "mark", "small", "span", "strong", "sub"
 _UNPAIRED = re.compile(r"p|br|BR|(?i:div|hr|img|li|ol|ul|span|strong|sub|sup|td|tr)")
 _ENTITY = re.compile(r"&#?\w+;")
 _NUMBER_THEN_ANOTHER = re.compile(r"([A-Z]{2}\w*\d\w*)[\s,]+[A-Z]{2}\w*\d{4}")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")  # what a spreadsheet leaves of a long number
 _PREFIX = re.compile("|".join(rf"^(?:{s.prefix})(?: |$)" for s in SERVICES if s.prefix))
 
 # A stand-in for a text is made of these words alone, with at least one that denies.
@@ -90,6 +91,8 @@ def is_stand_in(text: str) -> bool:
 def read_id(cell: str) -> str:
     """The first publication number in a cell that may list several."""
     first = " ".join(re.split(r"[\n\r;|]", cell)[0].split())
+    if first.casefold() in EMPTY or _ROUNDED.fullmatch(first):
+        return ""
     return match[1] if (match := _NUMBER_THEN_ANOTHER.match(first)) else without_point(first)
 
 

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 from hfslab.exports.cells import read_codes
 from hfslab.exports.codes import Codes, is_codes, mentions_code, read_column
-from hfslab.exports.columns import ranks, sample, tie
+from hfslab.exports.columns import mostly, ranks, sample
 from hfslab.exports.headers import Role, key
 from hfslab.exports.services import SERVICES, headers
 from hfslab.exports.table import Table
-from hfslab.hierarchy import IPC, ipc_path
+from hfslab.hierarchy import ipc_path
 
 IPC_CODES = Role("code_column", headers("ipc"), words=("ipc", "ipcr"))
 CPC_CODES = Role("code_column", headers("cpc"), words=("cpc",))
 ANY_CODES = Role("code_column", ("labels", "label", "codes", "classifications", "classification"))
+_CPC_ONLY = re.compile(r"Y|.{5}[2-9]\d{3}")
+#: Headers over codes that are not the patent's own IPC.
+_OTHER_CODES = re.compile(r"cit|ecla|\bfi\b|search|query", re.IGNORECASE)
 
 
 def read_code_columns(table: Table, names: Sequence[str], taken: Sequence[int]) -> Codes | None:
@@ -24,27 +28,22 @@ def read_code_columns(table: Table, names: Sequence[str], taken: Sequence[int]) 
     columns = list(map(table.find, names)) or chooser.choose()
     if not columns:
         return None
-    if spill := chooser.spill(columns):
+    if spill := chooser.spill(columns[-1]):
         table.notes.append(f"The codes in {table.names(spill)} are joined to those before them.")
     # Columns that were named may each have a spelling of their own. A spill has its source's.
     parts = [chooser.read(at) for at in columns[:-1]] + [chooser.read(columns[-1], *spill)]
-    codes = Codes(
-        [
-            list(dict.fromkeys(sum(row, [])))
-            for row in zip(*(p.symbols for p in parts), strict=True)
-        ],
-        [sum(row, []) for row in zip(*(part.unread for part in parts), strict=True)],
-        [note for part in parts for note in part.notes],
-    )
+    rows = range(len(table.rows))
+    symbols = [list(dict.fromkeys(s for part in parts for s in part.symbols[at])) for at in rows]
+    unread = [[piece for part in parts for piece in part.unread[at]] for at in rows]
     others = [at for at in chooser.free if at not in columns + spill]
-    if left := [at for at in others if _adds_codes(table.column(at), codes.symbols)]:
+    if left := [at for at in others if _adds_codes(table.column(at), symbols)]:
         table.outside.append(
             f"The codes are from {table.names(columns)}. Those in {table.names(left)} were not "
             "read: code_column= chooses a column, or joins several."
         )
-    if not any(codes.symbols):
+    if not any(symbols):
         table.outside.append(f"The codes were looked for in {table.names(columns)}.")
-    return codes
+    return Codes(symbols, unread, [note for part in parts for note in part.notes])
 
 
 def _adds_codes(cells: list[str], symbols: list[list[str]]) -> bool:
@@ -52,12 +51,22 @@ def _adds_codes(cells: list[str], symbols: list[list[str]]) -> bool:
     for cell, row in zip(cells, symbols, strict=True):
         if mentions_code(cell):
             found, unread = read_codes(cell)
-            reached = {name for symbol in row for name in ipc_path(symbol)}
-            if any(ipc_path(s)[-1] not in reached for s in found) or any(
-                map(mentions_code, unread)
-            ):
+            if _classes(found) - _classes(row) or any(map(mentions_code, unread)):
                 return True
     return False
+
+
+def _classes(symbols: list[str], depth: int = 5) -> set[str]:
+    """The classes that the symbols lie in, down to a level."""
+    return {name for symbol in symbols for name in ipc_path(symbol)[:depth]}
+
+
+def _extends(lists: list[list[str]], rows: list[list[str]]) -> bool:
+    """Whether the lists have the rows' main groups, as a rule, and say more."""
+    pairs = [(codes, row) for codes, row in zip(lists, rows, strict=True) if row]
+    agreeing = sum(_classes(row, depth=4) <= _classes(codes) for codes, row in pairs)
+    gain = sum(len(_classes(codes)) - len(_classes(row)) for codes, row in pairs)
+    return 2 * agreeing > len(pairs) and gain > 0
 
 
 def _join_parts(table: Table) -> None:
@@ -87,88 +96,78 @@ class _Chooser:
         rows = zip(*map(self.table.column, columns), strict=True)
         return read_column([";".join(row) for row in rows])
 
-    def _is_mostly_codes(self, at: int) -> bool:
-        cells = sample(self.table, at)
-        return 2 * sum(map(is_codes, cells)) > len(cells)
-
-    def _is_deep(self, at: int) -> bool:
-        """Whether a column has a subclass. Grades such as A and B2 are no evidence of codes."""
-        return any(len(symbol) > 3 for row in self.read(at).symbols for symbol in row)
-
     def choose(self) -> list[int]:
-        """An IPC column wins over one told by its cells alone, and that over a CPC column."""
+        """The IPC wins over the CPC, and a full list over a column that only sums it up."""
         table = self.table
         ipc, cpc, vague = (ranks(table, role) for role in (IPC_CODES, CPC_CODES, ANY_CODES))
-        ipc = {
-            at: rank
-            for at, rank in ipc.items()
-            if at not in cpc or IPC_CODES.knows(table.header[at])
-        }
-        if (at := self._best(ipc, deep=True)) is not None:
-            return [at]
+        ipc = {at: ipc[at] for at in ipc if at not in cpc or IPC_CODES.knows(table.header[at])}
+        headed = [at for at in ipc | cpc | vague if at in self.free]
+        found = [at for at in self.free if at not in headed and mostly(table, at, is_codes)]
+        found = [at for at in found if table.header[at] or at - 1 not in headed + found]
+        symbols = {at: set(chain(*self.read(at).symbols)) for at in headed + found}
 
-        unknown = [at for at in self.free if at not in ipc | cpc | vague]
-        unknown = list(filter(self._is_mostly_codes, unknown))
-        unknown = [
-            at for at in unknown if table.header[at] or at - 1 not in {*unknown, *cpc, *vague}
-        ]
-        from_cpc = self._best(cpc, deep=True)
-        if from_cpc is not None:
-            unknown = [at for at in unknown if self._could_be_ipc(at, from_cpc)]
-        elif (at := self._best(vague, deep=True)) is not None:
-            return [at]
-        if (at := self._best(dict.fromkeys(unknown, 0), deep=True)) is not None:
-            table.notes.append(f"No header says IPC, but {table.name(at)} holds codes: it is used.")
-            return [at]
-        if from_cpc is not None:
-            lack = f"{table.names(ipc)} holds no IPC codes" if ipc else "No header says IPC"
-            table.notes.append(f"{lack}, so the CPC column {table.name(from_cpc)} is used.")
-            return [from_cpc]
+        # Grades such as A and B2 are no evidence of codes, but a subclass is.
+        deep = [at for at in symbols if any(len(symbol) > 3 for symbol in symbols[at])]
+        own = [at for at in deep if not _OTHER_CODES.search(table.header[at])]
+        like_cpc = [at for at in deep if at in cpc or any(map(_CPC_ONLY.match, symbols[at]))]
+        like_ipc = [at for at in own if at in ipc or at not in like_cpc]
+        full = [at for at in deep if not self._sums_up(at, like_ipc if at in ipc else own)]
+        found = [at for at in found if at in like_ipc and at in full] or found
+        if rivals := [at for at in cpc if at in full]:
+            vague = {}
+            found = [at for at in found if at in like_ipc and self._stands_up_to(at, rivals[0])]
 
-        for columns in (ipc, cpc, vague):
-            if (at := self._best(columns, deep=False)) is not None:
-                if columns is not ipc:
-                    table.notes.append(
-                        f"{table.name(at)} is read as codes, though none reaches a subclass: if "
-                        "they are grades of your own, name another column with code_column=."
-                    )
-                return [at]
-        return [*ipc, *cpc, *vague][:1]
+        for rank in (ipc, vague, dict.fromkeys(found, 0), cpc):
+            if (best := self._best(rank, full)) is None:
+                continue
+            lack = f"{table.names(ipc)} has few IPC codes or none" if ipc else "No header says IPC"
+            if rank is cpc:
+                table.notes.append(f"{lack}, so the CPC column {table.name(best)} is used.")
+            elif best in found:
+                table.notes.append(f"{lack}, but {table.name(best)} holds codes: it is used.")
+            return [best]
+        shallow = [at for at in headed if symbols[at]]
+        if shallow and shallow[0] not in ipc:
+            table.notes.append(
+                f"{table.name(shallow[0])} is read as codes, though none reaches a subclass: if "
+                "they are grades of your own, name another column with code_column=."
+            )
+        return (shallow or headed)[:1]
 
-    def _could_be_ipc(self, at: int, cpc: int) -> bool:
-        """Whether a column is about as full as the CPC's, and free of the CPC's own symbols."""
+    def _sums_up(self, at: int, others: list[int]) -> bool:
+        """Whether a column has only the main code, or only the upper levels, of another's list."""
+        rows = self.read(at).symbols
+        if any(len(row) > 1 and "/" in "".join(row) for row in rows):
+            return False
+        return any(_extends(self.read(other).symbols, rows) for other in others if other != at)
+
+    def _stands_up_to(self, at: int, cpc: int) -> bool:
+        """Whether a column is about as full as the CPC's, and says something else."""
         symbols, rival = self.read(at).symbols, self.read(cpc).symbols
-        distinct = {symbol for row in symbols for symbol in row}
-        return (
-            2 * sum(map(bool, symbols)) >= sum(map(bool, rival))
-            and not any(IPC.parse(symbol, cpc=True).is_cpc_only for symbol in distinct)
-            and not re.search(r"(?i)cit|ecla|\bfi\b|search|query", self.table.header[at])
-            and _adds_codes(self.table.column(at), rival)
-        )
+        is_full = 2 * sum(map(bool, symbols)) >= sum(map(bool, rival))
+        return is_full and _adds_codes(self.table.column(at), rival)
 
-    def _best(self, rank: dict[int, int], deep: bool) -> int | None:
-        """Of the best-ranked columns with codes, the one that holds all that the others do."""
-        for level in sorted(set(rank.values())):
-            tier = [at for at in rank if rank[at] == level and at in self.free]
-            tier = [
-                at for at in tier if (self._is_deep(at) if deep else any(self.read(at).symbols))
-            ]
-            for at in tier:
-                others = (self.table.column(other) for other in tier if other != at)
-                if not any(_adds_codes(cells, self.read(at).symbols) for cells in others):
-                    return at
-            if tier:
-                raise tie(self.table, tier, IPC_CODES)
+    def _best(self, rank: dict[int, int], among: list[int]) -> int | None:
+        """Of the best-ranked columns, the one that holds all that the others do."""
+        columns = [at for at in rank if at in among]
+        tier = [at for at in columns if rank[at] == rank[columns[0]]]
+        for at in tier:
+            others = (self.table.column(other) for other in tier if other != at)
+            if not any(_adds_codes(cells, self.read(at).symbols) for cells in others):
+                return at
+        if tier:
+            cause = f"the columns {self.table.names(tier)} could each hold the codes"
+            raise self.table.refusal(f"{cause}: code_column= chooses one, or joins several")
         return None
 
-    def spill(self, columns: list[int]) -> list[int]:
-        """The columns without a header that the last one's codes run on into."""
+    def spill(self, last: int) -> list[int]:
+        """The columns without a header that a column's codes run on into."""
         spill = []
-        for at in range(columns[-1] + 1, len(self.table.header)):
+        for at in range(last + 1, len(self.table.header)):
             # pandas calls such a column "Unnamed: 5".
             if not re.fullmatch(r"(Unnamed: \d+)?", self.table.header[at]):
                 break
-            if self._is_mostly_codes(at):
+            if mostly(self.table, at, is_codes):
                 spill.append(at)
             elif sample(self.table, at):
                 break

@@ -33,6 +33,11 @@ _ANNOTATION = re.compile(
     ),
     re.IGNORECASE,
 )
+# What an office adds to subdivide a symbol: ",501@C" or " 501C" in Japan's FI, "W1F" in ECLA.
+_NATIONAL_TAIL = re.compile(
+    r"([/:]\d{2,6})(?:[, ]+\d{3})?(?:[ ]?@?[A-Z]|(?![A-HY]\d\d[A-Z])[A-Z][A-Z\d]+)?"
+    r"""(?=[;,|、)\]'"\n]|$|\s(?!\d))"""
+)
 _BETWEEN_CODES = re.compile(
     r"""[;,|、\n\r\[\]{}()'"]|(?<=[\s/])(?=[A-HY]\d\d ?[A-Z])""", re.IGNORECASE
 )
@@ -87,7 +92,7 @@ def read_column(cells: Sequence[str]) -> Codes:
 def _pieces(cell: str) -> list[str]:
     # No spelling needs more than four spaces, and a long run of them would slow the patterns.
     cell = re.sub(r"[^\S\n]{9,}", " " * 8, unicodedata.normalize("NFKC", cell))
-    cell = _ANNOTATION.sub(r"\1;", cell)
+    cell = _ANNOTATION.sub(r"\1;", _NATIONAL_TAIL.sub(r"\1", cell))
     pieces = (piece.strip(" \t/.") for piece in _BETWEEN_CODES.split(cell))
     return [piece for piece in dict.fromkeys(pieces) if piece.casefold() not in EMPTY]
 
@@ -129,39 +134,44 @@ def _settle(readings: dict[str, dict[Spelling | None, IPC]]) -> tuple[dict[str, 
     in_use = _spellings_in_use(list(doubtful.values()))
     inferred: dict[Spelling, list[str]] = {}
     for piece, found in doubtful.items():
-        best = _best({spelling: found[spelling] for spelling in in_use if spelling in found})
-        if len(set(best.values())) == 1:
-            spelling, symbol = next(iter(best.items()))
-            # A withdrawn or new symbol is not in the list, but is it likelier in another spelling?
-            if _support(symbol) or not any(map(_support, found.values())) and symbol.subgroup:
-                symbols[piece] = str(symbol)
-                if symbols[piece] != piece:
-                    inferred.setdefault(spelling, []).append(piece)
-    return symbols, [
+        best = {spelling: symbol for spelling, symbol in _best(found).items() if spelling in in_use}
+        if len(set(best.values())) != 1:
+            continue
+        spelling, symbol = best.popitem()
+        if _support(symbol) or symbol.subgroup:
+            symbols[piece] = str(symbol)
+            if symbols[piece] != piece:
+                inferred.setdefault(spelling, []).append(piece)
+    read = [symbols[piece] for pieces in inferred.values() for piece in pieces]
+    unlisted = [symbol for symbol in read if not IPC.parse(symbol, cpc=True).title]
+    notes = [
         f"Inferred {spelling.inference} in {count(pieces, 'code')}: {pieces[0]!r} is read as "
         f"{symbols[pieces[0]]}."
         for spelling, pieces in inferred.items()
     ]
+    return symbols, notes + tally(unlisted, "inferred code", "to check, as not in the 2020 IPC")
 
 
 def _best(found: dict[Spelling, IPC]) -> dict[Spelling, IPC]:
+    """The readings of a piece that the IPC's list bears out best."""
     most = max(map(_support, found.values()), default=0)
     return {spelling: symbol for spelling, symbol in found.items() if _support(symbol) == most}
 
 
 def _spellings_in_use(pieces: list[dict[Spelling, IPC]]) -> list[Spelling]:
-    """The spellings that the IPC's list bears out best, and any that a tenth of the pieces need."""
+    """The spellings that a tenth of the pieces need, or half of those not yet found in the IPC."""
     in_use: list[Spelling] = []
-    left = pieces
+    left = unlisted = pieces
     while left:
         votes: Counter[Spelling] = Counter()
         for found in left:
             votes.update({spelling: _support(symbol) for spelling, symbol in found.items()})
-        most = max(votes.values())
-        if not most or most < len(pieces) / 5:
+        most = max(votes.values())  # a listed symbol has two votes, and one alone may be chance
+        if most < min(len(pieces) / 5, max(len(unlisted), 4)):
             break
         in_use += [spelling for spelling in votes if votes[spelling] == most]
         left = [found for found in left if not _best(found).keys() & in_use]
+        unlisted = [f for f in unlisted if not any(f[s].title for s in f.keys() & in_use)]
     return in_use
 
 

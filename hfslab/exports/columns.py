@@ -9,6 +9,8 @@ from hfslab.exports.table import Table
 
 _ENGLISH = {"en", "eng", "english", "translated", "translation", "英文", "英语"}
 _SAMPLE = 500
+_ADDRESS_OR_NUMBER = re.compile(r"(?<![!-~])[!-~]*[/@\d][!-~]*")
+_ENGLISH_WORD = re.compile(r"\b(?:an?|the|of|for|and|with)\b", re.IGNORECASE)
 
 
 def as_list(names: str | Sequence[str] | None) -> list[str]:
@@ -28,6 +30,12 @@ def sample(table: Table, at: int) -> list[str]:
     """Some of a column's cells that hold a value, from all along it."""
     cells = [cell for cell in table.column(at) if len(cell) > 5 or cell.casefold() not in EMPTY]
     return cells[:: len(cells) // _SAMPLE + 1]
+
+
+def mostly(table: Table, at: int, test: Callable[[str], object]) -> bool:
+    """Whether most of a column's values pass a test."""
+    cells = sample(table, at)
+    return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
 
 def tie(table: Table, columns: Sequence[int], role: Role) -> ValueError:
@@ -103,13 +111,20 @@ def read_texts(
 
 
 def prose_columns(table: Table, besides: Sequence[int], length: int) -> list[int]:
-    """The columns whose cells mostly have `length` words or more, the longest first."""
-    sizes = {}
-    for at in range(len(table.header)):
-        if at not in besides and (cells := sample(table, at)):
-            counts = sorted(len(re.findall(r"[^\W\d_]{2,}", cell[:2000])) for cell in cells)
-            sizes[at] = counts[len(counts) // 2]
-    return sorted((at for at in sizes if sizes[at] >= length), key=lambda at: -sizes[at])
+    """The columns whose cells mostly have `length` words or more. A URL has none."""
+
+    def is_prose(cell: str) -> bool:
+        text = _ADDRESS_OR_NUMBER.sub("", cell[:2000])
+        return len(re.findall(r"[^\W\d_]{3,}", text)) >= length
+
+    columns = range(len(table.header))
+    return [at for at in columns if at not in besides and mostly(table, at, is_prose)]
+
+
+def _is_english(cells: list[str]) -> bool:
+    """Whether a fifth of the cells have a word such as "of", which names and statuses lack."""
+    with_word = sum(bool(_ENGLISH_WORD.search(cell)) for cell in cells)
+    return latin_share(cells) >= 0.5 and with_word >= len(cells) // 5
 
 
 def note_language(table: Table, used: Sequence[int], *texts: list[str]) -> None:
@@ -117,6 +132,6 @@ def note_language(table: Table, used: Sequence[int], *texts: list[str]) -> None:
     samples = [list(filter(None, column[:: len(column) // _SAMPLE + 1])) for column in texts]
     if all(latin_share(cells) >= 0.5 for cells in samples if cells):
         return
-    english = [at for at in prose_columns(table, used, 1) if latin_share(sample(table, at)) >= 0.5]
+    english = [at for at in prose_columns(table, used, 1) if _is_english(sample(table, at))]
     way_out = f" These columns may be: {table.names(english)}." if english else ""
     table.notes.append(f"Much of the text is not in English, the language of terms.{way_out}")

@@ -1,5 +1,6 @@
 """Texts and labels of any kind, from a table of the user's own."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -21,7 +22,8 @@ from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, no_header, read_table
 
 _ID = Role("id_column", ("id", "document id", "doc id", "identifier"))
-_FAMILY = Role("family", ("family",))
+#: Columns that `evaluate` can use, and that are kept as they are.
+_KEPT = (Role("family", ("family",)), Role("split", ("split",)))
 _TITLE = Role("title_column", ("title", "headline"), words=("title",))
 _TEXT = Role(
     "text_column",
@@ -65,6 +67,7 @@ def read_documents(
         columns give several labels.
     level_columns : list of str, optional
         In place of `label_column`: a column for each level, top first, to be joined by ``/``.
+        Columns called ``level1``, ``level2`` and so on need no naming.
     id_column : str, optional
     label_separator : str, optional
         What stands between the labels in one cell. ``""`` means that a cell is one label. By
@@ -80,8 +83,8 @@ def read_documents(
     Returns
     -------
     DataFrame
-        ``text``, ``labels`` (a list) and ``label`` (its first, or missing), then ``id`` and
-        ``family`` if the file has them.
+        ``text``, ``labels`` (a list) and ``label`` (its first, or missing), then ``id``,
+        ``family`` and ``split`` if the file has them.
     """
     text_names, label_names, level_names = map(as_list, (text_column, label_column, level_columns))
     if label_names and level_names:
@@ -90,9 +93,14 @@ def read_documents(
     wanted = Wanted("document", (_ID, _TITLE, _TEXT, _LABEL), named, lambda cell: len(cell) > 120)
     table = read_table(path, wanted, encoding, sheet)
 
-    id_at, family_at = choose(table, _ID, id_column), choose(table, _FAMILY)
-    label_at = list(map(table.find, label_names or level_names))
-    known = [at for at in (id_at, family_at) if at is not None]
+    label_at = list(map(table.find, label_names))
+    level_at = list(map(table.find, level_names)) if label_names or level_names else _levels(table)
+    label_at += level_at
+    found = {"id": choose(table, _ID, id_column)} | {r.argument: choose(table, r) for r in _KEPT}
+    kept = {name: at for name, at in found.items() if at is not None}
+    if kept.get("family") in label_at:  # as between order and genus
+        del kept["family"]
+    known = list(kept.values())
     text_at = _text_columns(table, text_names, [*known, *label_at, *ranks(table, _LABEL)])
     table.drop_remarks(first_is_text=0 in text_at or 0 in ranks(table, _TITLE))
     label_at = label_at or _label_columns(table, [*known, *text_at], need_labels)
@@ -102,18 +110,15 @@ def read_documents(
     texts = _texts(table, text_names, text_at)
     note_language(table, [*known, *text_at, *label_at], texts)
     labels = (
-        read_levels(table, label_at)
-        if level_names
-        else read_labels(table, label_at, label_separator)
+        read_levels(table, label_at) if level_at else read_labels(table, label_at, label_separator)
     )
     if need_labels and not any(labels):
         raise table.refusal(f"no labels: {table.names(label_at)} is empty. Name the label column")
 
     firsts = [row[0] if row else None for row in labels]
     documents = pd.DataFrame({"text": texts, "label": firsts, "labels": labels})
-    for name, at in (("id", id_at), ("family", family_at)):
-        if at is not None:
-            documents[name] = [without_point(cell) or None for cell in table.column(at)]
+    for name, at in kept.items():
+        documents[name] = [without_point(cell) or None for cell in table.column(at)]
     faults = row_faults(
         (
             f"line {line}",
@@ -127,6 +132,13 @@ def read_documents(
     )
     notes = [*table.notes, *faults, *doubts(labels), *table.outside]
     return deliver(documents, "document", notes)
+
+
+def _levels(table: Table) -> list[int]:
+    """The columns called level1, level2 and so on, unless a header says that it has the labels."""
+    matches = (re.fullmatch(r"(?:level|lvl|l)(\d)", key(name)) for name in table.header)
+    levels = sorted((match[1], at) for at, match in enumerate(matches) if match)
+    return [] if ranks(table, _LABEL) else [at for _, at in levels]
 
 
 def _text_columns(table: Table, names: list[str], taken: list[int]) -> list[int]:
@@ -158,32 +170,26 @@ def _texts(table: Table, names: list[str], columns: list[int]) -> list[str]:
 
 def _label_columns(table: Table, taken: list[int], needed: bool) -> list[int]:
     """The columns of labels. Any other that could have been meant is noted."""
-    fitting = [at for at in ranks(table, _LABEL) if at not in taken and sample(table, at)]
+    fitting = list(ranks(table, _LABEL))
     rest = [at for at in range(len(table.header)) if at not in taken and sample(table, at)]
-    if fitting:
-        best = choose(table, _LABEL)
-        columns = [best if best in fitting and best is not None else fitting[0]]
-    elif needed and len(rest) == 1 and not ranks(table, _LABEL):
-        columns = rest
+    if needed and not fitting:
+        if len(rest) != 1:
+            raise table.refusal(
+                "no label column: name it with label_column=, or name a column for each level "
+                "with level_columns="
+            )
         table.notes.append(f"No header says label, so {table.name(rest[0])} is used.")
-    elif needed and not ranks(table, _LABEL):
-        raise table.refusal(
-            "no label column: name it with label_column=, or name a column for each level with "
-            "level_columns="
-        )
-    else:
-        return list(ranks(table, _LABEL))[:1]
+        return rest
+    if not (free := [at for at in fitting if at in rest]):
+        return fitting[:1]
+    columns = [best if (best := choose(table, _LABEL)) in free and best is not None else free[0]]
     # A saved table has both: each document's own label, and the list that includes it.
     keys = list(map(key, table.header))
     if keys[columns[0]] == "labels" and "label" in keys:
         columns.insert(0, keys.index("label"))
-    others = [
-        at
-        for at in rest
-        if at not in columns
-        and (at in fitting or not table.header[at] and at or "sub" in keys[at][:3])
-    ]
-    if others:
+    below = [at for at in rest if _LABEL.rank(keys[at].removeprefix("sub")) is not None]
+    unheaded = [at for at in rest if at and not table.header[at]]
+    if others := sorted({*free, *below, *unheaded} - set(columns)):
         table.outside.append(
             f"The labels are from {table.names(columns)}, not {table.names(others)}: "
             "label_column= chooses, and level_columns= joins a column for each level."

@@ -26,10 +26,10 @@ def key(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> frozenset[str]:
-    """A header's words. Chinese has no spaces, so each pair of its characters counts as one."""
+    """A header's Latin words. Chinese has no spaces, so each pair of characters counts as one."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
     pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", spaced)
-    found = re.findall(r"[^\W\d_\u4e00-\u9fff]+", spaced)
+    found = re.findall(r"[a-zà-ÿ]+", spaced)
     return frozenset(found + pairs if len(found) < 6 and len(name) < 80 else ())
 
 
@@ -128,6 +128,18 @@ class Wanted:
         keys = {key(cell) for cell in cells if 0 < len(cell) < 200}
         return sum(key(name) in keys for name in self.named)
 
+    def _likeliest(self, rows: list[list[str]]) -> int:
+        """Where no row names enough: the first that names anything, or is as full as the rest."""
+        usual = median(map(filled, rows))
+        plain = [at for at, cells in enumerate(rows) if not self._is_caption(cells)]
+        full = [at for at in plain if filled(rows[at]) > 0.6 * usual] or [0]
+        named = [at for at in plain if self._named(rows[at])]
+        known = [at for at in plain if self.arguments(rows[at], exactly=True)]
+        if self.has_data(rows[full[0]]):  # so any header is above it, and has blank cells
+            above = [at for at in plain if filled(rows[at]) > 1 or at in named + known]
+            return max((at for at in above if at < full[0]), default=full[0])
+        return (named or [at for at in known if at in full] or full)[0]
+
     def find_header(self, rows: Iterable[Row]) -> Header | None:
         """The likeliest header among the first rows, or None if all are blank.
 
@@ -144,12 +156,7 @@ class Wanted:
             if not is_repeat and self.is_header(cells):
                 starts.append(at)
         recognised = bool(starts)
-        if not recognised:  # the first row about as full as the rest, best with a name that we know
-            usual = median(filled(cells) for _, cells in top)
-            full = [at for at, (_, cells) in enumerate(top) if filled(cells) > 0.6 * usual]
-            full = [at for at in full if not self._is_caption(top[at][1])] or full
-            known = (at for at in full if self.arguments(top[at][1], exactly=True))
-            starts = [next(known, full[0]) if not self.has_data(top[full[0]][1]) else full[0]]
+        starts = starts or [self._likeliest([cells for _, cells in top])]
 
         def judge(start: int, end: int) -> Header:
             cells = top[start][1]

@@ -12,6 +12,8 @@ from hfslab.exports.table import Table
 
 #: What else may stand between two labels, if the column bears it out.
 _DOUBTFUL_SEPARATORS = {"|": "bars", ",": "commas", " ": "spaces"}
+#: What stands between the levels of a path.
+_STEP = re.compile("/|>|::|→")
 
 
 def read_levels(table: Table, columns: list[int]) -> list[list[str]]:
@@ -53,8 +55,10 @@ def _split(cell: str, separator: str | None) -> list[str]:
     if separator:
         pieces = cell.split(separator)
     elif separator is None:
-        pieces = re.split(r"[;\n\r]", cell)
-        if re.fullmatch(r"""(?s)[\[({]\s*(?:["'].*["'],?\s*|[\d, ]*)[\])}]""", cell):
+        pieces = re.split(r"(?<!&amp)[;\n\r]", cell)
+        if re.fullmatch(r"[\[({][\d,\s]*[\])}]", cell):
+            pieces = re.findall(r"\d+", cell)
+        elif re.fullmatch(r"""(?s)[\[({]\s*["'].*["'],?\s*[\])}]""", cell):
             # NumPy prints a list with no commas between its items.
             with suppress(ValueError, SyntaxError, TypeError):
                 pieces = list(map(str, ast.literal_eval(re.sub(r"'\s+'", "', '", cell))))
@@ -67,14 +71,16 @@ def _split_further(rows: list[list[str]], notes: list[str]) -> list[list[str]]:
         labels = dict.fromkeys(chain.from_iterable(rows))
         parts = {label: _split(label, separator) for label in labels if separator in label}
         lists = _lists_among(parts, labels.keys() - parts.keys())
+        # A slash may be part of a name, but a path with arrows can be split only at a new top.
+        doubtful = [label for label in parts if not _STEP.search(label.replace("/", ""))]
         if 2 * len(lists) > len(parts):
             notes.append(
                 f"Labels are split at {name}{examples(lists)}: label_separator='' keeps them whole."
             )
             rows = [[part for label in row for part in parts.get(label, [label])] for row in rows]
-        elif lists or parts and separator != " ":
+        elif lists or doubtful and separator != " ":
             notes.append(
-                f"Labels are not split at {name}{examples(lists or parts)}: "
+                f"Labels are not split at {name}{examples(lists or doubtful)}: "
                 f"label_separator={separator!r} splits them."
             )
     return rows
@@ -82,11 +88,12 @@ def _split_further(rows: list[list[str]], notes: list[str]) -> list[list[str]]:
 
 def _lists_among(parts: dict[str, list[str]], alone: set[str]) -> list[str]:
     """The cells whose every part is a label elsewhere, or is built like one."""
-    tops = {label.partition("/")[0] for label in [*parts, *alone]}
+    tops = {_STEP.split(label)[0].strip() for label in [*parts, *alone]}
 
     def is_label(part: str) -> bool:
-        top, slash, _ = part.partition("/")
-        return part in alone or bool(re.fullmatch(r"\S+[/.]\S+", part) or slash and top in tops)
+        top, *below = _STEP.split(part)
+        is_path = bool(below) and top.strip() in tops
+        return part in alone or is_path or bool(re.fullmatch(r"\S+[/.]\S+", part))
 
     return [cell for cell, found in parts.items() if len(found) > 1 and all(map(is_label, found))]
 

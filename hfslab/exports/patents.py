@@ -1,42 +1,30 @@
 """Patents from a search that the user exported."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 
 import pandas as pd
 
 from hfslab.exports.cells import read_id, read_patent_text
 from hfslab.exports.code_columns import ANY_CODES, CPC_CODES, IPC_CODES, read_code_columns
 from hfslab.exports.codes import Codes, is_codes, read_column
-from hfslab.exports.columns import as_list, choose, note_language, read_texts
+from hfslab.exports.columns import as_list, mostly, note_language, read_texts
 from hfslab.exports.headers import Role, Wanted
-from hfslab.exports.notes import DAMAGED, count, damage, deliver, examples, row_faults, tally
+from hfslab.exports.notes import DAMAGED, damage, deliver, examples, row_faults, tally
+from hfslab.exports.rows import ID, Patent, choose_id, join_rows, number_columns
 from hfslab.exports.services import headers
 from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, no_header, read_outline, read_table
 
-_ID = Role("id_column", headers("id"))
 _TITLE = Role("title_column", headers("title"), words=("title", "titel", "titre", "标题"))
 _TEXT = Role("text_column", headers("text"), ("abstract", "摘要"), last_resort=("summary", "text"))
-_ORDER = Role("order", headers("order"))
 ROLES = {
-    "id": _ID,
+    "id": ID,
     "title": _TITLE,
     "text": _TEXT,
     "IPC": IPC_CODES,
     "CPC": CPC_CODES,
     "labels": ANY_CODES,
 }
-
-
-@dataclass
-class _Patent:
-    id: str
-    title: str
-    abstract: str
-    labels: list[str]
 
 
 def read_patents(
@@ -87,24 +75,26 @@ def read_patents(
     is_text = first in named or _TITLE.knows(first) or _TEXT.knows(first)
     table.drop_remarks(first_is_text=is_text and not need_codes)
 
-    id_at = choose(table, _ID, id_column)
     titles, title_at = read_texts(table, _TITLE, title_names, read_patent_text)
     abstracts, text_at = read_texts(table, _TEXT, text_names, read_patent_text)
+    number_at = number_columns(table, [*title_at, *text_at])
+    id_at = choose_id(table, id_column, number_at)
     taken = [*title_at, *text_at] + ([] if id_at is None else [id_at])
     codes = read_code_columns(table, code_names, taken)
-    if codes and not wanted.arguments(table.header) and not all(table.header):
-        raise no_header(table.line, wanted)
-    if need_codes:
-        _require(codes, table)
+    if need_codes and not (codes and any(codes.symbols)):
+        raise _no_codes(table, codes, are_patents=bool(number_at))
     if not (title_at or text_at):
+        unheaded = [at for at, name in enumerate(table.header) if not name]
+        if any(mostly(table, at, is_codes) for at in unheaded):
+            raise no_header(table.line, wanted)
         raise table.refusal("no title or abstract column: name the text column with text_column=")
     codes = codes or read_column([""] * len(table.rows))
     note_language(table, taken, titles, abstracts)
 
     ids = [""] * len(titles) if id_at is None else list(map(read_id, table.column(id_at)))
-    rows = list(map(_Patent, ids, titles, abstracts, _main_first(table, codes.symbols)))
-    patents = _one_row_each(table, _without_totals(table, rows, codes))
-    _note_split_patents(table, patents)
+    labels = _main_first(table, codes.symbols)
+    rows = list(map(Patent, ids, titles, abstracts, labels, codes.unread))
+    patents = join_rows(table, rows, number_at)
     if id_at is None:
         table.notes.append("There is no id column, so rows are numbered from 1.")
         for number, patent in enumerate(patents, 1):
@@ -133,24 +123,21 @@ def patent_table(named: Sequence[str]) -> Wanted:
     return Wanted("patent", list(ROLES.values()), named, is_codes)
 
 
-def _require(codes: Codes | None, table: Table) -> None:
-    if codes is None:
-        is_google = {"result link", "inventor/author", "assignee"} & set(table.header)
-        raise table.refusal(
-            "no IPC column, and no CPC column: no header says so, and no column holds codes. "
-            + (
-                "Google Patents exports none: run the search in Lens, Espacenet or Patentscope"
-                if is_google
-                else "Export again with the IPC field"
-            )
-        )
-    if not any(codes.symbols):
+def _no_codes(table: Table, codes: Codes | None, are_patents: bool) -> ValueError:
+    cause = "no IPC column, and no CPC column: no header says so, and no column holds codes"
+    if codes:
         unread = examples(piece for row in codes.unread for piece in row)
-        raise table.refusal(
-            f"no codes: the code column holds no IPC symbol{unread}. Export again with the IPC "
-            "field, or name another with code_column=. For labels of another kind, use "
-            "read_documents, or --hierarchy on the command line"
+        cause = f"no codes: the code column holds no IPC symbol{unread}"
+    if "result link" in table.header:
+        way_out = "Google Patents exports none: run the search in Lens, Espacenet or Patentscope"
+    elif are_patents:
+        way_out = "Export again with the IPC field, or name its column with code_column="
+    else:
+        way_out = (
+            "For labels of another kind, use read_documents, or --hierarchy on the command line, "
+            "such as --hierarchy / for cs/cs.LG or --hierarchy 2,4,6 for 090111"
         )
+    return table.refusal(f"{cause}. {way_out}")
 
 
 def _main_first(table: Table, symbols: list[list[str]]) -> list[list[str]]:
@@ -163,67 +150,7 @@ def _main_first(table: Table, symbols: list[list[str]]) -> list[list[str]]:
     return [sorted(row, key=lambda symbol: symbol not in main[:1]) for row, main in pairs]
 
 
-def _without_totals(table: Table, rows: list[_Patent], codes: Codes) -> list[tuple[_Patent, int]]:
-    """The rows with an id, a text or codes, each with its place among its patent's codes."""
-    order_at = choose(table, _ORDER)
-    places = [""] * len(rows) if order_at is None else table.column(order_at)
-    kept, totals = [], []
-    for row, place, unread, (_, cells) in zip(rows, places, codes.unread, table.rows, strict=True):
-        if row.id or row.title or row.abstract or row.labels or unread:
-            kept.append((row, int(place) if place.isdecimal() else 0))
-        else:
-            totals.append(next(filter(None, cells)))
-    table.notes += tally(totals, "row", "left out for having no id, text or codes")
-    return kept
-
-
-def _one_row_each(table: Table, rows: list[tuple[_Patent, int]]) -> list[_Patent]:
-    """Join the rows of each patent, if the table has a row for each code."""
-    groups: list[list[tuple[_Patent, int]]] = []
-    by_id: dict[str, dict[tuple[str, str], list[tuple[_Patent, int]]]] = {}
-    for row, place in rows:
-        same_id = by_id.setdefault(row.id, {}) if row.id else {}
-        text = row.title, row.abstract
-        if row.labels and not any(text) and (same_id or not row.id and groups):
-            # Merged cells leave the id and the text to the first row alone.
-            group = next(iter(same_id.values()), groups[-1])
-        elif not (group := same_id.setdefault(text, [])):
-            groups.append(group)
-        group.append((row, place))
-
-    joined = [g for g in groups if any(row.labels != g[0][0].labels for row, _ in g)]
-    if joined:
-        names = filter(None, (group[0][0].id for group in joined))
-        table.notes.append(
-            f"The codes of one patent are on several rows{examples(names)}, so "
-            f"{count(rows, 'row')} are joined into {count(groups, 'patent')}."
-        )
-        for group in groups:
-            ordered = sorted(group, key=lambda item: item[1])
-            group[0][0].labels = list(dict.fromkeys(s for row, _ in ordered for s in row.labels))
-    patents = [group[0][0] for group in groups] if joined else [row for row, _ in rows]
-    repeats = [name for name, n in Counter(p.id for p in patents).items() if name and n > 1]
-    table.notes += tally(repeats, "id", "repeated on more than one row")
-    return patents
-
-
-def _note_split_patents(table: Table, patents: list[_Patent]) -> None:
-    """Say so if there seems to be a row for each code, but no id that would join them."""
-    if all(len(patent.labels) < 2 for patent in patents):
-        split = [
-            this.title or this.abstract
-            for last, this in pairwise(patents)
-            if (last.title, last.abstract) == (this.title, this.abstract) != ("", "")
-            and last.labels != this.labels
-        ]
-        table.notes += tally(
-            split,
-            "row",
-            "with the text of the row above and another code, which id_column= may join",
-        )
-
-
-def _faults(patents: list[_Patent], encoding: str, need_codes: bool) -> list[str]:
+def _faults(patents: list[Patent], encoding: str, need_codes: bool) -> list[str]:
     return row_faults(
         (
             p.id or f"data row {number}",

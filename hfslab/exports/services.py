@@ -1,6 +1,6 @@
 """What each patent service writes: its headers, and its way of spelling a symbol.
 
-To support another service, add a row here and a sample in tests/test_export_services.py.
+Ids and codes are also told by their values, so a service needs no row here for those.
 """
 
 from typing import NamedTuple
@@ -106,8 +106,8 @@ class Spelling(NamedTuple):
 _GAP = r"(?:-| (?=0))?"  # any other space is part of the group's width
 _SUBGROUP = r"(\d\d(?:\d{0,3}[1-9])?)"
 SPELLINGS = (
-    # Orbit: G06F-003/01/3
-    Spelling(r"[ -]*(\d{1,4})/(\d\d)/(\d{1,4})", r"\1/\2\3"),
+    # Orbit, G06F-003/0488/6, and an indexing code, G05D105:20
+    Spelling(r"[ -]*(\d{1,4})[/:](\d{2,6})(?:/(\d{1,4}))?", r"\1/\2\3"),
     # Older Patentscope: A21D 15/2
     Spelling(r"[ -]*(\d{1,4}) */ *(\d)", r"\1/0\2", "a subgroup that has lost its leading zero"),
     # Derwent Innovation: G06K0019077

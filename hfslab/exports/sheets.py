@@ -118,7 +118,7 @@ def check_size(size: int, verb: str) -> None:
     if size > MAX_BYTES:
         raise ValueError(
             f"the file is too large: it {verb} the size limit of {MAX_BYTES / 1e6:g} MB. "
-            "Export fewer patents or fewer columns, or split the file"
+            "Export fewer rows or fewer columns, or split the file"
         )
 
 

@@ -13,6 +13,7 @@ from hfslab.exports.cells import is_stand_in
 from hfslab.exports.notes import count
 from hfslab.hierarchy import IPC, Hierarchy
 from hfslab.hierarchy.labels import each_row, path_of
+from hfslab.hierarchy.paths import separator_of
 
 #: An abstract with fewer letters than this may be a phrase that a service puts in every gap.
 _SHORT = 60
@@ -50,8 +51,8 @@ def tidy_patents(
         Count a class's size by ``label`` alone, as a classifier or a held-out test will. Otherwise
         a class that many patents list second may be the ``label`` of just one.
     hierarchy : callable or str, optional
-        From a label to its path, top first, or a separator such as ``"/"``. The default is the
-        IPC. A table with a ``text`` column needs it only to cut other labels at a `level`.
+        From a label to its path, top first, a separator such as ``"/"``, or widths such as
+        ``"2,4,6"``. The default is the IPC. Other labels need it only to be cut at a `level`.
 
     Returns
     -------
@@ -163,8 +164,8 @@ def _cut_labels(
 def _cut(label: Any, level: int | None, hierarchy: Hierarchy, row: int) -> Hashable:
     path = path_of(label, hierarchy, row)
     wanted = path[:level]
-    if isinstance(hierarchy, str):
-        return hierarchy.join(map(str, wanted))
+    if separator := separator_of(hierarchy):
+        return separator.join(map(str, wanted))
     if wanted == path:
         return label
     # A function cannot be run backwards, so we try the ways in which a class is usually named.

@@ -1,16 +1,19 @@
 import re
 import sys
 import threading
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 from ipywidgets import fixed
 
+from hfslab.hierarchy.icd import icd_children, icd_path
 from hfslab.views import bars, dots, icd_browser, live, node_grid, plot, progress, table, tiles
 from hfslab.views.controls import Slider
 from hfslab.views.owning import own
 from hfslab.views.status import FAILURE, Status
+from hfslab.views.stopping import Stopped, keeping_results, plainly
 
 CELL = """
 from functools import cache
@@ -182,3 +185,59 @@ def test_a_progress_bar_inside_another_or_a_widget_is_silent(capsys, monkeypatch
 def test_long_names_may_break_where_they_have_a_joint():
     assert "&lt;b&gt;_<wbr>ci" in table(pd.DataFrame({"<b>_ci": [1.0]}))
     assert ">topic-directed<" in node_grid(["topic-directed"], [0], [0])
+
+
+def test_a_heading_over_blocks_is_no_dead_end():
+    browser = icd_browser("c00-c75")
+    assert "12 branches below block C00-C75" in shown(browser) and "C7A" not in shown(browser)
+    for number in range(1, 23):
+        assert all(map(icd_children, icd_children(f"chapter {number}")))
+    assert icd_children("block V00-X58")[-1] == "block X52-X58"
+    assert icd_path("C50.011")[1:3] == ("block C50", "C50")
+
+
+def test_a_maps_names_stay_whole_and_bright_cells_have_dark_letters():
+    grid = node_grid(["semiconductor", "b", "c", "d"], [0, 1, 2, 3], [1, 0.1, 0, 0])
+    assert 'color:#000">semiconductor<' in grid and grid.count("color:#000") == 1
+    assert "Most active: semiconductor, b." in grid
+
+
+def test_a_slider_with_wide_steps_keeps_a_typed_number():
+    slider = live(lambda b=8: b, b=(0, 80, 4)).controls["b"]
+    for message in ({"value": 5}, {"value": 4}):  # what is typed, then the browser's rounding
+        slider.set_state(message)
+    assert slider.value == 5
+    slider.set_state({"value": 8})
+    assert slider.value == 8
+
+
+def test_a_failure_quotes_the_notebooks_line_and_no_path(tmp_path):
+    (cell := tmp_path / "cell.py").write_text("def figure(n=1):\n    assert n < 1\n")
+    exec(compile(cell.read_text(), cell, "exec"), notebook := {"__name__": "__main__"})
+    said = shown(live(notebook["figure"], n=(0, 5)))
+    assert "AssertionError</code> at <code>assert n &lt; 1" in said and "cell.py" not in said
+
+
+def test_a_cell_on_a_learners_data_speaks_plainly(capsys):
+    with plainly():
+        warnings.warn("only 6 patents", stacklevel=1)
+    assert "only 6 patents" in (said := "".join(capsys.readouterr())) and ".py" not in said
+    with pytest.raises(Stopped, match="too few"), plainly():
+        raise ValueError("too few")
+    with pytest.raises(ValueError, match="broadcast") as slip, plainly():
+        np.ones(2) + np.ones(3)
+    assert not isinstance(slip.value, Stopped)
+    with pytest.raises(Stopped, match="not a control"):
+        live(lambda n: n, n=object())
+
+
+def test_a_failed_download_keeps_the_saved_results_once(tmp_path):
+    lesson, copy = tmp_path / "23.ipynb", tmp_path / "23-saved.ipynb"
+    with keeping_results(lesson):
+        lesson.write_text("with results")
+    assert not copy.exists()
+    for _ in range(2):
+        with pytest.raises(Stopped, match="no network.*23-saved"), keeping_results(lesson):
+            lesson.write_text("wiped")
+            raise OSError("no network")
+    assert copy.read_text() == "with results"

@@ -4,6 +4,7 @@ import pytest
 
 from hfslab import Explorer, TermVectorizer, load_patents, run_experiment
 from hfslab.views import bars, chips, dots, live, plot, table, tiles
+from hfslab.views.stopping import Stopped
 
 
 def page(widget):
@@ -26,11 +27,13 @@ def test_moving_the_weight_to_the_top_moves_both_figures(explorer):
     assert explorer.preset.value == "custom" and "powerless" not in page(explorer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("corpus", "protocol"), [("exp1", "paper"), ("exp1", "held-out"), ("exp2", "paper")]
 )
 def test_every_preset_equals_the_library(explorer, corpus, protocol):
     explorer.corpus.value, explorer.protocol.value = corpus, protocol
+    explorer.k.value = 1000
     rows = run_experiment(load_patents(corpus), protocol=protocol, groups="family")
     for name, row in rows.iterrows():
         explorer.preset.value = name
@@ -174,3 +177,17 @@ def test_it_explores_documents_and_names_the_argument_for_few_classes(few):
     assert "vectorizer=TermVectorizer(recipe='technical')" in explorer.code
     exec(explorer.code, names := {"patents": papers})
     assert names["result"] == pytest.approx(explorer.result, nan_ok=True)
+
+
+def test_all_zero_weights_stop_a_later_cell_with_advice(few):
+    explorer = Explorer(few, k=50, weights={5: 1})
+    explorer.weights[5].value = 0
+    with pytest.raises(Stopped, match="Raise one"):
+        _ = explorer.selector
+
+
+def test_no_warning_escapes_on_a_tiny_file(few, recwarn):
+    six = few.groupby("label").head(1).head(6)
+    explorer = Explorer(six, protocol="held-out")
+    explorer.protocol.value = "paper"
+    assert not recwarn.list and ".py" not in page(explorer)

@@ -60,9 +60,35 @@ def icd_children(code: str) -> list[str]:
 
     >>> icd_children("J45.2")
     ['J45.20', 'J45.21', 'J45.22']
+
+    A few blocks are headings over other blocks. Paths leave them out, so that a category is always
+    at level 3.
+
+    >>> icd_children("block T20-T32")
+    ['block T20-T25', 'block T26-T28', 'block T30-T32']
     """
-    above = icd_path(code)
-    return [name for name, (path, _, _) in _tree().items() if path[:-1] == above]
+    icd_path(code)  # refuses an unknown name
+    if code.startswith("block") and code not in _children():
+        return _spanned_by(code)
+    return list(_children().get(code, []))
+
+
+@cache
+def _children() -> dict[str, list[str]]:
+    children: dict[str, list[str]] = {}
+    for name, (path, _, _) in _tree().items():
+        if len(path) > 1:
+            children.setdefault(path[-2], []).append(name)
+    return children
+
+
+def _spanned_by(heading: str) -> list[str]:
+    """The source lists a heading with nothing in it, and then its blocks, up to its last code."""
+    chapter, _ = icd_path(heading)
+    blocks = _children()[chapter]
+    later = [block for block in blocks[blocks.index(heading) :] if block in _children()]
+    last_codes = [block[-3:] for block in later]
+    return later[: last_codes.index(heading[-3:]) + 1]
 
 
 def icd_name(text: str) -> str:

@@ -18,6 +18,7 @@ from hfslab.views.live import Live, live
 from hfslab.views.maps import draw_map, node_grid
 from hfslab.views.markup import bars, chips, count, side_by_side, table, tiles
 from hfslab.views.memory import remember
+from hfslab.views.stopping import keeping_results, plainly
 from hfslab.views.tidying import Tidying
 from hfslab.views.upload import Upload
 
@@ -40,10 +41,12 @@ __all__ = [
     "figure",
     "filing_card",
     "icd_browser",
+    "keeping_results",
     "line",
     "live",
     "node_grid",
     "panels",
+    "plainly",
     "plot",
     "progress",
     "remember",

@@ -9,11 +9,11 @@ from markupsafe import escape
 from matplotlib.ticker import MaxNLocator
 
 from hfslab.views.colours import COLOURS
-from hfslab.views.markup import FAINT, Html, element
+from hfslab.views.markup import FAINT, SMALL, Html, element
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 520, 56, 18, 12, 40
 # A narrow chart is scaled down, so its letters grow to stay legible.
-_LETTERS = "font-size:clamp(12px,26px - 3cqw,17px)"
+_LETTERS = "font-size:clamp(12px,12px + 1.04em - 2.8cqw,17px)"
 
 
 @dataclass(frozen=True)
@@ -98,9 +98,9 @@ def plot(
     ]
     svg = Html(
         '<svg viewBox="0 0 {0} {1}" role="img" aria-label="{2} against {3}" font-size="12" '
-        'fill="currentColor" style="display:block;width:100%;max-width:{0}px;{5}">{4}</svg>'
+        'fill="currentColor" style="display:block;width:100%;max-width:37.2em;{5}">{4}</svg>'
     ).format(_WIDTH, height, y, x, Html("".join(parts)), _LETTERS)
-    style = f"display:flex;flex-wrap:wrap;gap:0 14px;font-size:12px;margin-left:{_LEFT}px"
+    style = f"display:flex;flex-wrap:wrap;gap:0 14px;{SMALL};margin-left:{_LEFT}px"
     return element("div", *legend, style=style) + element(
         "div", svg, style="container-type:inline-size"
     )

@@ -5,30 +5,19 @@ from inspect import Parameter
 from typing import Any
 
 import ipywidgets as widgets
-from traitlets import CFloat, observe
+from traitlets import CFloat, CInt, observe
 
 from hfslab.views.colours import COLOURS
 from hfslab.views.examples import Examples
 
 
-class Slider(widgets.FloatSlider):
-    """A slider that keeps, and shows, a value that Python sets between two of its steps.
+class _Exact(widgets.Widget):
+    """A slider that keeps a value between two of its steps, whether typed or set by Python.
 
     The browser's slider rounds what it is given, and reports the result as if it were a drag.
     """
 
     continuous_update: bool
-    value = CFloat(0.0).tag(sync=True, echo_update=False)  # an echo would hold up the figures
-
-    def __init__(self, **traits: Any) -> None:
-        super().__init__(**traits)
-        self._show_every_digit()
-
-    @observe("value")
-    def _show_every_digit(self, _: Any = None) -> None:
-        numbers = self.value, self.step
-        enough = (d for d in (2, 3) if all(math.isclose(x, round(x, d)) for x in numbers))
-        self.readout_format = f".{next(enough, 4)}f"
 
     def send_state(self, key: Any = None) -> None:
         if key != "value" or not self.continuous_update:
@@ -48,6 +37,28 @@ class Slider(widgets.FloatSlider):
         super().set_state(sync_data)
 
 
+class Slider(_Exact, widgets.FloatSlider):
+    """A slider of fractions that keeps, and shows, a value between two of its steps."""
+
+    value = CFloat(0.0).tag(sync=True, echo_update=False)  # an echo would hold up the figures
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self._show_every_digit()
+
+    @observe("value")
+    def _show_every_digit(self, _: Any = None) -> None:
+        numbers = self.value, self.step
+        enough = (d for d in (2, 3) if all(math.isclose(x, round(x, d)) for x in numbers))
+        self.readout_format = f".{next(enough, 4)}f"
+
+
+class WholeSlider(_Exact, widgets.IntSlider):
+    """A slider of whole numbers that keeps a value between two of its steps."""
+
+    value = CInt(0).tag(sync=True, echo_update=False)
+
+
 def control_for(short: Any, default: Any = Parameter.empty) -> widgets.Widget:
     """The control that one of `ipywidgets.interact`'s abbreviations stands for."""
     if isinstance(short, widgets.Widget):
@@ -60,6 +71,9 @@ def control_for(short: Any, default: Any = Parameter.empty) -> widgets.Widget:
     if isinstance(made, widgets.FloatSlider):
         made.close()
         return Slider(value=made.value, min=made.min, max=made.max, step=made.step)
+    if isinstance(made, widgets.IntSlider) and made.step > 1:
+        made.close()
+        return WholeSlider(value=made.value, min=made.min, max=made.max, step=made.step)
     return made
 
 

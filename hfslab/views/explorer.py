@@ -19,12 +19,13 @@ from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
 from hfslab.selection.strategies import check_weights, within_reach
 from hfslab.views import explorer_panels as panels
 from hfslab.views.colours import LEVEL_COLOURS
-from hfslab.views.controls import Slider, dress
+from hfslab.views.controls import Slider, WholeSlider, dress
 from hfslab.views.live import Live, paint
 from hfslab.views.markup import code, render
 from hfslab.views.owning import own
 from hfslab.views.states import States, Values, values_of
-from hfslab.views.status import Status, reporting
+from hfslab.views.status import Status, collecting_warnings, reporting
+from hfslab.views.stopping import Stopped, stopping
 
 CONTROLS = ("weights", "preset", "strategy", "k", "criterion", "min_df", "protocol", "corpus")
 _BUILT_IN = {2400: "exp1", 9600: "exp2"}
@@ -66,10 +67,9 @@ class Explorer(Live):
         The figures for the controls as they stand, under the keys of `run_experiment`.
     code : str
         The Python that reproduces them.
-    selector : HierarchicalSelector
-        Unfitted, with those settings.
     """
 
+    @stopping()
     def __init__(
         self,
         patents: pd.DataFrame | None = None,
@@ -105,8 +105,8 @@ class Explorer(Live):
             "vectorizer": own(vectorizer),
         }
         self._options: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
-        study = Study(patents, **self._options)
-        self._studies = {(corpus, "paper"): study}
+        self._studies: dict[tuple[str, str], tuple[Study, list[str]]] = {}
+        study, _ = self._study(corpus, "paper")
         self._baselines: dict[Any, tuple[Outcome, float]] = {}
         self._trails: dict[Any, deque[panels.Point]] = defaultdict(lambda: deque(maxlen=_TRAIL))
         self._terms: list[str] | None = None
@@ -118,7 +118,7 @@ class Explorer(Live):
             k = 1000 if len(study.terms) >= 2000 else max(1, len(study.terms) // 4)
         most = max(check_positive_integer("k", k), min(5000, len(study.terms)))
         step = 10 if k % 10 == 0 and most > 500 else 1
-        self.k = widgets.IntSlider(k, min=step, max=most, step=step, description="k (terms)")
+        self.k = WholeSlider(value=k, min=step, max=most, step=step, description="k (terms)")
         most = max(30, check_positive_integer("min_df", min_df))
         self.min_df = widgets.IntSlider(min_df, min=1, max=most, description="min. documents")
         self.weights = {level: self._slider(level) for level in range(study.depth, 0, -1)}
@@ -133,6 +133,13 @@ class Explorer(Live):
         self._lay_out([name for name in controls if name != "corpus" or corpus != _OWN])
         self.offer({label: self._spelt_out(values) for label, values in (states or {}).items()})
         self.update()
+
+    @property
+    def selector(self) -> HierarchicalSelector:
+        """An unfitted selector with the settings as they stand."""
+        if not any(slider.value for slider in self.weights.values()):
+            raise Stopped("The explorer's weights are all zero. Raise one, then run this again.")
+        return self._selector
 
     def _slider(self, level: int) -> Slider:
         name = f"level {level}" if self._hierarchy else f"{level} {LEVEL_NAMES[level]}"
@@ -229,7 +236,7 @@ class Explorer(Live):
         with self._status.clearing(self._figures, self._details):
             reading = self._read(self._values())
             self.result, self._terms, self.code = reading.result, reading.terms, reading.code
-            self.selector = HierarchicalSelector(**reading.settings, hierarchy=self._hierarchy)
+            self._selector = HierarchicalSelector(**reading.settings, hierarchy=self._hierarchy)
             trail = self._trails[self.corpus.value, self.protocol.value]
             if reading.terms is not None:
                 trail.append(reading.point)
@@ -252,8 +259,8 @@ class Explorer(Live):
         settings = {**shared, "strategy": values["strategy"], "weights": weights}
         reading = panels.Reading(settings, protocol, by_family="groups" in self._options)
         with reporting() as reading.messages:
-            study = self._study(corpus, protocol)
-            notes = list(map(panels.for_the_explorer, study.notes))
+            study, said = self._study(corpus, protocol)
+            notes = list(map(panels.for_the_explorer, said))
             if max(weights, default=0) > study.depth:
                 notes.append(panels.too_deep(study.depth))
                 settings["weights"] = within_reach(weights, study.depth)
@@ -272,10 +279,13 @@ class Explorer(Live):
         reading.code = panels.python_for(corpus, protocol, settings, self._options)
         return reading
 
-    def _study(self, corpus: str, protocol: str) -> Study:
+    def _study(self, corpus: str, protocol: str) -> tuple[Study, list[str]]:
+        """The study, and what it has to say about the data."""
         if (corpus, protocol) not in self._studies:
             patents = self._own if corpus == _OWN else load_patents(corpus)
-            self._studies[corpus, protocol] = Study(patents, protocol, **self._options)
+            with collecting_warnings() as warned:
+                study = Study(patents, protocol, **self._options)
+            self._studies[corpus, protocol] = study, list(dict.fromkeys([*study.notes, *warned]))
         return self._studies[corpus, protocol]
 
     def _baseline(self, study: Study, shared: dict[str, Any]) -> tuple[Outcome, float]:

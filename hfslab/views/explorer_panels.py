@@ -13,6 +13,7 @@ from hfslab.views.charts import dots, line, plot
 from hfslab.views.colours import COLOURS, STRATEGY_COLOURS
 from hfslab.views.markup import (
     FAINT,
+    SMALL,
     Html,
     callout,
     chips,
@@ -38,7 +39,6 @@ NO_COVERAGE = (
     "or those terms are in every class, where TFICF weighs them 0. Try other settings."
 )
 
-_SMALL = "font-size:12px"
 _WAYS_OUT = {"min_df": "a higher minimum of documents", "criterion": "another criterion"}
 _PROTOCOLS = {
     "paper": "Paper protocol: scored on the same patents that it learned from.",
@@ -97,7 +97,7 @@ def figures(reading: Reading, trail: list[Point]) -> list[Html]:
     return [
         tiles({name: result[name] for name in METRICS}, {name: caption(name) for name in METRICS}),
         plot(*marks, x="coverage (%)", y="accuracy (%)", xlim=xlim, ylim=ylim, height=230),
-        element("div", _PROTOCOLS[reading.protocol], families, " ", reading.aside, style=_SMALL),
+        element("div", _PROTOCOLS[reading.protocol], families, " ", reading.aside, style=SMALL),
     ]
 
 
@@ -153,8 +153,8 @@ def details(reading: Reading, move: Move | None) -> list[Html]:
         since = f"Since “{move.control.description}” was {move.start}:"
         content += [since, side_by_side(came, left)]
     ties = f"Ties: alphabetical order, not score, picked {reading.by_tie:,} of the chosen terms."
-    content += [element("div", ties if reading.by_tie else "No tie at the cut.", style=_SMALL)]
-    terms = element("div", render(content), style="min-height:170px")
+    content += [element("div", ties if reading.by_tie else "No tie at the cut.", style=SMALL)]
+    terms = element("div", render(content), style="min-height:12em")
     return [*map(callout, reading.messages), terms]
 
 

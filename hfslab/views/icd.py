@@ -58,7 +58,8 @@ def _neighbours(name: str) -> list[tuple[str, str]]:
         for step in names:
             indent = "\N{NO-BREAK SPACE}" * 3 * depth
             rows.append((f"{indent}{step}: {icd_title(step)[:60]}", step))
-            rows += outline(icd_children(step), depth + 1) if step in path else []
+            if step in path and not _is_heading(step):  # a heading's blocks come next anyway
+                rows += outline(icd_children(step), depth + 1)
         return rows
 
     return outline(_CHAPTERS, 0)
@@ -71,4 +72,11 @@ def _place(name: str) -> list[Any]:
     if not (below := icd_children(name)):
         return [path, f"The path ends here, at level {len(rows)}."]
     children = pd.DataFrame({"code": below, "title": map(icd_title, below)})
-    return [path, f"{count(len(below), 'branch', 'branches')} below {name}:", table(children)]
+    lead = f"{count(len(below), 'branch', 'branches')} below {name}:"
+    if _is_heading(name):
+        lead = f"This block is a heading over others, and a code's path leaves it out. {lead}"
+    return [path, lead, table(children)]
+
+
+def _is_heading(name: str) -> bool:
+    return any(name not in icd_path(child) for child in icd_children(name))

@@ -19,6 +19,7 @@ from hfslab.views.owning import own
 from hfslab.views.relay import Relay
 from hfslab.views.states import StateButtons, States, completed, values_of
 from hfslab.views.status import KERNEL_ONLY, NOTICE, STYLE, Status, reporting
+from hfslab.views.stopping import stopping
 
 
 class Live(widgets.VBox):
@@ -181,8 +182,9 @@ def live(function: Callable[..., Any], *, states: States | None = None, **contro
     ``ipywidgets.fixed``.
     """
     if states is not None and "states" in signature(function).parameters:
-        return _Function(function, {"states": states, **controls}, {})  # a control of that name
-    return _Function(function, controls, states or {})
+        controls, states = {"states": states, **controls}, None  # a control of that name
+    with stopping():
+        return _Function(function, controls, states or {})
 
 
 def paint(target: widgets.HTML, content: Any) -> None:

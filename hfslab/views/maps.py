@@ -12,17 +12,21 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 
 from hfslab.views.colours import COLOURS
-from hfslab.views.markup import FAINT, Html, element
+from hfslab.views.markup import FAINT, SMALL, Html, element
 
 _SHADES = LinearSegmentedColormap.from_list("activity", ["white", COLOURS["orange"]])
-_SOFT_HYPHEN = "\N{SOFT HYPHEN}"
+#: From this shade up, a cell is too bright for a dark theme's pale letters.
+_BRIGHT = 0.7
+#: The width of an average letter of DejaVu Sans, in em.
+_LETTER = 0.6
 _STYLE = Html(
-    "<style>.hfs-map>div{overflow:hidden;overflow-wrap:anywhere;line-height:11px;height:26px;"
+    "<style>.hfs-map>div{line-height:1;min-height:2.1em;padding:0 2px;box-sizing:border-box;"
     "display:grid;place-items:center;border:solid transparent;border-width:0 1px 1px 0}"
     f".hfs-map>.r{{border-right-color:{COLOURS['grey']}}}"
     f".hfs-map>.b{{border-bottom-color:{COLOURS['grey']}}}"
     ".hfs-map>[data-pick]{cursor:pointer}"
-    f".hfs-map>[data-pick]:hover{{box-shadow:inset 0 0 0 2px {COLOURS['blue']}}}</style>"
+    f".hfs-map>[data-pick]:hover{{box-shadow:inset 0 0 0 2px {COLOURS['blue']}}}"
+    ".hfs-swipe{display:none}@container (width<34em){.hfs-swipe{display:block}}</style>"
 )
 
 
@@ -43,20 +47,11 @@ def _peak(activity: Any) -> float:
     return 0.0 if activity.dtype == bool else float(activity.max(initial=0))
 
 
-def _halves(name: str, longest: int, hyphen: str) -> str:
-    """A long name broken at its own hyphen, or in the middle, so that no letter is stranded."""
-    if len(name) <= longest:
-        return name
-    if name.count("-") == 1:
-        return name.replace("-", hyphen.replace(_SOFT_HYPHEN, "-"))
-    middle = (len(name) + 1) // 2
-    return f"{name[:middle]}{hyphen}{name[middle:]}"
-
-
 def node_grid(names: Any, zones: Any, activity: Any, picks: Any = None) -> Html:
     """The map as HTML, for a widget. Each argument has an entry for each node.
 
-    A click on a node chooses the entry of the widget's menu that `picks` gives for it.
+    A click on a node chooses the entry of the widget's menu that `picks` gives for it. Names stay
+    whole, so on a narrow page the map scrolls sideways.
     """
     cells = []
     picks = [""] * len(names) if picks is None else picks
@@ -64,12 +59,29 @@ def node_grid(names: Any, zones: Any, activity: Any, picks: Any = None) -> Html:
         _, _, name, shade, right, below = cell
         marks = f'class="{"r " * int(right)}{"b" * int(below)}" title="{escape(pick or name)}"'
         marks += f' data-pick="{escape(pick)}"' if pick else ""
-        marks += f' style="background:{COLOURS["orange"]}{int(230 * shade):02x}"' if shade else ""
-        cells.append(f"<div {marks}>{escape(_halves(name, 6, _SOFT_HYPHEN))}</div>")
-    columns = f"grid-template-columns:repeat({isqrt(len(cells))},minmax(0,1fr))"
-    style = f"display:grid;{columns};font-size:11px;text-align:center;border:1px solid {FAINT}"
+        marks += f' style="{_look(shade)}"' if shade else ""
+        cells.append(f"<div {marks}>{escape(name)}</div>")
+    columns = f"grid-template-columns:repeat({isqrt(len(cells))},minmax(min-content,1fr))"
+    style = f"display:grid;{columns};{SMALL};text-align:center;overflow-wrap:normal"
     grid = Html(f'<div class="hfs-map" style="{style}">{"".join(cells)}</div>')
-    return _STYLE + grid + _key(_peak(activity))
+    frame = element("div", grid, style=f"overflow-x:auto;border:1px solid {FAINT}")
+    parts = frame, _swipe(names, activity), _key(_peak(activity))
+    return _STYLE + element("div", *parts, style="container-type:inline-size")
+
+
+def _look(shade: float) -> str:
+    background = f"background:{COLOURS['orange']}{int(230 * shade):02x}"
+    return f"{background};color:#000" if shade >= _BRIGHT else background
+
+
+def _swipe(names: Any, activity: Any) -> Html:
+    """For a narrow page, where the shaded nodes may be out of sight."""
+    levels = np.asarray(activity, dtype=float)
+    order = np.argsort(-levels, kind="stable")
+    shaded = np.asarray(names, dtype=str)[order][levels[order] > 0]
+    brightest = ", ".join(list(dict.fromkeys(shaded))[:3]) or "none"
+    line = Html('<div class="hfs-swipe" style="{}">Swipe for the whole map. Most active: {}.</div>')
+    return line.format(SMALL, brightest)
 
 
 def _key(peak: float) -> Html:
@@ -78,18 +90,19 @@ def _key(peak: float) -> Html:
         "span", style=f"width:120px;height:10px;background:{ramp};border:1px solid {FAINT}"
     )
     key = ["activity: 0", bar, f"{peak:.2g}"] if peak else []
-    style = "display:flex;align-items:center;gap:6px;font-size:12px;height:20px"
+    style = f"display:flex;align-items:center;gap:6px;{SMALL};height:1.7em"
     return element("div", *key, style=style)
 
 
 def draw_map(ax: Any, names: Any, zones: Any, activity: Any) -> None:
-    """The map on Matplotlib axes, for a saved figure. Its names are as large as the axes allow."""
+    """The map on Matplotlib axes, for a saved figure. A long name is set smaller, to stay whole."""
     side = isqrt(len(names))
     points = 72 * ax.figure.get_figwidth() * ax.get_position().width / side
-    size = min(max(points / 4.8, 5.6), 9)
     for r, c, name, shade, right, below in _cells(names, zones, activity):
         ax.fill_between([c, c + 1], r, r + 1, color=_SHADES(shade), linewidth=0)
-        label = _halves(name, 9 if size > 8 else 7, "-\n")
+        label = name.replace("-", "-\n", 1)
+        longest = max(map(len, label.split("\n")))
+        size = min(8.5, points / (_LETTER * max(longest, 1)))
         look = {"fontsize": size, "linespacing": 0.85, "parse_math": False}
         ax.text(c + 0.5, r + 0.5, label, ha="center", va="center", **look)
         ax.vlines([c + 1] * int(right), r, r + 1, COLOURS["grey"], linewidth=0.6)

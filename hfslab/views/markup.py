@@ -1,6 +1,7 @@
 """Small pieces of HTML. Whatever is not already `Html` is escaped on the way in.
 
 Styles are inline and take their text colour from the page, so they suit light and dark themes.
+Sizes are in em, so that a slide can enlarge them all.
 """
 
 import math
@@ -17,6 +18,8 @@ from hfslab.views.colours import COLOURS
 FAINT = "rgba(128,128,128,.3)"
 #: What stands for a figure that does not exist.
 MISSING = "–"
+#: The two sizes below the page's own. Neither is used inside the other.
+COMPACT, SMALL = "font-size:.93em", "font-size:.86em"
 
 
 class Html(Markup):
@@ -98,9 +101,9 @@ def tiles(figures: Mapping[str, Any], captions: Mapping[str, str] | None = None)
         text = percent(value) if isinstance(value, float) else _text(value)
         return element(
             "div",
-            element("div", name.replace("_", " "), style="font-size:12px;white-space:nowrap"),
-            element("div", text, style="font-size:22px;font-weight:600"),
-            element("div", (captions or {}).get(name, ""), style="font-size:11px;white-space:pre"),
+            element("div", name.replace("_", " "), style=f"{SMALL};white-space:nowrap"),
+            element("div", text, style="font-size:1.55em;font-weight:600"),
+            element("div", (captions or {}).get(name, ""), style=f"{SMALL};white-space:pre"),
             style=f"flex:1 1 0;border:1px solid {FAINT};border-radius:6px;padding:4px 8px",
         )
 
@@ -114,7 +117,7 @@ def chips(
     """Words in small boxes, in one colour or a colour each. Past `most` they are only counted."""
     words = list(words)
     colours = [colour] * len(words) if isinstance(colour, str) else list(colour)
-    style = "display:inline-block;margin:2px;padding:0 6px;border-radius:4px;font-size:13px"
+    style = f"display:inline-block;margin:2px;padding:0 6px;border-radius:4px;{COMPACT}"
     boxes = [
         element("span", word, style=f"{style};background:{c}30;border-bottom:3px solid {c}")
         for word, c in zip(words[:most], colours, strict=False)
@@ -141,7 +144,7 @@ def table(frame: pd.DataFrame, digits: int = 3) -> Html:
         return element("tr", *cells)
 
     rows = [row("th", frame.columns), *(row("td", r) for r in frame.itertuples(index=False))]
-    style = "border-collapse:collapse;font-size:13px;margin:6px 0;table-layout:auto"
+    style = f"border-collapse:collapse;{COMPACT};margin:6px 0;table-layout:auto"
     return element("div", element("table", *rows, style=style), style="overflow-x:auto")
 
 
@@ -163,7 +166,7 @@ def bars(
     for (name, value), c in zip(values.items(), colours, strict=False):
         length = value if math.isfinite(value) else 0
         start, width = 100 * (min(length, 0) - low) / span, 100 * abs(length) / span
-        style = f"margin-left:{start:.1f}%;width:{width:.1f}%;height:14px;background:{c}"
+        style = f"margin-left:{start:.1f}%;width:{width:.1f}%;height:1.1em;background:{c}"
         cells += [
             element("div", str(name), style="text-align:right;overflow-wrap:anywhere"),
             element("div", element("div", style=style), style="background:rgba(128,128,128,.12)"),
@@ -171,9 +174,9 @@ def bars(
         ]
     if top and high > top * (1 + 1e-9):
         note = f"The scale is stretched from {number(top, form)} to {number(high, form)}."
-        cells.append(element("div", note, style="grid-column:2/4;font-size:11px"))
+        cells.append(element("div", note, style="grid-column:2/4"))
     grid = "display:grid;grid-template-columns:auto minmax(80px,1fr) minmax(4.5em,auto)"
-    style = "align-items:center;gap:2px 8px;font-size:13px;max-width:620px"
+    style = f"align-items:center;gap:2px 8px;{COMPACT};max-width:48em"
     return element("div", *cells, style=f"{grid};{style}")
 
 

@@ -4,7 +4,7 @@ import io
 import pickle
 from collections.abc import Callable
 from functools import lru_cache
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -14,7 +14,8 @@ from ipywidgets import Widget
 
 T = TypeVar("T")
 
-_SHARED = (type, ModuleType, Widget, pa.Array, pa.ChunkedArray, str, bytes)
+# A copy of compiled code would forget which cell it came from.
+_SHARED = (type, CodeType, ModuleType, Widget, pa.Array, pa.ChunkedArray, str, bytes)
 # Pickle knows these, or cloudpickle does, though not all of them can reduce themselves.
 _PLAIN = (dict, list, tuple, set, int, float, type(None), FunctionType, np.ndarray)
 _CACHED = type(lru_cache(len))

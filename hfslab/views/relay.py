@@ -1,4 +1,4 @@
-"""What only a script in the page can do: hear a click on a picture, and notice a silent kernel."""
+"""What only a script in the page can do: hear clicks and typing, and notice a silent kernel."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,9 +13,9 @@ from hfslab.views.status import KERNEL_ONLY
 _SCRIPT = """
 function render({ model, el }) {
   const stop = new AbortController();
-  const on = (type, act) => document.addEventListener(type, ({ target }) => {
+  const on = (type, act) => document.addEventListener(type, (event) => {
     const widget = el.closest(".hfs-live");
-    if (widget?.contains(target)) act(target, widget);
+    if (widget?.contains(event.target)) act(event.target, widget, event);
   }, { capture: true, signal: stop.signal });
 
   let overdue = null;
@@ -32,6 +32,24 @@ function render({ model, el }) {
   on("click", (target) => {
     const pick = target.closest("[data-pick]")?.dataset.pick;
     if (pick) model.send({ pick });
+  });
+
+  // A slider moves a typed number into its range, and says nothing.
+  let pending = null;
+  on("input", (target, widget) => {
+    if (target.matches(".widget-readout")) pending = { target, typed: target.textContent.trim() };
+    delete widget.dataset.note;
+  });
+  on("click", (_, widget) => delete widget.dataset.note);
+  for (const type of ["keydown", "blur"]) on(type, (_, widget, event) => {
+    if (!pending || (type === "keydown" && event.key !== "Enter")) return;
+    const { target, typed } = pending;
+    pending = null;
+    setTimeout(() => {
+      const kept = target.textContent, number = (text) => parseFloat(text.replaceAll(",", ""));
+      if (!(Math.abs(number(kept) - number(typed)) <= 1e-4))
+        widget.dataset.note = `This slider cannot take ${typed}, so it stands at ${kept}.`;
+    }, 500);
   });
   el.dataset.listening = "";
   return () => stop.abort();

@@ -1,7 +1,9 @@
 """What a widget says when it is busy, when it fails, and when its kernel has gone."""
 
 import dis
+import linecache
 import re
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,6 +46,9 @@ To bring them back, {_RUN_AGAIN}."}}
 .hfs-live .widget-readout {{min-width:52px}}
 .hfs-live .{STATIC_ONLY} {{display:none}}
 .hfs-live textarea {{field-sizing:content;min-height:4.5em;max-height:16em}}
+.hfs-live .widget-html {{font-size:var(--jp-content-font-size1,14px)}}
+.hfs-live[data-note]::after {{content:attr(data-note);order:-1;padding:4px 10px;
+  border-left:4px solid #E69F00;background:#E69F001f;color:var(--jp-ui-font-color1)}}
 </style>"""
 _WORKING = '<b role="status">⏳ Working…</b>'
 #: Seconds before an update counts as slow. A quick one neither blinks nor pays for two messages.
@@ -86,14 +91,21 @@ class Status(widgets.HTML):
 @contextmanager
 def reporting() -> Iterator[list[str]]:
     """Yield a list that receives the warnings, and the error, which ends here."""
-    messages: list[str] = []
     # A progress bar printed from a handler would land in JupyterLab's log console.
-    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught, without_bars():
-        warnings.simplefilter("always", UserWarning)
+    with collecting_warnings() as messages, without_bars():
         try:
             yield messages
         except Exception as error:
             messages.append(explain(error))
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """Yield a list that receives the text of each kind of warning, with no file or line."""
+    messages: list[str] = []
+    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        yield messages
     # Each fold gives the same warning with its own numbers, and one is enough.
     kinds: dict[str, str] = {}
     for text in (str(warning.message) for warning in caught):
@@ -108,13 +120,31 @@ def explain(error: Exception) -> Html:
         return (
             heading + "This needs an exercise that is still blank. Answer it, then run this cell."
         )
-    if isinstance(error, OSError) or isinstance(error, ValueError) and _on_purpose(error):
+    if is_refusal(error):
         return heading + str(error)
+    what = f"{type(error).__name__}: {error}".strip().removesuffix(":")
+    line = _notebooks_line(error)
+    where = Html(" at <code>{}</code>").format(line) if line else ""
     return heading + Html(
-        '<span class="{}">The code behind this widget failed with <code>{}: {}</code>. Try other '
+        '<span class="{}">The code behind this widget failed with <code>{}</code>{}. Try other '
         "settings. If you have changed that code or reused one of its names, mend it, then run "
         "the cells down to this one again.</span>"
-    ).format(FAILURE, type(error).__name__, str(error).strip())
+    ).format(FAILURE, what, where)
+
+
+def is_refusal(error: Exception) -> bool:
+    """Whether the error turns down an input, and is not a slip in the code."""
+    return isinstance(error, OSError) or isinstance(error, ValueError) and _on_purpose(error)
+
+
+def _notebooks_line(error: Exception) -> str:
+    """The last line of the notebook's own code that ran before the error."""
+    lines = [
+        linecache.getline(frame.f_code.co_filename, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") == "__main__"
+    ]
+    return lines[-1].strip() if lines else ""
 
 
 def _on_purpose(error: Exception) -> bool:

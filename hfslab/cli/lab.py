@@ -1,38 +1,81 @@
-"""`hfslab lab`: the learner's folder."""
+"""`hfslab lab`, for the learner's folder, and `hfslab plan`, for what goes into it."""
 
 import argparse
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
 
-from hfslab.cli.common import add_command
-from hfslab.course.copies import copy_lessons, copy_newer, launch, newer_editions
+from hfslab.cli.common import add_command, tell
+from hfslab.course.copies import copy_newer, course_files, launch, newer_editions, write_new
+from hfslab.course.plan import COURSE, read_plan
+from hfslab.course.routes import Plan
 
 
-def add_commands(commands: Any) -> None:
+def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     lab = add_command(
         commands, "lab", _lab, "copy the lessons that a folder lacks, and open JupyterLab there"
     )
     lab.add_argument(
         "folder", nargs="?", type=Path, default="hfslab-lessons", help="default: %(default)s"
     )
+    lab.add_argument("--plan", type=Path, help="an instructor's plan (default: the whole course)")
     lab.add_argument("--no-launch", action="store_true", help="only copy")
     lab.add_argument(
         "--newer", action="store_true", help="put any newer edition of a lesson beside your own"
     )
     lab.epilog = "Options after -- go to JupyterLab."
 
+    plan = add_command(commands, "plan", _plan, "write a copy of the course's plan, to edit")
+    plan.add_argument("file", nargs="?", type=Path, default="my.toml", help="default: %(default)s")
+    plan.add_argument("--check", action="store_true", help="read the file, and show its routes")
+
+
+def plan_with_notes(path: Path | None) -> Plan:
+    """Read a plan, and say which needs it leaves unmet. Its author may mean to."""
+    plan = read_plan(path)
+    for route in plan.routes:
+        for note in route.unmet_needs():
+            tell("note", note)
+    return plan
+
 
 def _lab(args: argparse.Namespace) -> int:
-    print(copy_lessons(args.folder))
+    plan = plan_with_notes(args.plan)
+    files = course_files(plan)
+    print(write_new(args.folder, files))
     if args.newer:
-        print(copy_newer(args.folder))
-    elif newer := newer_editions(args.folder):
+        print(copy_newer(args.folder, files))
+    elif newer := newer_editions(args.folder, files):
         print("There is a newer edition of:")
         for name, remark in newer.items():
             print(f"  {name}{remark}")
-        command = shlex.join(["hfslab", "lab", str(args.folder), "--newer"])
+        options = ["--plan", str(args.plan)] if args.plan else []
+        command = shlex.join(["hfslab", "lab", str(args.folder), *options, "--newer"])
         print(f"Yours are untouched. To get the new ones beside them, run: {command}")
     sys.stdout.flush()
-    return 0 if args.no_launch else launch(args.folder, args.jupyter)
+    return 0 if args.no_launch else launch(args.folder, args.jupyter, plan.start.name)
+
+
+def _plan(args: argparse.Namespace) -> None:
+    check = shlex.join(["hfslab", "plan", str(args.file), "--check"])
+    if args.check:
+        _check(plan_with_notes(args.file))
+    elif args.file.exists():
+        raise ValueError(f"{args.file} is already there. To check it, run: {check}")
+    else:
+        write_new(args.file.parent, {args.file.name: COURSE.read_bytes()})
+        print(f"Wrote {args.file}. Edit it, then run: {check}")
+
+
+def _check(plan: Plan) -> None:
+    plan.decks()
+    for route in plan.routes:
+        print(route.name)
+        for week in route.weeks:
+            ids = ", ".join(page.id for page in week.pages)
+            print(f"  {week.title or 'In all'} ({week.minutes:.0f} minutes): {ids}")
+        for note in route.uneven_weeks():
+            tell("note", note)
+    for heading, pages in ("On no route", plan.further), ("Left out", plan.dropped):
+        if pages:
+            print(f"{heading}: {', '.join(page.id for page in pages)}")

@@ -3,7 +3,7 @@
 import argparse
 from typing import NoReturn
 
-from hfslab.cli import classify, experiments, lab, teaching
+from hfslab.cli import classify, experiments, lab, publishing, teaching
 
 
 class _Parser(argparse.ArgumentParser):
@@ -15,6 +15,6 @@ def make_parser() -> argparse.ArgumentParser:
     """The parser of every subcommand."""
     parser = _Parser(prog="hfslab", description="Feature selection with hierarchical labels.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (lab, classify, experiments, teaching):
+    for module in (lab, classify, experiments, teaching, publishing):
         module.add_commands(commands)
     return parser

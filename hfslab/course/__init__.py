@@ -1,1 +1,1 @@
-"""Making, copying and exporting the lessons. Only `copies` works without the extra `teach`."""
+"""The plan, the sources and their editions. Whatever reads a source needs the extra `teach`."""

@@ -3,7 +3,6 @@
 Usage: python -m hfslab.course.build [PREFIX ...], as in ``03 04``, ``projects/2`` or ``reference``
 """
 
-import hashlib
 import sys
 import tempfile
 import time
@@ -17,8 +16,9 @@ from nbformat import NotebookNode
 from hfslab._files import NOTEBOOKS, SOURCES
 from hfslab._writing import whole_file
 from hfslab.course.copies import write_new
-from hfslab.course.editions import as_bytes, with_guards
+from hfslab.course.editions import with_guards
 from hfslab.course.guards import without_guards
+from hfslab.course.notebooks import as_bytes, fingerprint, stamp
 from hfslab.course.sources import runnable_sources
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -69,11 +69,6 @@ def renumber(notebook: NotebookNode) -> None:
                 item.execution_count = count
 
 
-def fingerprint(notebook: NotebookNode) -> str:
-    """A digest of the cells' text."""
-    return hashlib.sha256(repr([cell.source for cell in notebook.cells]).encode()).hexdigest()[:16]
-
-
 def refuse_if_edited(target: Path) -> None:
     """Raise FileExistsError if someone has worked in the notebook since it was saved."""
     if target.exists():
@@ -85,7 +80,7 @@ def refuse_if_edited(target: Path) -> None:
 def save(notebook: NotebookNode, target: Path) -> None:
     """Save a notebook with its fingerprint, unless someone has worked in the one that is there."""
     refuse_if_edited(target)
-    notebook.metadata.hfslab = {"fingerprint": fingerprint(notebook)}
+    stamp(notebook)
     target.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(target) as file:
         file.write(as_bytes(notebook))

@@ -7,12 +7,16 @@ import sys
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 from hfslab._files import NOTEBOOKS
 from hfslab._writing import whole_file
+from hfslab.course.notebooks import as_bytes, stamp
+from hfslab.course.plan import read_plan
+from hfslab.course.routes import Plan
+from hfslab.course.signposts import signpost
 
 FIRST_LESSON = "00_start_here.ipynb"
-_FOR_LEARNERS = ("[0-9][0-9]_*.ipynb", "primers/*.ipynb", "projects/*.ipynb", "reference/*.ipynb")
 
 
 def write_new(folder: Path, files: Mapping[str, bytes]) -> str:
@@ -36,9 +40,21 @@ def saved_notebooks(*patterns: str) -> dict[str, bytes]:
     return {path.relative_to(NOTEBOOKS).as_posix(): path.read_bytes() for path in paths}
 
 
-def copy_lessons(folder: Path) -> str:
-    """Copy the lessons, the primers, the projects, the glossary and the formulas."""
-    return write_new(folder, saved_notebooks(*_FOR_LEARNERS))
+def course_files(plan: Plan | None = None) -> dict[str, bytes]:
+    """All that a plan puts in a learner's folder, by its path there."""
+    plan, files = plan or read_plan(), {}
+    for page in plan.pages.values():
+        notebook = signpost(page.read(), page, plan)
+        stamp(notebook)
+        files[page.name] = as_bytes(notebook)
+        for name, content in page.read_files().items():
+            files[str(page.folder / name)] = content
+    return files
+
+
+def copy_lessons(folder: Path, files: Mapping[str, bytes] | None = None) -> str:
+    """Copy `course_files`: by default, those of the whole course."""
+    return write_new(folder, files or course_files())
 
 
 def _edition(content: bytes) -> str | None:
@@ -52,34 +68,51 @@ def _edition(content: bytes) -> str | None:
         return None
 
 
-def newer_editions(folder: Path) -> dict[str, str]:
-    """The notebooks of which `folder` has no copy in today's edition, each with any remark."""
+def newer_editions(folder: Path, files: Mapping[str, bytes] | None = None) -> dict[str, str]:
+    """The files of which `folder` has no copy in today's edition, each with any remark."""
     newer = {}
-    for name, content in saved_notebooks(*_FOR_LEARNERS).items():
+    for name, content in (files or course_files()).items():
         path = folder / name
-        if not path.is_file() or (own := _edition(path.read_bytes())) in ("", _edition(content)):
+        if not path.is_file():
             continue
-        beside = path.parent.glob(f"{path.stem}?*.ipynb")
-        if all(_edition(copy.read_bytes()) != _edition(content) for copy in beside):
+        if path.suffix != ".ipynb":
+            if path.read_bytes() != content:
+                newer[name] = ""
+            continue
+        own, todays = _edition(path.read_bytes()), _edition(content)
+        beside = (_edition(copy.read_bytes()) for copy in path.parent.glob(f"{path.stem}?*.ipynb"))
+        if own not in ("", todays) and todays not in beside:
             newer[name] = " (yours is damaged, and will not open)" * (own is None)
     return newer
 
 
-def copy_newer(folder: Path) -> str:
-    """Put each newer edition beside the learner's own, under a name that is free."""
-    files = {}
-    for name in newer_editions(folder):
-        names = (name.replace(".ipynb", f"-new{n if n > 1 else ''}.ipynb") for n in count(1))
-        files[next(new for new in names if not (folder / new).exists())] = (
-            NOTEBOOKS / name
-        ).read_bytes()
-    write_new(folder, files)
-    return "\n".join(f"Added {name}" for name in files) or "Every lesson is up to date."
+def copy_newer(folder: Path, files: Mapping[str, bytes] | None = None) -> str:
+    """Put each newer edition beside the learner's own, under a name that is free.
+
+    A notebook finds its checks and data by name, so there it is the old file that takes a new name.
+    """
+    files, lines = files or course_files(), []
+    for name in newer_editions(folder, files):
+        if name.endswith(".ipynb"):
+            new = _free_name(folder, name.removesuffix(".ipynb") + "-new", ".ipynb")
+            write_new(folder, {new: files[name]})
+            lines.append(f"Added {new}")
+        else:
+            old = _free_name(folder, f"{name}.old", "")
+            (folder / name).rename(folder / old)
+            write_new(folder, {name: files[name]})
+            lines.append(f"Renewed {name}, and kept yours as {old}")
+    return "\n".join(lines) or "Every lesson is up to date."
 
 
-def launch(folder: Path, options: list[str]) -> int:
+def _free_name(folder: Path, start: str, end: str) -> str:
+    names = (f"{start}{n if n > 1 else ''}{end}" for n in count(1))
+    return next(name for name in names if not (folder / name).exists())
+
+
+def launch(folder: Path, options: list[str], first: str = FIRST_LESSON) -> int:
     """Run JupyterLab on the first lesson until it stops, and return its exit status."""
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{quote(first)}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
         command.append("--allow-root")
     if os.name == "nt":  # Windows has no true exec

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
@@ -11,9 +10,13 @@ from hfslab._files import SOURCES
 from hfslab.course.assignments import for_nbgrader
 from hfslab.course.copies import saved_notebooks, write_new
 from hfslab.course.guards import may_have_guards, split_guards, without_guards
+from hfslab.course.notebooks import as_bytes
+from hfslab.course.plan import read_plan
+from hfslab.course.routes import Page
+from hfslab.course.signposts import signpost
 from hfslab.course.sources import exercises, is_test, lesson_sources, read, runnable_sources
 from hfslab.exercises import ByHand, Function, Investigation
-from hfslab.exercises.catalogue import without_hidden_tests, without_markers
+from hfslab.exercises.catalogue import Lesson, load, without_hidden_tests, without_markers
 
 CONFIG = """c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "hfslab"
@@ -65,7 +68,7 @@ def with_guards(source: Path) -> NotebookNode:
                 guard = new_code_cell(closing, id=f"{cell.id}-guard", metadata={"tags": ["guard"]})
                 cells.append(guard)
     notebook.cells = cells
-    return notebook
+    return _signposted(notebook, source)
 
 
 def _show_to_validate(cell: NotebookNode) -> None:
@@ -87,6 +90,29 @@ def solved(source: Path) -> NotebookNode:
     for cell in notebook.cells:
         cell.source = without_markers(without_hidden_tests(cell.source))
     notebook.cells = [cell for cell in notebook.cells if cell.source]
+    return _signposted(notebook, source)
+
+
+def answered(page: Page) -> NotebookNode:
+    """A saved notebook with its solutions filled in. This needs its checks, and not its source."""
+    notebook, lesson = page.read(), lesson_of(page)
+    for task in exercises(notebook):
+        if task.name in lesson.solutions:
+            task.cell.source = lesson.solution(task.name)
+    return notebook
+
+
+def lesson_of(page: Page) -> Lesson:
+    """A page's exercises and solutions. An instructor's stand in the checks beside the notebook."""
+    return load(page.source or page.saved.with_suffix(".py"))
+
+
+def _signposted(notebook: NotebookNode, source: Path) -> NotebookNode:
+    """The notebook with its Previous and Next, if it is one of the course's own."""
+    plan = read_plan()
+    for page in plan.pages.values():
+        if page.source == source:
+            return signpost(notebook, page, plan)
     return notebook
 
 
@@ -106,8 +132,3 @@ def export_course(folder: Path) -> str:
         if exercises(notebook := for_nbgrader(source)):
             files[f"source/lesson{source.name[:2]}/{source.stem}.ipynb"] = as_bytes(notebook)
     return write_new(folder, files)
-
-
-def as_bytes(notebook: NotebookNode) -> bytes:
-    """A notebook's file."""
-    return (nbformat.writes(notebook) + "\n").encode()

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-from hfslab.course.sources import is_test, tagged
+from hfslab.course.notebooks import tagged
+from hfslab.course.sources import is_test
 
 SHOWN = re.compile(r" +# shown\b:?")
 

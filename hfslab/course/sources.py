@@ -11,11 +11,10 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
 
 from hfslab._files import SOURCES
+from hfslab.course.notebooks import BOOK_ONLY, tagged
 from hfslab.exercises.catalogue import CHECK_CALL, CHECKS, key_of, load
 from hfslab.exercises.kinds import Settings
 
-#: The tags of a cell that only the notebook shows, and of text that only the book shows.
-NOTEBOOK_ONLY, BOOK_ONLY = "notebook-only", "book-only"
 _KEPT_METADATA = ("exercise", "name", "points", "tags")
 _IN_A_BODY = re.compile(r"^ +#+ *BEGIN SOLUTION", re.M)
 
@@ -102,11 +101,6 @@ def read(source: Path, settings: Settings | None = None) -> NotebookNode:
         _fold(cell)
     _set_aside_for_the_book(notebook, source)
     return notebook
-
-
-def tagged(cell: NotebookNode, tag: str) -> bool:
-    """Whether the cell has the tag."""
-    return tag in cell.metadata.get("tags", ())
 
 
 def is_test(cell: NotebookNode) -> bool:

@@ -14,7 +14,7 @@ import hfslab
 from hfslab._files import DATA, NOTEBOOKS
 from hfslab.course.build import all_sources
 from hfslab.course.formulas import mathml
-from hfslab.course.plan import WEEKS
+from hfslab.course.plan import read_plan
 from hfslab.publishing.book.edition import enliven, fold_answers, title_asides
 
 STATIC = Path(__file__).with_name("static")
@@ -25,7 +25,7 @@ class Contents(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         self.env.note_reread()
-        weeks = {week.title: week.notebooks() for week in WEEKS}
+        weeks = {week.title: [page.saved for page in week.pages] for week in read_plan().weeks}
         planned = [path for paths in weeks.values() for path in paths]
         first, *rest = sorted(
             path

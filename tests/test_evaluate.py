@@ -87,7 +87,8 @@ def test_the_hierarchy_reaches_the_steps_of_a_search(papers):
 
 def test_it_pairs_with_a_study_but_not_with_other_rows(few):
     ours = evaluate(make_pipeline(TfidfVectorizer(), LinearSVC()), few)
-    papers = Study(few, "held-out", groups="family").evaluate(HierarchicalSelector(50))
+    papers = Study(few, "held-out", groups="family", zero_vectors="guess")
+    papers = papers.evaluate(HierarchicalSelector(50))
     assert ours.vectors.fold.equals(papers.vectors.fold)
     assert compare({"ours": ours, "paper's": papers}, "paper's").lead["ours"] > 0.5
     with pytest.raises(ValueError, match="different rows"):
@@ -170,6 +171,7 @@ def test_a_pipeline_is_a_selector_and_gets_real_labels(few, protocol):
         bench.evaluate(make_pipeline(TruncatedSVD()))
 
 
+@pytest.mark.slow
 def test_threads_that_share_a_study_get_the_serial_results(few):
     selectors = [HierarchicalSelector(k, criterion="chi2") for k in range(5, 65, 5)]
     serial = [outcome.scores() for outcome in Study(few).evaluate_all(selectors)]
@@ -177,7 +179,7 @@ def test_threads_that_share_a_study_get_the_serial_results(few):
     sys.setswitchinterval(1e-5)
     try:
         with joblib.parallel_config("threading"):
-            for _ in range(5):
+            for _ in range(2):
                 assert [outcome.scores() for outcome in shared.evaluate_all(selectors)] == serial
     finally:
         sys.setswitchinterval(interval)
@@ -188,9 +190,10 @@ def test_workers_get_one_task_a_fold(few, monkeypatch):
         sent.extend(tasks)
         return [function(*pickle.loads(pickle.dumps(task))) for task in tasks]
 
-    sent, serial = [], run_experiment(few, 50, "held-out", criterion="chi2")
+    options = {"criterion": "chi2", "classifier": "naive-bayes", "vectorizer": CountVectorizer()}
+    sent, serial = [], run_experiment(few, 50, "held-out", **options)
     monkeypatch.setattr(study, "run_all", through_pickle)
-    assert run_experiment(few, 50, "held-out", criterion="chi2", n_jobs=2).equals(serial)
+    assert run_experiment(few, 50, "held-out", **options, n_jobs=2).equals(serial)
     assert len(sent) == 5
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
-from hfslab.corpus import find_families, load_patents
+from hfslab.corpus import families_of, find_families, load_patents
 from hfslab.evaluation import CLASSIFIERS, format_table, run_experiment
 from hfslab.evaluation.study import PROTOCOLS, WEIGHTINGS
 from hfslab.evaluation.sweeps import SWEEPS, run_sweep
@@ -132,7 +132,8 @@ def _experiment(args: argparse.Namespace) -> None:
     if args.protocol == "paper":
         print(f"Scored on the training {noun}. For unseen ones, use --protocol held-out.")
     if by_family:
-        print(f"The {patents.family.nunique():,} families of near-copies each stay in one fold.")
+        families = families_of(patents).max() + 1
+        print(f"The {families:,} families of near-copies each stay in one fold.")
 
 
 def _select(args: argparse.Namespace) -> None:

@@ -30,6 +30,11 @@ def families_of(data: pd.DataFrame, column: str = "family", *, guess: bool = Fal
     return np.arange(len(data))
 
 
+def family_column(data: pd.DataFrame) -> str | None:
+    """The ``groups=`` that keeps families together, if the table names any."""
+    return "family" if "family" in data.columns else None
+
+
 def family_numbers(values: ArrayLike) -> np.ndarray:
     """The rule of `families_of`, for values that are in no table, such as ``groups=``."""
     names = pd.Series(values)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -24,12 +25,14 @@ def learns_only_terms(vectorizer: Any) -> bool:
     return type(vectorizer) in (TermVectorizer, FunctionTransformer)
 
 
+@config_context(transform_output="default")
 def count_all(vectorizer: Any, texts: pd.Series) -> tuple[sparse.csr_matrix, np.ndarray]:
     """The counts and their terms, from a copy of `vectorizer` fitted on all the texts."""
     vectorizer = clone(vectorizer)
     return sparse.csr_matrix(vectorizer.fit_transform(texts)), vectorizer.get_feature_names_out()
 
 
+@config_context(transform_output="default")
 def count_by_fold(
     vectorizer: Any, texts: pd.Series, training: Sequence[tuple[np.ndarray, np.ndarray]]
 ) -> tuple[list[sparse.csr_matrix], np.ndarray]:

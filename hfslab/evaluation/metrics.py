@@ -1,5 +1,6 @@
 """Scores that give a near miss part of the credit."""
 
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from sklearn.utils import column_or_1d
 
 from hfslab.hierarchy.credit import Credit, credits
-from hfslab.hierarchy.labels import Hierarchy, Path, each_row, path_of
+from hfslab.hierarchy.labels import Hierarchy, Path, each_row, one_level_note, path_of
 
 
 def matching_levels(truth: Path, prediction: Path) -> int:
@@ -18,6 +19,11 @@ def matching_levels(truth: Path, prediction: Path) -> int:
     """
     pairs = enumerate(zip(truth, prediction, strict=False))
     return next((i for i, (a, b) in pairs if a != b), min(len(truth), len(prediction)))
+
+
+def nodes_of(paths: Iterable[Path]) -> set[Path]:
+    """Every class on these paths, each known by its own path."""
+    return {path[:end] for path in paths for end in range(1, len(path) + 1)}
 
 
 def hierarchical_accuracy(
@@ -35,10 +41,10 @@ def hierarchical_accuracy(
     ----------
     y_true, y_pred : iterable
         One label for each document.
-    hierarchy : callable or str, optional
-        From a label to its path, top first, or a separator. The default is the IPC.
+    hierarchy : callable, str or tuple, optional
+        As in `HierarchicalSelector`. The default is the IPC.
     credit : sequence or callable, optional
-        Other correctness scores: one each for 0, 1, 2 ... matching levels, or a function of the
+        Other scores from 0 to 1: one each for 0, 1, 2 ... matching levels, or a function of the
         arrays (matching levels, levels of the true label).
 
     Examples
@@ -79,13 +85,14 @@ def _levels(
             f"y_true has {len(truths)} labels but y_pred has {len(predictions)}: "
             "their lengths must be equal"
         )
-    levels = np.zeros((3, len(truths)), dtype=int)
-    for row, labels in enumerate(zip(truths, predictions, strict=True)):
-        if not callable(hierarchy) and any(isinstance(label, list) for label in labels):
-            raise ValueError(f"row {row} holds a list: give one label for each document")
-        truth, prediction = (path_of(label, hierarchy, row) for label in labels)
-        levels[:, row] = matching_levels(truth, prediction), len(truth), len(prediction)
-    return levels
+    if not callable(hierarchy) and any(isinstance(y, list) for y in truths + predictions):
+        raise ValueError("a row holds a list: give one label for each document")
+    true_paths = [path_of(label, hierarchy, row) for row, label in enumerate(truths)]
+    said_paths = [path_of(label, hierarchy, row) for row, label in enumerate(predictions)]
+    if note := one_level_note(true_paths + said_paths, hierarchy):
+        warnings.warn(note, stacklevel=3)
+    matched = list(map(matching_levels, true_paths, said_paths))
+    return np.array([matched, list(map(len, true_paths)), list(map(len, said_paths))], dtype=int)
 
 
 def _one_label_each(y: Any, hierarchy: Hierarchy | None) -> list[Any]:

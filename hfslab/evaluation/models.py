@@ -1,20 +1,23 @@
-"""`evaluate`: any model from texts to labels, on held-out folds."""
+"""`evaluate`: any model from texts to labels, on documents that it has not seen."""
 
 import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from hfslab._parallel import run_all
-from hfslab.evaluation.metrics import Credit
-from hfslab.evaluation.outcome import NO_ANSWER, Outcome, judge
-from hfslab.evaluation.splits import family_column, split
-from hfslab.evaluation.vectors import make_vectors
-from hfslab.hierarchy.labels import Hierarchy, Labels
+from hfslab._validation import check_table
+from hfslab.corpus.families import family_column
+from hfslab.evaluation.exam import Exam, abstaining, has_features
+from hfslab.evaluation.outcome import Outcome
+from hfslab.evaluation.protocol import Protocol
+from hfslab.hierarchy.credit import Credit
+from hfslab.hierarchy.estimators import hierarchy_for, with_hierarchy
+from hfslab.hierarchy.labels import Labels, holds_lists
+from hfslab.hierarchy.paths import Hierarchy
 
 
 def evaluate(
@@ -23,7 +26,11 @@ def evaluate(
     hierarchy: Hierarchy | None = None,
     *,
     folds: int = 5,
+    split: str | None = None,
     credit: Credit = None,
+    zero_vectors: str = "guess",
+    every_label: bool = False,
+    method: str = "predict",
     random_state: int = 0,
     n_jobs: int | None = None,
     keep_models: bool = False,
@@ -31,26 +38,25 @@ def evaluate(
 ) -> Outcome:
     """Fit a fresh copy of `model` inside each fold, and score it on the documents held out.
 
-    Every answer is scored as the model gave it: a guess for a text with no feature left counts,
-    and lowers only ``coverage``. An answer of None scores 0. A warning reports rows left out.
+    One answer is scored against a document's main label, and a list of answers against all of its
+    labels. An answer of None scores 0. A warning reports rows left out.
 
     Parameters
     ----------
     model : estimator
-        A scikit-learn estimator or Pipeline. Its `fit` gets a list of texts and their labels, one
-        each, as the table spells them.
+        A scikit-learn estimator or Pipeline, from a list of texts to labels.
     data : DataFrame
         With ``title`` and ``abstract``, or ``text``, and with ``label`` or ``labels``. Rows that
         share a value in a ``family`` column share a fold.
-    hierarchy : str or callable, optional
-        The separator between a label's levels, or a function from a label to its path. The default
-        is the IPC. Steps of the model whose own ``hierarchy`` is None get this one.
-    folds : int
-        How many folds, stratified by label. `make_folds` gives the same ones.
-    credit : sequence or callable, optional
-        As in `hierarchical_accuracy`.
-    random_state : int
-        Seeds the folds. They do not depend on the order of the rows.
+    hierarchy : str, tuple or callable, optional
+        As in `HierarchicalSelector`. The default is the IPC for IPC symbols, and the model's own
+        for other labels. Steps of the model whose own ``hierarchy`` is None get this one.
+    folds, split, credit, zero_vectors, random_state
+        As in `Protocol`.
+    every_label : bool
+        Whether `fit` gets a list of each document's labels, and not just its main one.
+    method : str
+        The method that answers, of the model or its last step, such as "predict_labels".
     n_jobs : int, optional
         How many joblib workers share the folds.
     keep_models : bool
@@ -73,58 +79,70 @@ def evaluate(
             f"model is {model!r}: give an estimator with fit and predict, such as "
             "make_pipeline(TfidfVectorizer(), LinearSVC())"
         )
-    vectors = make_vectors(data, hierarchy)
-    splits, notes = split(vectors, folds, family_column(data), random_state)
-    if vectors.notes or notes:
-        warnings.warn(" ".join([*vectors.notes, *notes]), stacklevel=2)
-    model, texts = with_hierarchy(model, hierarchy), vectors.texts.to_numpy()
-    tasks = [
-        (model, texts[train].tolist(), vectors.labels(train), texts[test].tolist(), keep_models)
-        for train, test in splits
-    ]
-    said, seen, models = zip(*run_all(_fit_and_predict, tasks, n_jobs, progress), strict=True)
+    if zero_vectors == "abstain" and (every_label or method != "predict"):
+        raise ValueError('zero_vectors="abstain" is for one label each, and the method predict')
+    columns = check_table(data)
+    if hierarchy is None:
+        hierarchy = hierarchy_for(model, data["label" if "label" in columns else "labels"])
+    groups = family_column(data)
+    protocol = Protocol(True, folds, random_state, split, groups, zero_vectors, credit)
+    exam = Exam(data, hierarchy, protocol)
+    if exam.notes:
+        warnings.warn(" ".join(exam.notes), stacklevel=2)
 
-    answers = Labels([answer for fold in said for answer in fold], hierarchy)
-    chosen = answers.sets[answers.set_of]
-    if np.diff(chosen.indptr).max() > 1:
-        raise ValueError("the model predicted several labels for one text: it must give one")
-    tested = np.concatenate([test for _, test in splits])
-    predicted = np.full(len(vectors), NO_ANSWER)
-    predicted[tested[answers.labelled]] = chosen.indices
-    named = list(zip(answers.names, answers.paths, strict=True))
-    table = judge(vectors, splits, predicted, credit, named)
-    table.loc[tested[~np.concatenate(seen)], "covered"] = False
-    return Outcome(table, [], list(models) if keep_models else ())
+    model, samples, tasks = with_hierarchy(model, hierarchy), exam.samples, []
+    for train, test in exam.splits:
+        y = [list(samples.own[i].values()) for i in train] if every_label else samples.labels(train)
+        known, unseen = samples.texts.iloc[train].tolist(), samples.texts.iloc[test].tolist()
+        tasks.append((model, known, y, unseen, method, zero_vectors, keep_models))
+    said, seen, models = zip(*run_all(_fit_and_answer, tasks, n_jobs, progress), strict=True)
 
-
-def with_hierarchy(estimator: Any, hierarchy: Hierarchy | None) -> Any:
-    """The estimator, with `hierarchy` for each of its parts that takes one and has none."""
-    if hierarchy is None or not hasattr(estimator, "get_params"):
-        return estimator
-    params = estimator.get_params()
-    unset = [name for name in params if name.split("__")[-1] == "hierarchy" and not params[name]]
-    return clone(estimator).set_params(**dict.fromkeys(unset, hierarchy)) if unset else estimator
+    answers = exam.gather([_rows(fold, hierarchy) for fold in said])
+    labels, covered = Labels(answers, hierarchy), exam.gather(seen, bool)
+    kept = list(models) if keep_models else ()
+    if holds_lists(answers, hierarchy):
+        return exam.mark_lists(labels, covered, models=kept)
+    return exam.mark(labels.first[labels.set_of], covered, labels, models=kept)
 
 
-def _fit_and_predict(
-    model: Any, train: list[str], labels: np.ndarray, test: list[str], keep: bool
-) -> tuple[list[Any], np.ndarray, Any]:
+def _fit_and_answer(
+    model: Any,
+    train: list[str],
+    y: Any,
+    test: list[str],
+    method: str,
+    zero_vectors: str,
+    keep: bool,
+) -> tuple[Any, np.ndarray, Any]:
     model = clone(model, safe=False)
-    model.fit(train, labels)
-    answers = model.predict(test)
-    answers = answers.tolist() if hasattr(answers, "tolist") else list(answers)
+    model.fit(train, y)
+    last, features = _last_step(model, test)
+    if zero_vectors == "abstain":
+        known = _last_step(model, train)[1]
+        answers = abstaining(lambda X, y, new: last.fit(X, y).predict(new), known, y, features)
+    elif hasattr(model, method):
+        answers = getattr(model, method)(test)
+    elif hasattr(last, method):
+        answers = getattr(last, method)(features)
+    else:
+        raise ValueError(f"method is {method!r}, which {type(last).__name__} does not have")
     if len(answers) != len(test):
         raise ValueError(f"the model gave {len(answers)} predictions for {len(test)} texts")
-    return answers, _has_features(model, test), model if keep else None
+    return answers, has_features(features), model if keep else None
 
 
-def _has_features(model: Any, X: Any) -> np.ndarray:
-    """Whether each row reaches the model's last step with a feature that is not zero."""
+def _rows(answers: Any, hierarchy: Hierarchy | None) -> list[Any]:
+    if getattr(answers, "ndim", 1) == 2:
+        Labels(answers, hierarchy)  # refuses a 0/1 matrix, and levels taken for labels
+        return list(np.asarray(answers))
+    return list(answers.tolist() if hasattr(answers, "tolist") else answers)
+
+
+def _last_step(model: Any, X: Any) -> tuple[Any, Any]:
+    """The last step of a fitted model, and what has become of `X` by the time it gets there."""
     model = getattr(model, "best_estimator_", model)
-    if isinstance(model, Pipeline):
-        for _, step in model.steps[:-1]:
-            X = step.transform(X) if hasattr(step, "transform") else X
-        return _has_features(model[-1], X)
-    if sparse.issparse(X) or (getattr(X, "ndim", 1) == 2 and np.asarray(X).dtype.kind in "biuf"):
-        return np.asarray((X != 0).sum(axis=1)).ravel() > 0
-    return np.ones(len(X), dtype=bool)
+    if not isinstance(model, Pipeline):
+        return model, X
+    for _, step in model.steps[:-1]:
+        X = step.transform(X) if hasattr(step, "transform") else X
+    return _last_step(model[-1], X)

@@ -1,21 +1,21 @@
 """What came of one experiment, vector by vector."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.metrics import precision_recall_fscore_support
+from sklearn.preprocessing import MultiLabelBinarizer
 
-from hfslab.evaluation.metrics import Credit, credits, matching_levels, mean
+from hfslab._validation import check_choice
+from hfslab.evaluation.metrics import mean, nodes_of
+from hfslab.evaluation.protocol import Protocol
 from hfslab.evaluation.significance import p_value
-from hfslab.evaluation.splits import Split
-from hfslab.evaluation.vectors import Vectors
-from hfslab.hierarchy.labels import Path
-from hfslab.selection.strategies import Choice
-
-#: In place of a class, for a vector that got no prediction.
-NO_ANSWER = -1
+from hfslab.hierarchy.paths import Path
+from hfslab.selection.strategies import ChosenTerms
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,11 +32,21 @@ class Outcome:
         From a `Study`, each fold's chosen columns as ``terms``. See `HierarchicalSelector`.
     models : list
         From ``evaluate(..., keep_models=True)``, each fold's fitted model.
+    protocol : Protocol
+        The rules under which it was scored.
+    documents : DataFrame
+        For each row of `vectors`, the document's ``id``, ``text_hash`` and ``family``, a number.
+    paths, separator
+        Each label's path, and what joins the levels of a label, if anything does.
     """
 
     vectors: pd.DataFrame
-    choices: list[Choice]
+    choices: list[ChosenTerms]
     models: Sequence[Any] = ()
+    protocol: Protocol | None = None
+    documents: pd.DataFrame | None = None
+    paths: Mapping[Any, Path] | None = None
+    separator: str | None = None
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{name} {value:.1%}" for name, value in self.scores().items())
@@ -48,14 +58,12 @@ class Outcome:
         ``exact``: the prediction is the row's label. ``hierarchical``: the mean credit.
         ``any_label``: it is one of the row's own labels. ``coverage``: the row had a feature that
         is not zero, and got an answer.
+
+        A list of answers is exact if it is all of the row's labels. Its credit is the F1 of the
+        nodes on its paths against those on theirs.
         """
-        columns = {
-            "exact": "correct",
-            "hierarchical": "credit",
-            "any_label": "any_label",
-            "coverage": "covered",
-        }
-        return {name: float(self.vectors[column].mean()) for name, column in columns.items()}
+        means = self.vectors[["correct", "credit", "any_label", "covered"]].mean().tolist()
+        return dict(zip(["exact", "hierarchical", "any_label", "coverage"], means, strict=True))
 
     def metrics(self, baseline: "Outcome | None" = None) -> dict[str, float]:
         """The paper's four metrics as fractions, and its two P-values if there is a baseline."""
@@ -71,48 +79,61 @@ class Outcome:
             figures["hierarchical_accuracy_p"] = p_value(credit, baseline._covered("credit"))
         return figures
 
+    def report(self, level: int | None = None) -> pd.DataFrame:
+        """``precision``, ``recall``, ``f1`` and ``support`` of each label, or class of a level.
+
+        A class has a row if it is a truth or an answer. A share of nothing counts as 0.
+        """
+        classes, true, said = self._indicators(level, ancestors=level is not None)
+        figures = precision_recall_fscore_support(true, said, zero_division=0)
+        report = pd.DataFrame(
+            np.transpose(figures), columns=["precision", "recall", "f1", "support"]
+        )
+        names = pd.Index(self._names(classes, level), name="class", tupleize_cols=False)
+        return report[: len(classes)].astype({"support": int}).set_axis(names)
+
+    def f1(self, level: int | None = None) -> dict[str, float]:
+        """``micro`` and ``macro``-F1 over every node but the root, or over one level's classes.
+
+        A label counts for each node on its path. The nodes are those of the truths and answers.
+        """
+        classes, true, said = self._indicators(level)
+        figures = {}
+        for average in ("micro", "macro"):
+            figures[average] = precision_recall_fscore_support(
+                true, said, labels=np.arange(len(classes)), average=average, zero_division=0
+            )[2]
+        return figures
+
     def _covered(self, column: str) -> np.ndarray:
         return self.vectors[column].to_numpy(dtype=float)[self.vectors["covered"].to_numpy()]
 
+    def _paths_in(self, column: str) -> list[list[Path]]:
+        """The paths of each row's truths, or of its answers."""
+        if self.paths is None:
+            raise ValueError("this outcome does not know its labels' paths: evaluate again")
+        rows = (item if isinstance(item, list) else [item] for item in self.vectors[column])
+        return [[self.paths[label] for label in row if label is not None] for row in rows]
 
-def judge(
-    vectors: Vectors,
-    splits: Sequence[Split],
-    predicted: np.ndarray,
-    credit: Credit,
-    answers: Sequence[tuple[Any, Path]] | None = None,
-) -> pd.DataFrame:
-    """The table of an `Outcome`.
+    def _indicators(
+        self, level: int | None = None, ancestors: bool = True
+    ) -> tuple[list[Path], sparse.csr_matrix, sparse.csr_matrix]:
+        """Classes, and the 0/1 matrices of rows by classes for the truths and for the answers."""
+        paths = self._paths_in("truth") + self._paths_in("predicted")
+        rows = [nodes_of(row) if ancestors else set(row) for row in paths]
+        if level is not None:
+            check_choice("level", level, sorted(set(map(len, set().union(*rows)))))
+            rows = [{node for node in row if len(node) == level} for row in rows]
+        classes = sorted(set().union(*rows), key=repr)
+        # The spare column keeps scikit-learn from taking a single class for a binary target.
+        matrix = MultiLabelBinarizer(classes=[*classes, ()], sparse_output=True).fit_transform(rows)
+        return classes, matrix[: len(self.vectors)], matrix[len(self.vectors) :]
 
-    `predicted` holds positions in `answers`, which are pairs of a label and its path. By default
-    they are the vectors' own classes.
-    """
-    if answers is None:
-        answers = list(zip(vectors.names, vectors.paths, strict=True))
-    names, paths = zip(*answers, (None, ()), strict=True)  # NO_ANSWER picks the last
-    classes, n = vectors.classes, len(paths)
-    pairs, pair_of = np.unique(classes * n + predicted % n, return_inverse=True)
-    levels = [matching_levels(vectors.paths[p // n], paths[p % n]) for p in pairs.tolist()]
-    matched = np.array(levels, dtype=int)[pair_of]
-    depth = np.array(list(map(len, vectors.paths)))[classes]
-    guesses = zip(predicted.tolist(), vectors.documents.tolist(), strict=True)
-    own = np.array([paths[guess] in vectors.own[document] for guess, document in guesses])
-    fold = np.zeros(len(vectors), dtype=int)
-    for number, (_, test) in enumerate(splits):
-        fold[test] = number
-    columns = {
-        "patent": vectors.documents,
-        "truth": _pick(vectors.names, classes),
-        "predicted": _pick(names, predicted),
-        "covered": predicted != NO_ANSWER,
-        "matched": matched,
-        "correct": matched == depth,
-        "credit": credits(matched, depth, credit) * (predicted != NO_ANSWER),
-        "any_label": own | (matched == depth),
-        "fold": fold,
-    }
-    return pd.DataFrame(columns)
-
-
-def _pick(labels: Sequence[Any], positions: np.ndarray) -> pd.Series:
-    return pd.Series(pd.Series(labels, dtype=object).to_numpy()[positions], dtype=object)
+    def _names(self, classes: list[Path], level: int | None) -> list[Any]:
+        if level is None:
+            label_of = {path: label for label, path in reversed(dict(self.paths or {}).items())}
+            return [label_of[path] for path in classes]
+        last = [path[-1] for path in classes]
+        if self.separator is None and len(set(last)) == len(last):
+            return last
+        return [(self.separator or "/").join(map(str, path)) for path in classes]

@@ -1,9 +1,33 @@
-"""P-values, computed as the paper's tables suggest that its authors did."""
+"""The margin of a mean, and P-values as the paper's tables suggest that it computed them."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.stats import ttest_ind_from_stats
+
+from hfslab.corpus.families import family_numbers
+
+#: Standard errors on each side of a 95% interval.
+Z_95 = 1.96
+
+
+def margin(values: ArrayLike, families: ArrayLike | None = None) -> float:
+    """Half the width of a 95% interval for the mean of `values`.
+
+    Relatives are right or wrong together, so their departures from the mean are added up before
+    they are squared. With no `families` this is 1.96 standard errors. With only a few dozen it is
+    somewhat too narrow.
+
+    >>> round(margin([0, 0, 1, 1]), 2), round(margin([0, 0, 1, 1], ["a", "a", "b", "b"]), 2)
+    (0.57, 0.98)
+    """
+    scores = np.asarray(values, dtype=float)
+    numbers = np.arange(len(scores)) if families is None else family_numbers(families)
+    if (n := numbers.max(initial=0) + 1) < 2:
+        return np.nan
+    departures = np.bincount(numbers, weights=scores - scores.mean())
+    return float(Z_95 * np.sqrt(n / (n - 1) * np.sum(departures**2)) / len(scores))
 
 
 def p_value(scores: Any, baseline: Any) -> float:

@@ -1,8 +1,10 @@
-"""A corpus under a protocol: the bench on which every selector is tried."""
+"""`Study`: the paper's pipeline, which redoes only the steps that a new selector changes."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -16,13 +18,14 @@ from hfslab._parallel import run_all
 from hfslab._validation import check_choice
 from hfslab.evaluation.classifiers import CLASSIFIERS, scales
 from hfslab.evaluation.counting import count_all, count_by_fold, in_columns, learns_only_terms
-from hfslab.evaluation.fold import Bench, Fold
-from hfslab.evaluation.metrics import Credit
-from hfslab.evaluation.models import with_hierarchy
-from hfslab.evaluation.outcome import NO_ANSWER, Outcome, judge
-from hfslab.evaluation.splits import split
-from hfslab.evaluation.vectors import make_vectors
-from hfslab.hierarchy.labels import Hierarchy, path_of
+from hfslab.evaluation.exam import Exam
+from hfslab.evaluation.fold import Fold
+from hfslab.evaluation.outcome import Outcome
+from hfslab.evaluation.protocol import Protocol
+from hfslab.hierarchy.credit import Credit
+from hfslab.hierarchy.estimators import with_hierarchy
+from hfslab.hierarchy.labels import Labels
+from hfslab.hierarchy.paths import Hierarchy
 from hfslab.selection import HierarchicalSelector
 from hfslab.selection.custom import as_criterion
 from hfslab.text import TermVectorizer
@@ -61,19 +64,13 @@ class Study:
         Whether vectors are scaled to unit length after selection.
     classifier : str or estimator
         "svm" (linear), "naive-bayes", "knn", "logistic", "top-down", "tree", or any from
-        scikit-learn. It learns from, and predicts for, the non-zero vectors.
-    credit : sequence or callable, optional
-        As in `hierarchical_accuracy`.
-    folds : int
-        How many, when held out.
-    groups : str, optional
-        A column of `patents`, such as "family". Rows that share a value in it share a fold.
-    hierarchy : callable or str, optional
-        From a label to its path, top first, or a separator. The default is the IPC.
+        scikit-learn.
+    credit, folds, split, groups, zero_vectors, random_state
+        As in `Protocol`. ``groups="family", zero_vectors="guess"`` are the rules of `evaluate`.
+    hierarchy : callable, str or tuple, optional
+        As in `HierarchicalSelector`. The default is the IPC.
     vectorizer : estimator, optional
         Turns texts into counts. The default is `TermVectorizer`.
-    random_state : int
-        Seeds the folds. They do not depend on the order of the rows.
     n_jobs : int, optional
         How many joblib workers share term extraction, folds and settings.
 
@@ -101,7 +98,9 @@ class Study:
         classifier: Any = "svm",
         credit: Credit = None,
         folds: int = 5,
+        split: str | None = None,
         groups: str | None = None,
+        zero_vectors: str = "abstain",
         hierarchy: Hierarchy | None = None,
         vectorizer: Any = None,
         random_state: int = 0,
@@ -112,47 +111,37 @@ class Study:
         if isinstance(classifier, str):
             check_choice("classifier", classifier, CLASSIFIERS)
         self.protocol, self.hierarchy, self.n_jobs = protocol, hierarchy, n_jobs
-        self._credit = credit
-        self._vectors = vectors = make_vectors(patents, hierarchy, every_label=protocol == "paper")
-        self.patents, self.depth, self.notes = vectors.table, vectors.depth, list(vectors.notes)
-        if len(vectors.paths) > MAX_CLASSES and not scales(classifier):
-            raise ValueError(
-                f"these patents have {len(vectors.paths):,} distinct labels, and an experiment "
-                f"with a flat classifier takes 1 to {MAX_CLASSES:,}. {_FASTER}"
-            )
-        if protocol == "paper":
-            self.splits = [(vectors.order, vectors.order)]
-        else:
-            self.splits, notes = split(vectors, folds, groups, random_state)
-            self.notes += notes
-        work = len(vectors.paths) * sum(len(train) for train, _ in self.splits)
-        if work > _SLOW and not scales(classifier) and classifier not in ("knn", "naive-bayes"):
-            self.notes.append(
-                f"This will take minutes: every setting trains a model for each of "
-                f"{len(vectors.paths):,} labels. {_FASTER}."
-            )
+        held_out = protocol == "held-out"
+        rules = Protocol(held_out, folds, random_state, split, groups, zero_vectors, credit)
+        self._exam = exam = Exam(patents, hierarchy, rules)
+        samples, self.splits, self.notes = exam.samples, exam.splits, exam.notes
+        self.patents, self.depth = samples.table, samples.depth
+        if not scales(classifier):
+            self._check_size(classifier)
 
         self._vectorizer = TermVectorizer(n_jobs=n_jobs) if vectorizer is None else vectorizer
-        if protocol == "paper" or learns_only_terms(self._vectorizer):
-            self.counts, self.terms = count_all(self._vectorizer, vectors.texts)
+        if not held_out or learns_only_terms(self._vectorizer):
+            self.counts, self.terms = count_all(self._vectorizer, samples.texts)
             counts = [self.counts] * len(self.splits)
         else:
-            training = [(train, vectors.labels(train)) for train, _ in self.splits]
-            counts, self.terms = count_by_fold(self._vectorizer, vectors.texts, training)
-        steps = with_hierarchy(WEIGHTINGS[weighting], hierarchy), classifier, normalize
-        self._benches = [
-            Bench(Fold(own, vectors, train, test, *steps))
-            for own, (train, test) in zip(counts, self.splits, strict=True)
+            training = [(train, samples.labels(train)) for train, _ in self.splits]
+            counts, self.terms = count_by_fold(self._vectorizer, samples.texts, training)
+        weigher = with_hierarchy(WEIGHTINGS[weighting], hierarchy)
+        self._folds = [
+            Fold(samples, own, rows, weigher, normalize, classifier, zero_vectors)
+            for own, rows in zip(counts, self.splits, strict=True)
         ]
-        if weighting != "tfidf" and len(vectors.paths) > 1:
-            rows = np.unique(vectors.documents[self.splits[0][0]])
-            if note := blanking_note(counts[0][rows], self._benches[0].weights().tocsr()[rows]):
+        if weighting != "tfidf" and len(samples.paths) > 1:
+            rows = np.unique(samples.documents[self.splits[0][0]])
+            with warnings.catch_warnings(action="ignore"):  # the notes have said it all
+                weights = self._folds[0].weights().tocsr()
+            if note := blanking_note(counts[0][rows], weights[rows]):
                 self.notes.append(f'{note} Choose the weighting "tfidf" instead.')
 
     @cached_property
     def counts(self) -> sparse.csr_matrix:
         """The term counts of all the patents, to look at. A fold fits a vectoriser of its own."""
-        return in_columns(self.terms, *count_all(self._vectorizer, self._vectors.texts))
+        return in_columns(self.terms, *count_all(self._vectorizer, self._exam.samples.texts))
 
     def evaluate(self, selector: Any = None) -> Outcome:
         """Try a scikit-learn feature selector, or a Pipeline of them. None keeps every term."""
@@ -165,16 +154,15 @@ class Study:
         selectors, workers = list(map(self._prepare, selectors)), effective_n_jobs(self.n_jobs)
         # Another process starts each task from nothing, so it gets as much of a fold as leaves no
         # worker idle. Here, small tasks cost nothing and keep the progress bar moving.
-        parts = len(selectors) if workers == 1 else -(-workers // len(self._benches))
-        size = max(1, -(-len(selectors) // max(parts, 1)))
+        parts = len(selectors) if workers == 1 else ceil(workers / len(self._folds))
+        size = max(1, ceil(len(selectors) / max(parts, 1)))
         batches = [selectors[start : start + size] for start in range(0, len(selectors), size)]
-        tasks = [(bench, batch) for bench in self._benches for batch in batches]
-        results = list(chain.from_iterable(run_all(Bench.run, tasks, self.n_jobs, progress)))
+        tasks = [(fold, batch) for fold in self._folds for batch in batches]
+        results = list(chain.from_iterable(run_all(Fold.run, tasks, self.n_jobs, progress)))
         for position in range(len(selectors)):
-            choices, classes = zip(*results[position :: len(selectors)], strict=True)
-            predicted = np.empty(len(self._vectors), dtype=np.intp)
-            predicted[np.concatenate([test for _, test in self.splits])] = np.concatenate(classes)
-            yield Outcome(judge(self._vectors, self.splits, predicted, self._credit), list(choices))
+            choices, classes, covered = zip(*results[position :: len(selectors)], strict=True)
+            answers = self._exam.gather(classes, int), self._exam.gather(covered, bool)
+            yield self._exam.mark(*answers, self._exam.samples, choices=list(choices))
 
     def leeway(self, selector: HierarchicalSelector) -> float:
         """How much the weights can matter, given the selector's other parameters.
@@ -184,20 +172,32 @@ class Study:
         """
         selector, chosen = clone(self._prepare(selector)), []
         for level in range(self.depth, 0, -1):
-            chosen.append(self._benches[0].choose(selector.set_params(weights={level: 1})).terms)
+            chosen.append(self._folds[0].choose(selector.set_params(weights={level: 1})).terms)
         return max(len(np.setdiff1d(terms, chosen[0])) for terms in chosen) / max(len(chosen[0]), 1)
 
     def score(self, predictions: Iterable[Any]) -> Outcome:
         """Score labels predicted elsewhere, one for each vector. None is a zero vector."""
-        vectors = self._vectors
-        position = {path: k for k, path in enumerate(vectors.paths)}
-        classes = [
-            NO_ANSWER if label is None else position.get(path_of(label, self.hierarchy, row))
-            for row, label in enumerate(predictions)
-        ]
-        if len(classes) != len(vectors) or None in classes:
-            raise ValueError(f"give {len(vectors)} predictions, each a label of these patents")
-        return Outcome(judge(vectors, self.splits, np.array(classes), self._credit), [])
+        labels, exam = Labels(list(predictions), self.hierarchy), self._exam
+        one_each = len(labels) == len(exam.tested) and labels.sets.sum(axis=1).max() <= 1
+        if not (one_each and set(labels.paths) <= set(exam.samples.paths)):
+            raise ValueError(
+                f"give {len(exam.tested)} predictions, each a label of these {exam.samples.noun}"
+            )
+        return exam.mark(labels.first[labels.set_of], labels.labelled, labels)
+
+    def _check_size(self, classifier: Any) -> None:
+        labels, noun = len(self._exam.samples.paths), self._exam.samples.noun
+        if labels > MAX_CLASSES:
+            raise ValueError(
+                f"these {noun} have {labels:,} distinct labels, and an experiment "
+                f"with a flat classifier takes 1 to {MAX_CLASSES:,}. {_FASTER}"
+            )
+        work = labels * sum(len(train) for train, _ in self.splits)
+        if work > _SLOW and classifier not in ("knn", "naive-bayes"):
+            self.notes.append(
+                f"This will take minutes: every setting trains a model for each of "
+                f"{labels:,} labels. {_FASTER}."
+            )
 
     def _prepare(self, selector: Any) -> Any:
         # A criterion is checked here, once, because a worker's warning would not reach the caller.

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hfslab.hierarchy.paths import Hierarchy, Path, flat, path_of, separator_of
-
-__all__ = ["Hierarchy", "Labels", "Path", "each_row", "flat", "one_level_note", "path_of"]
+from hfslab.hierarchy.paths import Hierarchy as Hierarchy
+from hfslab.hierarchy.paths import Path as Path
+from hfslab.hierarchy.paths import flat as flat
+from hfslab.hierarchy.paths import path_of as path_of
+from hfslab.hierarchy.paths import separator_of
 
 _COLLECTIONS = (list, set, frozenset, np.ndarray)
 
@@ -62,7 +64,7 @@ class Labels:
 
     def _looks_like_levels(self, y: Any, hierarchy: Hierarchy | None) -> bool:
         """Whether `y` is a table with a column a level, and each cell was taken for a label."""
-        if len(shape := getattr(y, "shape", ())) != 2 or shape[1] < 2:
+        if getattr(y, "ndim", 1) != 2 or y.shape[1] < 2:
             return False
         if _labels_are_paths(hierarchy) or not self.paths:
             return False
@@ -167,6 +169,13 @@ def each_row(y: Any, hierarchy: Hierarchy | None) -> list[tuple[Any, ...]]:
     # With a function of the caller's own, a tuple may well be one label.
     several = _COLLECTIONS + (tuple,) * (not callable(hierarchy))
     return [tuple(item) if isinstance(item, several) else (item,) for item in items]
+
+
+def holds_lists(y: Any, hierarchy: Hierarchy | None) -> bool:
+    """Whether `y` gives lists of labels, and not one label for each document."""
+    if any(len(row) > 1 for row in each_row(y, hierarchy)):
+        return True
+    return not _labels_are_paths(hierarchy) and any(isinstance(item, list | set) for item in y)
 
 
 def _labels_are_paths(hierarchy: Hierarchy | None) -> bool:

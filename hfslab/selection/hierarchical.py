@@ -15,7 +15,7 @@ from hfslab.selection.counts import ClassCounts, Tally
 from hfslab.selection.criteria import Criterion
 from hfslab.selection.custom import as_criterion, score_terms
 from hfslab.selection.scores import TermScores
-from hfslab.selection.strategies import Choice, within_reach
+from hfslab.selection.strategies import ChosenTerms, within_reach
 
 
 class HierarchicalSelector(TermSelector):
@@ -39,8 +39,9 @@ class HierarchicalSelector(TermSelector):
         for a sparse table. Its lower scores are better, unless a `Criterion` says otherwise.
     min_df : int
         Only terms in at least so many labelled documents may be chosen.
-    hierarchy : callable or str, optional
-        From a label to its path, top first, or a separator. The default is the IPC.
+    hierarchy : callable, str or tuple, optional
+        A function from a label to its path, top first; the separator between a label's levels;
+        or a code's length at each level, such as (2, 4, 6). The default is the IPC.
 
     Attributes
     ----------
@@ -52,7 +53,7 @@ class HierarchicalSelector(TermSelector):
         From level to its ``classes``, ``counts`` and ``sizes``.
     document_frequency_ : ndarray
         The number of labelled documents that contain each term.
-    choice_ : Choice
+    choice_ : ChosenTerms
         ``levels`` says which level chose each of ``selected_``; ``by_tie`` of them were picked by
         column order from ``tied`` terms with equal scores.
 
@@ -168,6 +169,6 @@ class HierarchicalSelector(TermSelector):
 
     def _choose(self, weights: Mapping[int, float] | None) -> Self:
         scores = self._term_scores()
-        self.choice_: Choice = scores.choose(self.k, self.strategy, weights, self.min_df)
+        self.choice_: ChosenTerms = scores.choose(self.k, self.strategy, weights, self.min_df)
         self.selected_ = self.choice_.terms
         return self

@@ -7,7 +7,7 @@ import numpy as np
 
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.selection.base import warn_if_short
-from hfslab.selection.strategies import STRATEGIES, Choice, choose
+from hfslab.selection.strategies import STRATEGIES, ChosenTerms, choose
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class TermScores:
 
     def choose(
         self, k: int, strategy: str, weights: Mapping[int, float] | None, min_df: int
-    ) -> Choice:
+    ) -> ChosenTerms:
         """Choose terms. The parameters are `HierarchicalSelector`'s."""
         k, min_df = check_positive_integer("k", k), check_positive_integer("min_df", min_df)
         check_choice("strategy", strategy, STRATEGIES)

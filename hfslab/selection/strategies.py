@@ -11,7 +11,7 @@ STRATEGIES = ("proportional", "weighted", "traditional")
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenTerms:
     """What a strategy chose.
 
     Attributes
@@ -30,6 +30,9 @@ class Choice:
     levels: np.ndarray
     tied: int = 0
     by_tie: int = 0
+
+
+Choice = ChosenTerms  # the name in released programs and pickles
 
 
 def check_weights(weights: Mapping[int, float] | None, depth: int) -> dict[int, float]:
@@ -113,7 +116,7 @@ def choose(
     k: int,
     strategy: str,
     weights: Mapping[int, float] | None,
-) -> Choice:
+) -> ChosenTerms:
     """Choose `k` of the columns `candidates`, or all of them if they are fewer."""
     depth, k = len(scores), min(k, len(candidates))
     shares = check_weights(weights, depth)
@@ -137,4 +140,4 @@ def choose(
         terms += candidates[order[:quota]].tolist()
         levels += [level] * quota
         candidates = np.delete(candidates, order[:quota])
-    return Choice(np.array(terms, dtype=np.intp), np.array(levels, dtype=int), tied, by_tie)
+    return ChosenTerms(np.array(terms, dtype=np.intp), np.array(levels, dtype=int), tied, by_tie)

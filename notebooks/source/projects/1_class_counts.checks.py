@@ -1,5 +1,6 @@
-"""Project 1: from text to class counts. The mistakes are those of the practice settings."""
+"""Project 1: from text to class counts. Each mistake takes the settings, so it is named under any variant."""
 
+import operator
 import re
 from collections import Counter
 from functools import partial
@@ -8,7 +9,7 @@ from itertools import combinations
 import numpy as np
 from scipy import sparse
 
-from hfslab.exercises import Function, Investigation
+from hfslab.exercises import Function, Report, RubricRow
 
 
 def _endings(*choices):
@@ -63,6 +64,16 @@ def _one_of_each(rng, *kinds):
     return rng.permutation([rng.choice(kind.split()) for kind in kinds]).tolist()
 
 
+def _but(reference, **changes):
+    """The reference, with some of its settings replaced."""
+    return lambda *case, **settings: reference(*case, **settings | changes)
+
+
+def _then(reference, spoil):
+    """The reference, with something done to its result."""
+    return lambda *case, **settings: spoil(reference(*case, **settings))
+
+
 # P1.1
 def _text(rng):
     words = _one_of_each(
@@ -83,21 +94,23 @@ def _text(rng):
     return (" ".join([*words, words[0]]),)
 
 
-def _kept(tokens, dropped=r"^[^a-z]*$", shortest=2, longest=30):
-    return [token for token in tokens if not re.search(dropped, token) and shortest <= len(token) <= longest]
-
-
-def _runs(text):
-    return re.findall(r"[a-z\d]+(?:-[a-z\d]+)*", text.lower())
-
-
-def _tokenize(text, *, hyphens, digits, shortest, longest):
-    tokens = [token.replace("-", _HYPHENS[hyphens]) for token in _runs(text)]
-    return _kept(tokens, _DIGITS[digits], shortest, longest)
-
-
 def _matching(pattern):
-    return lambda text: _kept(re.findall(pattern, text.lower()))
+    return lambda text: re.findall(pattern, text.lower())
+
+
+_RUNS = r"[a-z\d]+(?:-[a-z\d]+)*"
+
+
+def _tokenizing(find=_matching(_RUNS), dropped=None, too_short=operator.lt):  # noqa: B008
+    def tokenize(text, *, hyphens, digits, shortest, longest):
+        tokens = [token.replace("-", _HYPHENS[hyphens]) for token in find(text)]
+        tokens = [token for token in tokens if not re.search(dropped or _DIGITS[digits], token)]
+        return [token for token in tokens if not too_short(len(token), shortest) and len(token) <= longest]
+
+    return tokenize
+
+
+_tokenize = _tokenizing()
 
 
 # P1.2
@@ -123,7 +136,7 @@ def _words(rng):
     return (_one_of_each(rng, *kinds),)
 
 
-def _by_rules(words, short=3, safe=("ss", "us", "is"), hissing=("sses", "xes", "ches", "shes"), ies="y"):
+def _by_rules(words, short, safe, hissing, ies="y"):
     rules = [(ending, ending) for ending in safe] + [("ies", ies)]
     rules += [(ending, ending[:-2]) for ending in hissing] + [("s", ""), ("", "")]
 
@@ -138,6 +151,24 @@ def _singulars(words, *, short, safe, hissing):
     return _by_rules(words, short, _SAFE[safe], _HISSING[hissing])
 
 
+def _with_short(more):
+    return lambda words, *, short, safe, hissing: _singulars(
+        words, short=short + more, safe=safe, hissing=hissing
+    )
+
+
+def _with_rules(**changes):
+    def singulars(words, *, short, safe, hissing):
+        return _by_rules(words, short, **{"safe": _SAFE[safe], "hissing": _HISSING[hissing]} | changes)
+
+    return singulars
+
+
+def _through_two_rules(words, **settings):
+    once = _singulars(words, **settings)
+    return [new.removesuffix("s") if len(new) == len(old) - 2 else new for old, new in zip(words, once)]
+
+
 # P1.3
 def _patent(rng):
     words = ["anode", "anodes", "battery", "batteries", "sensor", "with", "always", "towards"]
@@ -145,30 +176,26 @@ def _patent(rng):
     return " ".join(title), " ".join(rng.choice(words, 7)) + ".", {"with", "always", "towards"}
 
 
-def _weighed(title, abstract, terms_of, title_weight=2):
-    in_title, in_abstract = Counter(terms_of(title)), Counter(terms_of(abstract))
-    return {term: title_weight * in_title[term] + in_abstract[term] for term in in_title + in_abstract}
-
-
-def _count_terms(
-    title, abstract, stop_words, *, title_weight, hyphens, digits, shortest, longest, short, safe, hissing
-):
-    def terms_of(text):
-        tokens = _tokenize(text, hyphens=hyphens, digits=digits, shortest=shortest, longest=longest)
-        words = [word for word in tokens if word not in stop_words]
-        return _singulars(words, short=short, safe=safe, hissing=hissing)
-
-    return _weighed(title, abstract, terms_of, title_weight)
-
-
 def _without(words, stop_words):
     return [word for word in words if word not in stop_words]
 
 
-def _with_terms(terms_of, title_weight=2):
-    return lambda title, abstract, stop: _weighed(
-        title, abstract, lambda text: terms_of(_runs(text), stop), title_weight
-    )
+def _with_terms(terms_of):
+    """The counts of the terms that `terms_of(tokens, stop_words, singulars)` finds."""
+
+    def count_terms(
+        title, abstract, stop_words, *, title_weight, hyphens, digits, shortest, longest, short, safe, hissing
+    ):
+        tokenize = partial(_tokenize, hyphens=hyphens, digits=digits, shortest=shortest, longest=longest)
+        singulars = partial(_singulars, short=short, safe=safe, hissing=hissing)
+        in_title = Counter(terms_of(tokenize(title), stop_words, singulars))
+        in_abstract = Counter(terms_of(tokenize(abstract), stop_words, singulars))
+        return {term: title_weight * in_title[term] + in_abstract[term] for term in in_title + in_abstract}
+
+    return count_terms
+
+
+_count_terms = _with_terms(lambda words, stop, singulars: singulars(_without(words, stop)))
 
 
 # P1.4 and P1.5
@@ -193,22 +220,22 @@ def _frequency(documents):
     return Counter(term for document in documents for term in document)
 
 
-def _between(frequency, low, high):
-    return [term for term, n in frequency.items() if low <= n <= high]
+def _choosing(frequency_in=_frequency, too_few=operator.lt, too_many=operator.gt, sort=True):
+    def build_vocabulary(documents, *, min_documents, max_percent, order):
+        frequency = frequency_in(documents)
+        kept = [term for term, n in frequency.items() if not too_few(n, min_documents)]
+        kept = [term for term in kept if not too_many(100 * frequency[term], max_percent * len(documents))]
+        return _numbered(sorted(kept, key=lambda term: _ORDERS[order](term, frequency[term])) if sort else kept)
+
+    return build_vocabulary
 
 
-def _build_vocabulary(documents, *, min_documents, max_percent, order):
-    frequency = _frequency(documents)
-    kept = _between(frequency, min_documents, max_percent * len(documents) / 100)
-    return _numbered(sorted(kept, key=lambda term: _ORDERS[order](term, frequency[term])))
+_build_vocabulary = _choosing()
 
 
-def _with_limits(low, high, frequency=_frequency, order=sorted, start=0):
-    return lambda documents: _numbered(order(_between(frequency(documents), low, high(len(documents)))), start)
-
-
-def _half(n):
-    return n / 2
+def _with_gaps(documents, **settings):
+    of_all = _build_vocabulary(documents, **settings | {"min_documents": 1, "max_percent": 100})
+    return {term: of_all[term] for term in _build_vocabulary(documents, **settings)}
 
 
 def _documents_and_vocabulary(rng):
@@ -227,8 +254,8 @@ def _count_matrix(documents, vocabulary, *, count_power):
     return sparse.csr_array(_table(documents, sorted(vocabulary, key=vocabulary.get)) ** count_power)
 
 
-def _guessed_shape(documents, vocabulary):
-    cells = _count_matrix(documents, vocabulary, count_power=1).tocoo()
+def _with_guessed_shape(matrix):
+    cells = matrix.tocoo()
     return sparse.csr_array((cells.data, (cells.row, cells.col)))
 
 
@@ -242,7 +269,7 @@ def _label(rng, *, joint):
     return (str(rng.choice([*early, *[whole] * 6])),)
 
 
-def _label_path(label, *, joint=" ", group_digits=1, subgroup_digits=2):
+def _label_path(label, *, joint, group_digits, subgroup_digits):
     stem, group, subgroup = re.fullmatch(r"(\w+)(?: (\d+))?(?:/(\d+))?", label).groups()
     path = tuple(stem[:end] for end in (1, 3, 4) if end <= len(stem))
     if group:
@@ -260,27 +287,33 @@ def _labels_and_level(rng):
     return labels, int(rng.integers(1, 6))
 
 
-def _reached(own, level, path_of=_label_path):
-    return [name for label in own for name in path_of(label)[level - 1 : level]]
+def _at_level(path, level):
+    return path[level - 1 : level]
 
 
-def _members(rows, order=sorted):
-    classes = order(_frequency(rows))
-    return classes, sparse.csr_array(_table(rows, classes))
+def _once_each(names, later_label):
+    """A document's row, from the classes of each of its labels."""
+    return {name: 1 if name in names[0] else later_label for reached in names for name in reached}
 
 
-def _membership(labels, level, *, later_label, joint, group_digits, subgroup_digits):
-    path_of = partial(_label_path, joint=joint, group_digits=group_digits, subgroup_digits=subgroup_digits)
-    rows = [
-        dict.fromkeys(_reached(own, level, path_of), later_label)
-        | dict.fromkeys(_reached(own[:1], level, path_of), 1)
-        for own in labels
-    ]
-    return _members(rows)
+def _added_up(names, later_label):
+    row = Counter(names[0])
+    for reached in names[1:]:
+        row.update(dict.fromkeys(reached, later_label))
+    return row
 
 
-def _with_classes(classes_of, order=sorted):
-    return lambda labels, level: _members([dict.fromkeys(classes_of(own, level), 1) for own in labels], order)
+def _belonging(reach=_at_level, row_of=_once_each, order=sorted):
+    def membership(labels, level, *, later_label, joint, group_digits, subgroup_digits):
+        path_of = partial(_label_path, joint=joint, group_digits=group_digits, subgroup_digits=subgroup_digits)
+        rows = [row_of([reach(path_of(label), level) for label in own], later_label) for own in labels]
+        classes = order(_frequency(rows))
+        return classes, sparse.csr_array(_table(rows, classes))
+
+    return membership
+
+
+_membership = _belonging()
 
 
 # P1.8 and P1.9
@@ -295,6 +328,14 @@ def _class_counts(X, members, *, mention):
     return present.T @ members.toarray(), members.toarray().sum(axis=0)
 
 
+def _with_sizes(sizes_of):
+    def class_counts(X, members, **settings):
+        counts, _ = _class_counts(X, members, **settings)
+        return counts, sizes_of(counts, members)
+
+    return class_counts
+
+
 def _counts_and_column(rng):
     # A term's counts in a class all differ, and the sizes share no factor, so that no scores tie.
     sizes = rng.permutation([11, 17, 31])
@@ -306,16 +347,15 @@ def _others(counts, sizes, column):
     return np.delete(counts, column, axis=1).sum(axis=1) / np.delete(sizes, column).sum()
 
 
-def _marking(outside=_others, penalty=2, sign=-1):
-    def markers(counts, sizes, terms, column, n):
+def _marking(outside=_others, sign=-1):
+    def markers(counts, sizes, terms, column, n, *, penalty):
         scores = counts[:, column] / sizes[column] - penalty * outside(counts, sizes, column)
         return dict(sorted(zip(terms, scores), key=lambda pair: sign * pair[1])[:n])
 
     return markers
 
 
-def _markers(counts, sizes, terms, column, n, *, penalty):
-    return _marking(penalty=penalty)(counts, sizes, terms, column, n)
+_markers = _marking()
 
 
 EXERCISES = {
@@ -325,36 +365,40 @@ EXERCISES = {
         example=("A thin-film 5G antenna (12), pre- or post-CO2.",),
         forbidden=_LIBRARY,
         mistakes={
-            "You split words at their hyphens. `thin-film` is one token.": _matching(r"[a-z\d]+"),
-            "A hyphen belongs to a token only if it has a letter or digit on each side.": _matching(
-                r"[a-z\d-]+"
+            "You split words at their hyphens. `thin-film` gives one token.": _tokenizing(
+                _matching(r"[a-z\d]+")
             ),
-            "A token may have several hyphens. Use `*` after the group, not `?`.": _matching(
-                r"[a-z\d]+(?:-[a-z\d]+)?"
+            "A hyphen belongs to a token only if it has a letter or digit on each side.": _tokenizing(
+                _matching(r"[a-z\d-]+")
             ),
-            "You lose the digits, so `5g` and `co2` are spoilt.": _matching(r"[a-z]+(?:-[a-z]+)*"),
-            r"`\w` also matches an underscore. Write `[a-z0-9]`.": _matching(r"\w+(?:-\w+)*"),
-            "Plain brackets make `findall` return only what is inside them. Open yours with `(?:`.": _matching(
-                r"[a-z\d]+(-[a-z\d]+)*"
+            "A token may have several hyphens. Use `*` after the group, not `?`.": _tokenizing(
+                _matching(r"[a-z\d]+(?:-[a-z\d]+)?")
             ),
-            "`split` leaves the punctuation on the words. Use `re.findall`.": lambda text: _kept(
-                text.lower().split()
+            "Your pattern has no digits, so `co2` is cut down to `co`.": _tokenizing(
+                _matching(r"[a-z]+(?:-[a-z]+)*")
             ),
-            "Numbers such as `2020` have no letter, and must go.": lambda text: _kept(_runs(text), "^$"),
-            "`10-20` has no letter either, though `isdigit` is False for it.": lambda text: _kept(
-                _runs(text), r"^\d+$"
+            r"`\w` also matches an underscore. Write `[a-z0-9]`.": _tokenizing(_matching(r"\w+(?:-\w+)*")),
+            "Plain brackets make `findall` return only what is inside them. Open yours with `(?:`.": _tokenizing(
+                _matching(r"[a-z\d]+(-[a-z\d]+)*")
             ),
-            "Tokens of one character must go.": lambda text: _kept(_runs(text), shortest=1),
-            "A token of exactly two characters stays.": lambda text: _kept(_runs(text), shortest=3),
-            "Tokens of over 30 characters must go.": lambda text: _kept(_runs(text), longest=99),
-            "Your capital letters are lost. Put the text in lower case before you search it.": lambda text: (
-                _kept(re.findall(r"[a-z\d]+(?:-[a-z\d]+)*", text))
+            "`split` leaves the punctuation on the words. Use `re.findall`.": _tokenizing(
+                lambda text: text.lower().split()
+            ),
+            "Rule 4 is missing. Numbers such as `2020` must go.": _tokenizing(dropped="^$"),
+            "`isdigit` is True only if every character is a digit, so it misses `10-20`. Read rule 4 again.": _tokenizing(
+                dropped=r"^\d+$"
+            ),
+            "Tokens that are too short must go.": _but(_tokenize, shortest=0),
+            "A token of exactly the shortest length stays.": _tokenizing(too_short=operator.le),
+            "Tokens that are too long must go.": _but(_tokenize, longest=99),
+            "Your capital letters are lost. Put the text in lower case before you search it.": _tokenizing(
+                lambda text: re.findall(_RUNS, text)
             ),
         },
         hints=[
             "One run is `[a-z0-9]+`. A token is one run, and then none or more of: a hyphen and another run.",
             'That is `"[a-z0-9]+(?:-[a-z0-9]+)*"`. Find them all first, and then drop some in a loop.',
-            '`re.search("[a-z]", token)` is true if the token has a letter.',
+            '`re.search("[a-z]", token)` is true if the token has a letter, and `token[0].isdigit()` tests one character.',
         ],
     ),
     "P1.2": Function(
@@ -363,25 +407,15 @@ EXERCISES = {
         example=(["its", "glass", "memories", "switches", "indexes", "anodes", "pixel"],),
         forbidden=_LIBRARY,
         mistakes={
-            "A word of exactly three characters stays as it is too.": lambda words: _by_rules(words, short=2),
-            "Only words of up to three characters are too short. `bits` has four.": lambda words: _by_rules(
-                words, short=4
-            ),
-            "Words such as `glass` and `status` lost their `s`. Rule 1 comes first.": lambda words: _by_rules(
-                words, safe=()
-            ),
-            "`ies` goes, but a `y` must take its place.": lambda words: _by_rules(words, ies=""),
-            "`switches` loses two letters. Rule 3 must come before rule 4.": lambda words: _by_rules(
-                words, hissing=()
-            ),
-            "Only the four endings of rule 3 lose `es`. `gates` loses just its `s`.": lambda words: _by_rules(
-                words, hissing=("es",)
-            ),
-            "`glasses` went through two rules. Use `elif`, so that only the first one applies.": lambda words: [
-                new[:-1] if old.endswith("sses") else new for old, new in zip(words, _by_rules(words))
-            ],
-            "You left out the words that no rule changes. Return one word for each.": lambda words: _by_rules(
-                [word for word in words if word.endswith("s")]
+            "A word of exactly the length in rule 1 stays as it is too.": _with_short(-1),
+            "You leave words alone that are one character too long for rule 1.": _with_short(+1),
+            "Words such as `glass` lost their `s`. Rule 1 comes first.": _with_rules(safe=()),
+            "`ies` goes, but a `y` must take its place.": _with_rules(ies=""),
+            "The words of rule 3 lose two letters. It must come before rule 4.": _with_rules(hissing=()),
+            "Only the endings of rule 3 lose `es`. `gates` loses just its `s`.": _with_rules(hissing=("es",)),
+            "`glasses` went through two rules. Use `elif`, so that only the first one applies.": _through_two_rules,
+            "You left out the words that no rule changes. Return one word for each.": lambda words, **settings: (
+                _singulars([word for word in words if word.endswith("s")], **settings)
             ),
         },
         hints=[
@@ -395,20 +429,22 @@ EXERCISES = {
         example=("Anodes", "This anode coats batteries.", {"this"}),
         forbidden=_LIBRARY,
         mistakes={
-            "The title's terms count 1. Each occurrence there should count 2.": _with_terms(
-                lambda words, stop: _by_rules(_without(words, stop)), title_weight=1
+            "The title's terms count 1. Each occurrence there should count for more.": _but(
+                _count_terms, title_weight=1
             ),
-            "You took singulars first, so `always` became `alway` and slipped past the stop list.": _with_terms(
-                lambda words, stop: _without(_by_rules(words), stop)
+            "You took singulars first, so `towards` became `toward` and slipped past the stop list.": _with_terms(
+                lambda words, stop, singulars: _without(singulars(words), stop)
             ),
-            "The stop words are still there.": _with_terms(lambda words, stop: _by_rules(words)),
-            "Plurals are counted apart. Pass the words through `singulars`.": _with_terms(_without),
+            "The stop words are still there.": _with_terms(lambda words, stop, singulars: singulars(words)),
+            "Plurals are counted apart. Pass the words through `singulars`.": _with_terms(
+                lambda words, stop, singulars: _without(words, stop)
+            ),
             "A term that is repeated in one text counts each time.": _with_terms(
-                lambda words, stop: set(_by_rules(_without(words, stop)))
+                lambda words, stop, singulars: set(singulars(_without(words, stop)))
             ),
         },
         hints=[
-            "Both texts get the same treatment, so loop over `[(title, 2), (abstract, 1)]`.",
+            "Both texts get the same treatment, so loop over two pairs of a text and its weight.",
             "`[word for word in tokenize(text) if word not in stop_words]` is ready for `singulars`.",
         ],
     ),
@@ -421,20 +457,18 @@ EXERCISES = {
         ),
         forbidden=_LIBRARY,
         mistakes={
-            "You added up the counts. A document adds 1 to a term's frequency, however often it uses it.": (
-                _with_limits(2, _half, lambda documents: sum(map(Counter, documents), Counter()))
+            "You added up the counts. A document adds 1 to a term's frequency, however often it uses it.": _choosing(
+                lambda documents: sum(map(Counter, documents), Counter())
             ),
-            "A term in exactly two documents stays: use `>=`.": _with_limits(3, _half),
-            "A term in a single document must go.": _with_limits(1, _half),
-            "A term in exactly half of the documents stays: use `<=`.": _with_limits(2, lambda n: n / 2 - 0.1),
-            "Terms in more than half of the documents must go.": _with_limits(2, lambda n: n),
-            "Those are the right terms. Sort them before you number them.": _with_limits(2, _half, order=list),
-            "Columns are numbered from 0.": _with_limits(2, _half, start=1),
-            "Your numbers have gaps. Drop terms first, and number those that are left.": lambda documents: {
-                term: column
-                for term, column in _numbered(sorted(_frequency(documents))).items()
-                if term in _with_limits(2, _half)(documents)
-            },
+            "A term that is exactly at the lower limit stays: use `>=`.": _choosing(too_few=operator.le),
+            "Terms that are in too few documents must go.": _but(_build_vocabulary, min_documents=1),
+            "A term that is exactly at the upper limit stays: use `<=`.": _choosing(too_many=operator.ge),
+            "Terms that are in too many documents must go.": _but(_build_vocabulary, max_percent=100),
+            "Those are the right terms. Sort them before you number them.": _choosing(sort=False),
+            "Columns are numbered from 0.": _then(
+                _build_vocabulary, lambda vocabulary: _numbered(vocabulary, 1)
+            ),
+            "Your numbers have gaps. Drop terms first, and number those that are left.": _with_gaps,
         },
         hints=[
             "Looping over a dict gives each of its keys once. Add 1 to a `Counter` for each.",
@@ -447,12 +481,10 @@ EXERCISES = {
         example=([{"ion": 3, "rare": 1}, {"anode": 2, "ion": 1}, {}], {"anode": 0, "ion": 1}),
         forbidden=_LIBRARY,
         mistakes={
-            "An empty last row or column is missing. Pass `shape=`.": _guessed_shape,
-            "Your cells hold 1. They should hold the counts.": lambda documents, vocabulary: _count_matrix(
-                documents, vocabulary, count_power=1
-            ).sign(),
-            "A term's column is `vocabulary[term]`, not its place among the dict's keys.": (
-                lambda documents, vocabulary: _table(documents, list(vocabulary))
+            "An empty last row or column is missing. Pass `shape=`.": _then(_count_matrix, _with_guessed_shape),
+            "Your cells hold 1, whatever the count is.": _then(_count_matrix, lambda matrix: matrix.sign()),
+            "A term's column is `vocabulary[term]`, not its place among the dict's keys.": lambda documents, vocabulary, **settings: (
+                _count_matrix(documents, _numbered(vocabulary), **settings)
             ),
         },
         hints=[
@@ -468,17 +500,20 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=1,
         mistakes={
-            "A label that stops early has a shorter path. Do not repeat its last class.": lambda label: (
-                _label_path(label) + (label,) * 5
-            )[:5],
-            "The group's number is not always two digits long. Cut at the slash.": lambda label: tuple(
-                label[:7] if level == 4 else name for level, name in enumerate(_label_path(label), 1)
+            "A label that stops early has a shorter path. Do not repeat its last class.": _then(
+                _label_path, lambda path: (path + path[-1:] * 5)[:5]
+            ),
+            "The group's number is not always two digits long. Cut at the slash.": lambda label, **settings: (
+                tuple(
+                    label[:7] if level == 4 else name
+                    for level, name in enumerate(_label_path(label, **settings), 1)
+                )
             ),
             "Each name includes its ancestors: `H01`, not `01`.": lambda label: tuple(
                 re.findall(r"[A-Z]|\d+", label)
             ),
-            "A label such as `H01L 27` has no slash, but it does reach the group.": lambda label: _label_path(
-                label if "/" in label else label[:4]
+            "A label such as `H01L 27` has no slash, but it does reach the group.": lambda label, **settings: (
+                _label_path(label if "/" in label else label[:4], **settings)
             ),
         },
         hints=[
@@ -493,24 +528,24 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=3,
         mistakes={
-            "A document is in one class twice, because SciPy adds up repeated cells. Use a set.": (
-                lambda labels, level: _members([Counter(_reached(own, level)) for own in labels])
+            "A document is in one class twice, because SciPy adds up repeated cells. Give each cell once.": _belonging(
+                row_of=_added_up
             ),
-            "You used only each document's first label.": _with_classes(
-                lambda own, level: _reached(own[:1], level)
+            "You used only each document's first label.": _belonging(
+                row_of=lambda names, later_label: _once_each(names[:1], later_label)
             ),
-            "A label that stops above this level gives no class here. Pass over it.": _with_classes(
-                lambda own, level: [_label_path(label)[:level][-1] for label in own]
+            "A label that stops above this level gives no class here. Pass over it.": _belonging(
+                lambda path, level: path[:level][-1:]
             ),
-            "You are one level too deep. Level 1 is position 0 of the path.": _with_classes(
-                lambda own, level: _reached(own, level + 1)
+            "You are one level too deep. Level 1 is position 0 of the path.": _belonging(
+                lambda path, level: _at_level(path, level + 1)
             ),
-            "A label whose path has exactly `level` names does reach this level.": _with_classes(
-                lambda own, level: _reached([label for label in own if len(_label_path(label)) > level], level)
+            "A label whose path has exactly `level` names does reach this level.": _belonging(
+                lambda path, level: _at_level(path[:-1], level)
             ),
-            "Sort the classes before you give them their columns.": _with_classes(_reached, order=list),
-            "A document with no class here still has a row. Pass `shape=`.": lambda labels, level: (
-                _with_classes(_reached)(labels[:-1] if not _reached(labels[-1], level) else labels, level)
+            "Sort the classes before you give them their columns.": _belonging(order=list),
+            "A document with no class here still has a row. Pass `shape=`.": _then(
+                _membership, lambda found: (found[0], _with_guessed_shape(found[1]))
             ),
         },
         hints=[
@@ -525,20 +560,22 @@ EXERCISES = {
         example=(sparse.csr_array([[3, 0], [1, 2], [0, 1]]), sparse.csr_array([[1, 0], [0, 1], [1, 1]])),
         forbidden=_LIBRARY,
         mistakes={
-            "You counted occurrences. Turn `X` into ones first, so that a document counts once.": (
-                lambda X, members: (X.T @ members, members.sum(axis=0))
+            "You counted occurrences. Turn `X` into ones first, so that a document counts once.": lambda X, members: (
+                X.T @ members,
+                members.sum(axis=0),
             ),
-            "Your counts are classes by terms. Put the terms first: `present.T @ members`.": (
-                lambda X, members: (members.T @ X.sign(), members.sum(axis=0))
+            "Your counts are classes by terms. Put the terms first: `present.T @ members`.": _then(
+                _class_counts, lambda found: (found[0].T, found[1])
             ),
-            "Your sizes have a number for each document. Add down the columns, with `axis=0`.": (
-                lambda X, members: (X.sign().T @ members, members.sum(axis=1))
+            "Your sizes have a number for each document. Add down the columns, with `axis=0`.": _with_sizes(
+                lambda counts, members: members.sum(axis=1)
             ),
-            "A product of two True-or-False matrices is True or False. Use `.astype(float)` first.": (
-                lambda X, members: ((X.T @ members).sign(), members.sum(axis=0))
+            "A product of two True-or-False matrices is True or False. Use `.astype(float)` first.": lambda X, members: (
+                (X.T @ members).sign(),
+                members.sum(axis=0),
             ),
-            "A class's size is its number of documents. Add up `members`, not the counts.": (
-                lambda X, members: (X.sign().T @ members, (X.sign().T @ members).sum(axis=0))
+            "A class's size is its number of documents. Add up `members`, not the counts.": _with_sizes(
+                lambda counts, members: counts.sum(axis=0)
             ),
         },
         hints=[
@@ -561,7 +598,7 @@ EXERCISES = {
             "Add up the other classes' counts and sizes, and divide once. You averaged their shares.": _marking(
                 lambda counts, sizes, column: np.delete(counts / sizes, column, axis=1).mean(axis=1)
             ),
-            "The outside share counts twice.": _marking(penalty=1),
+            "The outside share still has to be multiplied by its factor.": _but(_markers, penalty=1),
             "Those are the worst terms. `np.argsort` starts from the lowest, so sort `-scores`.": _marking(
                 sign=1
             ),
@@ -571,10 +608,32 @@ EXERCISES = {
             "`np.argsort(-scores)[:n]` gives the rows of the n highest scores.",
         ],
     ),
-    "P1.10": Investigation(
+    "P1.10": Report(
+        rubric=[
+            RubricRow(
+                name="prediction",
+                points=3,
+                full="Names the subgroup that one word will find best, and the one that it will find worst, with reasons drawn from their titles and their siblings. It need not come true.",
+                half="Names both, with no reason, or with one that would fit any subgroup.",
+            ),
+            RubricRow(
+                name="experiment",
+                points=4,
+                full="Chooses each subgroup's marker on some of your patents, and shows its shares inside and outside the subgroup on the others.",
+                half="Judges the markers on the patents that chose them, or shows only the share inside.",
+            ),
+            RubricRow(
+                name="verdict",
+                points=5,
+                full="States a standard, and says which of your subgroups meet it, quoting your figures. Explains one failure, says what became of the prediction, and how far so few patents can be trusted.",
+                half="Fits your figures, but has no standard, explains no failure or ignores how few the patents are.",
+            ),
+        ],
+        model_answer="",
         hints=[
-            "Each row of `members` is a patent. Count the cells in it that are above zero.",
-            "`(members > 0).sum(axis=1) > 1` is True for a patent in several classes, and its mean is their share.",
-        ]
+            "Split the rows in two, for example with `patents[::2]` and `patents[1::2]`. Build the vocabulary from the first part alone.",
+            "With one vocabulary, both parts have the same columns. Each then gives its own `class_counts` at level 5.",
+            "`markers(..., n=1)` names a word, and `vocabulary[word]` is its row in the other part's counts.",
+        ],
     ),
 }

@@ -10,9 +10,10 @@
 # - build a sparse matrix, and count with a matrix product in place of a loop;
 # - place a document with several labels at every level of a tree.
 #
-# Allow about three hours. You need lessons [01](../01_ipc_hierarchies.ipynb) and
-# [02](../02_from_patents_to_terms.ipynb), and [07](../07_evaluation.ipynb) for the ending. These are the
-# parts that you will build:
+# Allow about three and a half hours, in two sittings. Steps 1 to 5 need lessons
+# [01](../01_ipc_hierarchies.ipynb) and [02](../02_from_patents_to_terms.ipynb), and the primer on
+# [patterns and sparse matrices](../primers/patterns_and_sparse_matrices.ipynb). The ending also needs
+# lesson [26](../26_a_classifier_from_counts.ipynb). These are the parts that you will build:
 #
 # | Steps | From | To |
 # |:--|:--|:--|
@@ -22,12 +23,24 @@
 # | 8 and 9 | those two matrices | class counts, and the terms that mark a class |
 
 # %% [markdown] tags=["practice"]
+# **This is the practice copy, and it is not marked.** If you are taking a course, your instructor will
+# give you the copy that is. Its steps have other numbers and rules, so do the marked work there.
+
+# %% [markdown]
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
-# the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell, its check and the cells below again.
-# `hint("P1.1")` gives one more hint each time, and
-# `solution("P1.1")` shows our code.
+# the check says so and **lends you ours**, so you can always go on and come back later. Whatever is
+# computed with borrowed code says so. After you mend a step, run its cell, its check and the cells
+# below again. The project ends in a short report, on patents of your own.
+
+# %% [markdown] tags=["practice"]
+# `hint("P1.1")` gives one more hint each time, and `solution("P1.1")` shows our code.
+
+# %% [markdown] tags=["graded"]
+# **This copy is marked, and you hand in this one notebook.** A borrowed step earns no marks, but it
+# costs the later steps nothing. `hint("P1.1")` gives one more hint each time. The hints and
+# `solution("P1.1")` are written for the practice copy, whose numbers and rules differ from these:
+# where they disagree, follow the task.
 
 # %% [markdown]
 # A step's first line says what goes in and what comes out. `text: str` means that the argument is a
@@ -44,9 +57,10 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from hfslab import IPC, load_patents
-from hfslab.exercises import check_or_borrow, hint, progress, solution
+from hfslab.exercises import check_or_borrow, draw_patents, flag_borrowed, hint, progress, solution
 from hfslab.views import LEVEL_COLOURS, bars, chips, figure, live, show, table
 
+flag_borrowed()
 patents = load_patents("exp1")
 table(patents[["title", "labels"]].head(3))
 
@@ -64,9 +78,11 @@ table(patents[["title", "labels"]].head(3))
 # 4. Drop a token {{digits}}.
 # 5. Keep the rest if they have from {{shortest}} to {{longest}} characters.
 #
-# A *regular expression* describes a pattern of characters. `[a-z]` matches one letter, and `+` means
-# "one or more", so `re.findall("[a-z]+", "ab, c")` gives `['ab', 'c']`. To repeat a longer piece, put it
-# in `(?:` and `)`. A `*` after it means "none or more", so `x(?:yz)*` matches `x`, `xyz` and `xyzyz`.
+# The [primer](../primers/patterns_and_sparse_matrices.ipynb) has the *regular expressions* that you
+# need. In short: `[a-z]` matches one letter, and `+` means "one or more", so
+# `re.findall("[a-z]+", "ab, c")` gives `['ab', 'c']`. To repeat a longer piece, put it in `(?:` and `)`.
+# A `*` after it means "none or more", so `x(?:yz)*` matches `x`, `xyz` and `xyzyz`. Start with rules 1
+# and 2, and add the others one at a time.
 #
 # {{example}}
 
@@ -203,7 +219,8 @@ def build_vocabulary(documents: list[dict[str, float]]) -> dict[str, int]:
     for document in documents:
         for term in document:
             frequency[term] += 1
-    kept = [term for term, n in frequency.items() if n >= 2 and 100 * n <= 50 * len(documents)]
+    most = 50 * len(documents) / 100
+    kept = [term for term, n in frequency.items() if 2 <= n <= most]
     return {term: column for column, term in enumerate(sorted(kept))}
     ### END SOLUTION
 
@@ -248,7 +265,8 @@ def count_matrix(
                 values.append(count)
                 rows.append(row)
                 columns.append(vocabulary[term])
-    return sparse.csr_array((values, (rows, columns)), shape=(len(documents), len(vocabulary)))
+    shape = len(documents), len(vocabulary)
+    return sparse.csr_array((values, (rows, columns)), shape=shape)
     ### END SOLUTION
 
 
@@ -265,6 +283,8 @@ X = count_matrix(documents, vocabulary)
 print(f"{X.shape[0]:,} patents × {X.shape[1]:,} terms, with {X.nnz / np.prod(X.shape):.2%} of the cells filled")
 
 # %% [markdown]
+# That is the end of the first sitting. When you come back, run all the cells above again.
+#
 # ## From labels to a matrix
 #
 # ### P1.6 The path of a label
@@ -315,7 +335,7 @@ label_path = check_or_borrow("P1.6", label_path)
 # - Two labels may pass through the same class. The patent then belongs to it **once**.
 # - A label that stops above this level gives no class here. The patent keeps its row, even if it is empty.
 #
-# Return the sorted list of the classes that occur at this level, and a sparse matrix of documents
+# `labels` has a list of labels for each document. Return the sorted list of the classes that occur at this level, and a sparse matrix of documents
 # by those classes, with a 1 where a document belongs to a class.
 
 # %% [markdown] tags=["graded"]
@@ -331,7 +351,7 @@ def membership(
     labels: list[list[str]],
     level: int,
 ) -> tuple[list[str], sparse.csr_array]:
-    """The classes at one level, and a matrix of documents by classes. Each document has a list of labels."""
+    """The classes at one level, and a matrix of documents by classes."""
     ### BEGIN SOLUTION
     pairs = set()  # a set holds each (document, class) pair once
     for row, own in enumerate(labels):
@@ -342,7 +362,8 @@ def membership(
     classes = sorted({name for row, name in pairs})
     rows = [row for row, name in pairs]
     columns = [classes.index(name) for row, name in pairs]
-    return classes, sparse.csr_array(([1] * len(pairs), (rows, columns)), shape=(len(labels), len(classes)))
+    ones, shape = [1] * len(pairs), (len(labels), len(classes))
+    return classes, sparse.csr_array((ones, (rows, columns)), shape=shape)
     ### END SOLUTION
 
 
@@ -389,7 +410,7 @@ def class_counts(
     X: sparse.csr_array,
     members: sparse.csr_array,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The documents of each class that contain each term (terms by classes), and each class's size."""
+    """The class counts, as terms by classes, and each class's size."""
     ### BEGIN SOLUTION
     present = (X > 0).astype(float)
     return (present.T @ members).toarray(), members.sum(axis=0)
@@ -425,7 +446,8 @@ def markers(
     """The n terms that best mark one class, each with its score."""
     ### BEGIN SOLUTION
     inside = counts[:, column] / sizes[column]
-    outside = (counts.sum(axis=1) - counts[:, column]) / (sizes.sum() - sizes[column])
+    elsewhere = counts.sum(axis=1) - counts[:, column]
+    outside = elsewhere / (sizes.sum() - sizes[column])
     scores = inside - 2 * outside
     return {terms[row]: scores[row] for row in np.argsort(-scores)[:n]}
     ### END SOLUTION
@@ -436,18 +458,11 @@ markers = check_or_borrow("P1.9", markers)
 
 # %% [markdown]
 # ## Your code reads the patents
-
-# %% [markdown] tags=["practice"]
-# Every part is now in place. First see whose code is about to run.
-
-# %% tags=["practice"]
-progress("P1")
-
-# %% [markdown]
+#
 # This loop counts at all five levels, and keeps the eight best markers of
 # every class.
 
-# %%
+# %% tags=["demo"]
 marked, best_scores = {}, {}
 for level in range(1, 6):
     classes, members = membership(list(patents.labels), level)
@@ -457,87 +472,160 @@ for level in range(1, 6):
     best_scores[level] = [marked[name].max() for name in classes]
     print(f"level {level}: {len(classes)} classes. {classes[-1]} is marked by", *marked[classes[-1]].index[:4])
 
-# %% [markdown] tags=["practice"]
+# %% [markdown]
 # Your code never saw the titles that the IPC gives its classes. Pick a class, and compare its markers
 # with its title. Then pick its parent, and one of its siblings. How far down the tree can you still tell
 # siblings apart by their markers?
 
+# %% name="markers" tags=["demo"]
+symbols = {}  # from your name for a class to the library's
+for label in set(patents.labels.explode()):
+    for name, symbol in zip(label_path(label), IPC.parse(label).path):
+        symbols[name] = IPC.parse(symbol)
 
-# %% tags=["practice"]
+
 def marks(name="H01M"):
-    symbol = IPC.parse(name)
-    colour = LEVEL_COLOURS[len(symbol.path)]
-    return f"{name}: {symbol.title}", bars(marked[name], colour, top=1, form="{:.2f}")
+    colour = LEVEL_COLOURS[len(symbols[name].path)]
+    return f"{name}: {symbols[name].title}", bars(marked[name], colour, top=1, form="{:.2f}")
 
 
 live(marks, name=sorted(marked))
 
-# %% [markdown] tags=["practice"]
+# %% [markdown]
 # A perfect marker would score 1: it would be in every patent of its class, and in no other. Do you
 # expect the best markers at the top of the tree, or at the bottom?
 
-# %% tags=["practice", "hide-input"]
-medians = [np.median(best_scores[level]) for level in best_scores]
-assert max(best_scores[1]) < 0.2 < 0.4 < min(medians[2:])
+# %% name="best-markers" tags=["hide-input", "demo"]
+medians = {level: np.median(values) for level, values in best_scores.items()}
 ax = figure(
-    "No single word marks a whole section well, but many narrower classes have a strong marker",
+    f"The best marker of a typical section scores {medians[1]:.2f}, and that of a typical group {medians[4]:.2f}",
     x="level (a dot for each class)",
     y="score of the class's best marker",
 )
 for level, values in best_scores.items():
     ax.scatter(level + np.linspace(-0.2, 0.2, len(values) + 2)[1:-1], values, color=LEVEL_COLOURS[level], s=22)
 ax.set(ylim=(0, 1), xticks=list(best_scores))
-show(ax, alt="Dots by level. The two sections score under 0.2. From level 3 down, most classes score over 0.4.")
+show(
+    ax,
+    alt=f"Dots by level. From level 1 down, their medians are {np.round(list(medians.values()), 2).tolist()}.",
+)
+
+# %% tags=["practice", "guard"]
+assert max(best_scores[1]) < 0.2 < 0.4 < min(medians[3], medians[4], medians[5])
 
 # %% [markdown] tags=["practice"]
-# One test is left. Are your terms good enough to file a patent that the classifier has never seen? The
-# library's `TermVectorizer` has a tagger and a dictionary, and yours has a few rules. We race them with
-# the same [TF-IDF](../reference/glossary.ipynb#tf-idf) weights and the same
-# [SVM](../reference/glossary.ipynb#svm), on five held-out [folds](../reference/glossary.ipynb#fold) that
-# keep near-copies together. Each fold builds your vocabulary from its training patents alone. How
-# many points do you expect to lose?
+# No single word marks a whole section well, but many narrower classes have a strong marker.
 
-# %% tags=["practice"]
+# %% [markdown]
+# One test is left. Are your terms good enough to file a patent that the classifier has never seen? The
+# library's `TermVectorizer` has a tagger and a dictionary, and yours has a few rules. We race them as in
+# lesson [26](../26_a_classifier_from_counts.ipynb), with [TF-IDF](../reference/glossary.ipynb#tf-idf)
+# weights and a [logistic regression](../reference/glossary.ipynb#logistic-regression). A fifth of the
+# patents are [held out](../reference/glossary.ipynb#held-out) for the test, and your vocabulary is built
+# from the others alone. How many points do you expect to lose?
+
+# %% name="race" tags=["demo"]
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 from hfslab import TermVectorizer
 from hfslab.evaluation import make_folds
 
+train, test = make_folds(patents)[0]  # the rows to learn from, and the rows to test on
+own_counts = count_matrix(documents, build_vocabulary([documents[row] for row in train]))
 library_counts = TermVectorizer().fit_transform(patents.title + ". " + patents.abstract)
-right = {"your terms": 0, "TermVectorizer": 0}
-for train, test in make_folds(patents):
-    own_counts = count_matrix(documents, build_vocabulary([documents[row] for row in train]))
-    own_counts = sparse.coo_matrix(own_counts).tocsr()  # the SVM wants this older type's 32-bit indices
-    for name, matrix in zip(right, [own_counts, library_counts]):
-        model = make_pipeline(TfidfTransformer(sublinear_tf=True), LinearSVC(random_state=0))
-        model.fit(matrix[train], patents.label[train])
-        right[name] += (model.predict(matrix[test]) == patents.label[test]).sum()
 
-accuracy = pd.Series(right) / len(patents)
-assert abs(accuracy["your terms"] - accuracy["TermVectorizer"]) < 0.02
+accuracy = {}
+for name, matrix in [("your terms", own_counts), ("TermVectorizer", library_counts)]:
+    model = make_pipeline(TfidfTransformer(), LogisticRegression(C=10))
+    model.fit(matrix[train], patents.label[train])
+    accuracy[name] = model.score(matrix[test], patents.label[test])
 bars(accuracy, top=1, form="{:.1%}")
 
-# %% [markdown] tags=["practice"]
-# These are the shares filed in exactly the right one of 80 subgroups, and they are within two points of
-# each other. Careful linguistics makes terms nicer to read. It does little for this classifier.
+# %% tags=["practice", "guard"]
+assert len(test) == 480 and abs(accuracy["your terms"] - accuracy["TermVectorizer"]) < 0.04
 
 # %% [markdown]
-# ### P1.10 Investigate
-#
-# Many patents have several labels. Run `membership` at each level, and work out the share of patents
-# that belong to more than one class. Where in the tree do a patent's labels part company? What does that
-# mean for a classifier that may give only one answer?
+# These are the shares filed in exactly the right one of 80 subgroups. With 480 test patents, luck alone
+# can move either figure by about four points.
 
-# %% exercise="P1.10"
-### BEGIN SOLUTION
-for level in range(1, 6):
-    classes, members = membership(list(patents.labels), level)
-    print(f"level {level}: {np.mean((members > 0).sum(axis=1) > 1):.1%} are in several classes")
-# A patent's labels are mostly siblings, which part only at the last level. So a "wrong" subgroup may well
-# be one of the patent's own, and a score that gives credit for a near miss is the fairer one.
-### END SOLUTION
+# %% [markdown] tags=["practice"]
+# The gap is smaller than that. Careful linguistics makes terms nicer to read, but this test shows no
+# gain from it.
+
+# %% [markdown]
+# ## Your report
+#
+# ### P1.10 Can one word find a subgroup?
+#
+# Type your student id, or your name if you have none. It draws 12 of the 80 subgroups, with all their
+# patents, so your results will not be your neighbour's.
+
+# %% tags=["report"]
+my_id = ""  # your student id, between the quotes
+
+my_patents = draw_patents(my_id)
+for label in sorted(set(my_patents.label)):
+    print(label, "·", IPC.parse(label).title)
+
+# %% [markdown]
+# An analyst wants an alert for each of these subgroups: one word, which flags every new patent that
+# contains it. A good alert catches most of its subgroup's patents, and few of the others.
+# **For which of your subgroups would you trust the best marker as an alert?** How good is good enough is
+# for you to decide, and to defend.
+#
+# Your steps can find each subgroup's best marker. Remember that the alert will meet patents that had no
+# part in choosing it.
+#
+# A report is judged by its reasoning, and a prediction that fails costs nothing.
+#
+# {{P1.10}}
+#
+# **Predict** before you run anything, in two or three sentences between the quotes.
+
+# %% tags=["report"]
+my_prediction = """
+"""
+
+# %% [markdown]
+# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
+# take a few seconds, and read no patents but those that it is given.
+
+
+# %% exercise="P1.10" tags=["report"]
+def my_experiment(patents):
+    """Each subgroup's best marker, and how it does on other patents."""
+    ...  # your code here
+
+
+# %% tags=["report"]
+my_experiment(my_patents)
+
+# %% [markdown]
+# **Give your verdict**, in at most 200 words.
+
+# %% tags=["report"]
+my_verdict = """
+"""
+
+# %% [markdown]
+# ## Before you finish
+#
+# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
+# borrowed, and every part of the report that is not written.
+
+# %% tags=["progress"]
+progress("P1")
+
+# %% [markdown] tags=["practice"]
+# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
+# friend: their patents are not yours, and their verdict may rightly differ.
+
+# %% [markdown] tags=["graded"]
+# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
+# answers are found by their names. So you may add cells, but keep the names of the steps and of
+# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
 
 # %% [markdown]
 # ## Take-aways

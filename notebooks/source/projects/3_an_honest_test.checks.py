@@ -1,4 +1,4 @@
-"""Project 3: an honest test. The mistakes are those of the practice settings."""
+"""Project 3: an honest test. Each mistake takes the settings, so it is named under any variant."""
 
 from collections import Counter
 from itertools import permutations
@@ -12,7 +12,7 @@ from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from hfslab.exercises import Function, Investigation
+from hfslab.exercises import Function, Report, RubricRow
 
 _ORDERS = {", ".join(map(str, order)): order for order in permutations(range(5))}
 _LINES = {
@@ -41,19 +41,38 @@ VARIANTS = {
 _LIBRARY = ["sklearn.model_selection", "hfslab.evaluation", "hfslab.corpus"]
 
 
+def _but(reference, **changes):
+    """The reference, with some of its settings replaced."""
+    return lambda *case, **settings: reference(*case, **settings | changes)
+
+
+def _then(reference, spoil):
+    """The reference, with something done to its result."""
+    return lambda *case, **settings: spoil(reference(*case, **settings))
+
+
 # P3.1
 def _labels(rng):
     # More than 16 rows, because NumPy's default sort may keep the ties of a shorter array in order.
     return (rng.choice(list("abc"), rng.integers(17, 23)),)
 
 
-def _dealt(line, order=range(5)):
-    return np.array([order[list(line).index(row) % 5] for row in range(len(line))])
+def _in_line(ranks):
+    return np.argsort(ranks, kind="stable")
 
 
-def _deal_folds(y, *, lining_up, dealing):
-    line = [row for label in _LINES[lining_up](y) for row in np.flatnonzero(y == label)]
-    return _dealt(line, _ORDERS[dealing])
+def _dealing(places=lambda ranks: np.argsort(_in_line(ranks))):
+    """Folds dealt by each row's place in the line, which `places` finds from the rank of each row's label."""
+
+    def deal_folds(y, *, lining_up, dealing):
+        labels = _LINES[lining_up](y)
+        ranks = np.array([labels.index(label) for label in y])
+        return np.array(_ORDERS[dealing])[places(ranks) % 5]
+
+    return deal_folds
+
+
+_deal_folds = _dealing()
 
 
 # P3.2 to P3.4
@@ -62,7 +81,7 @@ def _words_and_labels(rng):
     return rng.integers(0, 2, (len(y), 4)), y
 
 
-def _shares(X, y, above=1, below=2):
+def _shares(X, y, above, below):
     return np.array([(X[y == c].sum(axis=0) + above) / (np.sum(y == c) + below) for c in set(y)])
 
 
@@ -91,10 +110,10 @@ def _everyone(test):
     return test | ~test
 
 
-def _testing(choose_on, train_on=np.invert, test_on=np.array, sign=-1, smoothing=1, penalty=0):
+def _testing(choose_on, train_on=np.invert, test_on=np.array, sign=-1):
     """A test that chooses, trains and scores on the rows that three functions make of a fold's mask."""
 
-    def results(X, y, folds, k):
+    def results(X, y, folds, k, *, smoothing, penalty):
         figures = []
         for fold in sorted(set(folds)):
             choose, train, test = (rows(folds == fold) for rows in (choose_on, train_on, test_on))
@@ -107,21 +126,22 @@ def _testing(choose_on, train_on=np.invert, test_on=np.array, sign=-1, smoothing
     return results
 
 
-def _leaky_test(X, y, folds, k, *, smoothing, penalty):
-    return _testing(_everyone, smoothing=smoothing, penalty=penalty)(X, y, folds, k)
-
-
-def _honest_test(X, y, folds, k, *, smoothing, penalty):
-    return _testing(np.invert, smoothing=smoothing, penalty=penalty)(X, y, folds, k)
-
-
-def _with_shrinking_table(X, y, folds, k):
+def _with_shrinking_table(X, y, folds, k, *, smoothing, penalty):
     figures = []
     for fold in sorted(set(folds)):
         train = folds != fold
-        X = X[:, np.argsort(-_word_scores(X[train], y[train], smoothing=1))[:k]]
-        figures.append(BernoulliNB().fit(X[train], y[train]).score(X[~train], y[~train]))
+        X = X[:, np.argsort(-_word_scores(X[train], y[train], smoothing=smoothing))[:k]]
+        right = BernoulliNB().fit(X[train], y[train]).score(X[~train], y[~train])
+        figures.append(right - penalty * (1 - right))
     return figures
+
+
+def _leaky_test(X, y, folds, k, *, smoothing, penalty):
+    return _testing(_everyone)(X, y, folds, k, smoothing=smoothing, penalty=penalty)
+
+
+def _honest_test(X, y, folds, k, *, smoothing, penalty):
+    return _testing(np.invert)(X, y, folds, k, smoothing=smoothing, penalty=penalty)
 
 
 def _slips_in_the_loop(choose_on):
@@ -136,9 +156,7 @@ def _slips_in_the_loop(choose_on):
         "You kept the lowest scores. `np.argsort` starts from the lowest, so sort `-scores`.": _testing(
             choose_on, sign=1
         ),
-        "That is the mean. Return a list, with one figure for each fold.": lambda *case: np.mean(
-            _testing(choose_on)(*case)
-        ),
+        "That is the mean. Return a list, with one figure for each fold.": _then(_testing(choose_on), np.mean),
     }
 
 
@@ -164,15 +182,14 @@ def _probabilities(make_model, texts, y, k):
     return make_model(k).fit(texts, y).predict_proba(texts)
 
 
-def _models(alpha=0.1, fixed_k=None, **changes):
+def _models(fixed_k=None, **changes):
     options = {"binary": True, "stop_words": "english", "min_df": 2} | changes
-    return lambda k: make_pipeline(
+    return lambda k, *, alpha: make_pipeline(
         CountVectorizer(**options), SelectKBest(chi2, k=fixed_k or k), MultinomialNB(alpha=alpha)
     )
 
 
-def _make_model(k, *, alpha):
-    return _models(alpha)(k)
+_make_model = _models()
 
 
 def _model_and_corpus(rng):
@@ -214,12 +231,15 @@ def _named(linked, head=min):
     return np.array([head(np.flatnonzero(numbers == number)) for number in numbers])
 
 
-def _links(likeness, titles, threshold=0.6, words=None):
-    return (likeness > threshold) | _same([title.lower().split()[:words] for title in titles])
+def _linking(above=np.greater, fold_case=str.lower, join=np.logical_or, name=_named):
+    def find_families(likeness, titles, *, threshold, same_title, head):
+        keys = [fold_case(title).split()[: _TITLES[same_title]] for title in titles]
+        return name(join(above(likeness, threshold), _same(keys)), _HEADS[head])
+
+    return find_families
 
 
-def _find_families(likeness, titles, *, threshold, same_title, head):
-    return _named(_links(likeness, titles, threshold, _TITLES[same_title]), _HEADS[head])
+_find_families = _linking()
 
 
 # P3.8
@@ -231,10 +251,10 @@ def _families_and_labels(rng):
 def _packing(
     cost=lambda same_label, rows: (same_label, rows),
     turn=lambda name, size: (-size, name),
-    order=range(5),
     own_labels=True,
 ):
-    def family_folds(families, y):
+    def family_folds(families, y, *, preference):
+        order = _ORDERS[preference]
         sizes, held, fold_of = Counter(families), [[] for _ in range(5)], {}
         for name in sorted(sizes, key=lambda name: turn(name, sizes[name])):
             own = list(y[families == name])
@@ -245,8 +265,7 @@ def _packing(
     return family_folds
 
 
-def _family_folds(families, y, *, preference):
-    return _packing(order=_ORDERS[preference])(families, y)
+_family_folds = _packing()
 
 
 # P3.9
@@ -261,7 +280,7 @@ def _paired_interval(ours, theirs, *, z):
 
 
 def _with_margin(margin):
-    return lambda ours, theirs: (np.mean(ours - theirs), 1.96 * margin(ours, theirs, len(ours)))
+    return lambda ours, theirs, *, z: (np.mean(ours - theirs), z * margin(ours, theirs, len(ours)))
 
 
 EXERCISES = {
@@ -271,17 +290,19 @@ EXERCISES = {
         example=(np.array(list("babaab")),),
         forbidden=_LIBRARY,
         mistakes={
-            "You dealt the rows as they stand. Line them up by label first.": lambda y: np.arange(len(y)) % 5,
-            "You start again from fold 0 at each label. Carry on from where you were.": lambda y: np.array(
-                [np.sum(y[:row] == y[row]) % 5 for row in range(len(y))]
+            "You dealt the rows as they stand. Line them up by label first.": _dealing(
+                lambda ranks: np.arange(len(ranks))
             ),
-            "`np.argsort` says which row is at each place in the line. Write `folds[row] = place % 5`.": (
-                lambda y: np.argsort(y, kind="stable") % 5
+            "You start again from the first fold at each label. Carry on from where you were.": _dealing(
+                lambda ranks: np.array([np.sum(ranks[:row] == ranks[row]) for row in range(len(ranks))])
             ),
-            'Rows with the same label must keep their order. Give `np.argsort` `kind="stable"`.': lambda y: (
-                _dealt(np.argsort(y))
+            "`np.argsort` says which row is at each place in the line. Write to `folds[row]`, and go by the place.": _dealing(
+                _in_line
             ),
-            "Folds are numbered from 0 to 4.": lambda y: _dealt(np.argsort(y, kind="stable")) + 1,
+            'Rows with the same label must keep their order. Give `np.argsort` `kind="stable"`.': _dealing(
+                lambda ranks: np.argsort(np.argsort(ranks))
+            ),
+            "Folds are numbered from 0 to 4.": _then(_deal_folds, lambda folds: folds + 1),
         },
         hints=[
             '`np.argsort(y, kind="stable")` is the line: it lists the rows in the order in which you deal them.',
@@ -293,16 +314,18 @@ EXERCISES = {
         case=_words_and_labels,
         example=(np.array([[1, 1], [1, 0], [0, 1], [0, 0]]), np.array(list("aabb"))),
         mistakes={
-            "The smoothing is added twice below the line: 2s.": lambda X, y: _spread(_shares(X, y, below=1)),
-            "The smoothing is missing, so a share can be zero.": lambda X, y: _spread(_shares(X, y, 0, 0)),
-            "Divide the largest share by the smallest. You subtracted.": lambda X, y: np.ptp(
-                _shares(X, y), axis=0
+            "The smoothing is added twice below the line: 2s.": lambda X, y, *, smoothing: _spread(
+                _shares(X, y, smoothing, smoothing)
             ),
-            "Divide by the rows of that class, not by all the rows.": lambda X, y: _spread(
-                np.array([X[y == c].sum(axis=0) + 1 for c in set(y)])
+            "The smoothing is missing, so a share can be zero.": _but(_word_scores, smoothing=0),
+            "Divide the largest share by the smallest. You subtracted.": lambda X, y, *, smoothing: np.ptp(
+                _shares(X, y, smoothing, 2 * smoothing), axis=0
             ),
-            "You compare two classes only, and there may be three. Loop over `np.unique(y)`.": lambda X, y: (
-                _spread(_shares(X[y != "c"], y[y != "c"]))
+            "Divide by the rows of that class, not by all the rows.": lambda X, y, *, smoothing: _spread(
+                np.array([X[y == c].sum(axis=0) + smoothing for c in set(y)])
+            ),
+            "You compare two classes only, and there may be three. Loop over `np.unique(y)`.": lambda X, y, **settings: (
+                _word_scores(X[y != "c"], y[y != "c"], **settings)
             ),
         },
         hints=[
@@ -359,7 +382,7 @@ EXERCISES = {
             "A word must count once in a text, however often it occurs: `binary=True`.": _models(binary=False),
             'The stop words are still there: `stop_words="english"`.': _models(stop_words=None),
             "Words of a single text are still there: `min_df=2`.": _models(min_df=1),
-            "`MultinomialNB` still has its default smoothing. Set `alpha`.": _models(alpha=1),
+            "`MultinomialNB` still has its default smoothing. Set `alpha`.": _but(_make_model, alpha=1),
             "Your model does not keep k words. Pass `k=k` to `SelectKBest`.": _models(fixed_k="all"),
         },
         hints=[
@@ -375,13 +398,13 @@ EXERCISES = {
         forbidden=_LIBRARY,
         mistakes={
             "Your marks come fold by fold. Put each in its own row's place: `marks[test] = ...`.": (
-                lambda *case: _held_out_marks(*case, wrong_mark=0)[np.argsort(case[3], kind="stable")]
+                lambda *case, **settings: _held_out_marks(*case, **settings)[np.argsort(case[3], kind="stable")]
             ),
-            "Your model is fitted on the test rows too.": lambda *case: _predicted(*case, _everyone) == case[2],
+            "Your model is fitted on the test rows too.": lambda *case, wrong_mark: np.where(
+                _predicted(*case, _everyone) == case[2], 1.0, wrong_mark
+            ),
             "Those are the predictions. Compare them with `y`, and return the marks.": _predicted,
-            "That is the mean. Return the mark of every row.": lambda *case: np.mean(
-                _predicted(*case) == case[2]
-            ),
+            "That is the mean. Return the mark of every row.": _then(_held_out_marks, np.mean),
         },
         hints=[
             "Start from `marks = np.zeros(len(y))`, and loop over the folds as before.",
@@ -398,21 +421,19 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=3,
         mistakes={
-            "Those are SciPy's numbers. Now rename each family by its first row.": lambda *case: (
-                connected_components(_links(*case))[1]
+            "Those are SciPy's numbers. Now rename each family by one of its rows, as the task says.": _linking(
+                name=lambda linked, head: connected_components(linked)[1]
             ),
-            "You followed only direct links. A relative's relative is in the family too.": lambda *case: _links(
-                *case
-            ).argmax(axis=1),
-            "Titles that differ only in letter case are the same. Use `.lower()`.": lambda likeness, titles: (
-                _named((likeness > 0.6) | _same(titles))
+            "You followed only direct links. A relative's relative is in the family too.": _linking(
+                name=lambda linked, head: np.array([head(np.flatnonzero(row)) for row in linked])
             ),
-            "A likeness of exactly 0.6 is not above 0.6.": lambda *case: _named(_links(*case, 0.599)),
-            "Either kind of link is enough. Join the two tables with `|`, not `&`.": lambda likeness, titles: (
-                np.arange(len(titles))
+            "Titles that differ only in letter case are the same. Use `.lower()`.": _linking(fold_case=str),
+            "A likeness that is exactly at the limit is not above it.": _linking(above=np.greater_equal),
+            "Either kind of link is enough. Join the two tables with `|`, not `&`.": _linking(
+                join=np.logical_and
             ),
-            "You named each family by its last row. Keep the first that you meet.": lambda *case: _named(
-                _links(*case), max
+            "You named each family by the row at its other end.": _linking(
+                name=lambda linked, head: _named(linked, max if head is min else min)
             ),
         },
         hints=[
@@ -466,18 +487,42 @@ EXERCISES = {
             "That margin is not paired. Subtract first, and take the spread of the differences.": _with_margin(
                 lambda a, b, n: np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / n)
             ),
-            "The lead has the wrong sign. It is `ours - theirs`.": lambda a, b: _paired_interval(b, a, z=1.96),
-            "The margin still has to be multiplied by z.": lambda a, b: _paired_interval(a, b, z=1),
+            "The lead has the wrong sign. It is `ours - theirs`.": lambda a, b, *, z: _paired_interval(
+                b, a, z=z
+            ),
+            "The margin still has to be multiplied by z.": _but(_paired_interval, z=1),
         },
         hints=[
             "Make the array of differences first. All the rest is about that one array.",
             "`return lead, margin` returns both, as a tuple.",
         ],
     ),
-    "P3.10": Investigation(
+    "P3.10": Report(
+        rubric=[
+            RubricRow(
+                name="prediction",
+                points=3,
+                full="Gives the gap that you expect, and whether your test will be able to tell it from luck, with reasons drawn from your subgroups and their size. It need not come true.",
+                half="Says which model will win, with no size, or with no reason.",
+            ),
+            RubricRow(
+                name="experiment",
+                points=4,
+                full="Marks both models on the same family folds of your patents, gives the paired lead with its margin, and runs a control beside its chance level.",
+                half="Has a lead and a margin, but splits families, uses different folds or has no control.",
+            ),
+            RubricRow(
+                name="verdict",
+                points=5,
+                full="Has a sentence fit to publish: data, folds, measure, lead and interval. Sets the whole interval against the three points, says what became of the prediction, and names a doubt that the margin leaves out.",
+                half="Fits your figures, but looks only at whether the interval holds zero, or names no doubt.",
+            ),
+        ],
+        model_answer="",
         hints=[
-            "`honest` already holds the marks for 3,000 words. Get those for 1,000 on the same `folds`.",
-            "`np.random.default_rng(0).permutation(labels)` shuffles the labels. There are 80 classes of equal size.",
-        ]
+            "Make the folds once, with `family_folds`, and give the same ones to `held_out_marks` for both models.",
+            "For the control, shuffle the labels with `np.random.default_rng(0).permutation`. What should guessing among your subgroups score?",
+            "An interval can lie wholly below three points, wholly above, or across. Each calls for another sentence.",
+        ],
     ),
 }

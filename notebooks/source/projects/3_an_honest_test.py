@@ -9,7 +9,7 @@
 # - keep near-copies from crossing between training and test;
 # - put an interval round the difference between two models.
 #
-# Allow about three hours. You need lessons [07](../07_evaluation.ipynb) and
+# Allow about three and a half hours. You need lessons [07](../07_evaluation.ipynb) and
 # [09](../09_does_it_generalise.ipynb), and the primer on
 # [cross-validation](../primers/cross_validation.ipynb). These are the parts that you will build:
 #
@@ -21,12 +21,24 @@
 # | 9 | The winner was only lucky. | A paired interval. |
 
 # %% [markdown] tags=["practice"]
+# **This is the practice copy, and it is not marked.** If you are taking a course, your instructor will
+# give you the copy that is. Its steps have other numbers and rules, so do the marked work there.
+
+# %% [markdown]
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
-# the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell, its check and the cells below again.
-# `hint("P3.1")` gives one more hint each time, and
-# `solution("P3.1")` shows our code.
+# the check says so and **lends you ours**, so you can always go on and come back later. Whatever is
+# computed with borrowed code says so. After you mend a step, run its cell, its check and the cells
+# below again. The project ends in a short report, on patents of your own.
+
+# %% [markdown] tags=["practice"]
+# `hint("P3.1")` gives one more hint each time, and `solution("P3.1")` shows our code.
+
+# %% [markdown] tags=["graded"]
+# **This copy is marked, and you hand in this one notebook.** A borrowed step earns no marks, but it
+# costs the later steps nothing. `hint("P3.1")` gives one more hint each time. The hints and
+# `solution("P3.1")` are written for the practice copy, whose numbers and rules differ from these:
+# where they disagree, follow the task.
 
 # %%
 import numpy as np
@@ -39,9 +51,11 @@ from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from hfslab import load_patents
-from hfslab.exercises import check_or_borrow, hint, progress, solution
+from hfslab import IPC, load_patents
+from hfslab.exercises import check_or_borrow, draw_patents, flag_borrowed, hint, progress, solution
 from hfslab.views import COLOURS, bars, chips, figure, live, show, table, tiles
+
+flag_borrowed()
 
 # %% [markdown]
 # ## A small study
@@ -123,7 +137,7 @@ deal_folds = check_or_borrow("P3.1", deal_folds)
 
 # %% exercise="P3.2"
 def word_scores(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """For each column of the 0-or-1 table `X`, its largest share in a class over its smallest."""
+    """Each 0-or-1 column's largest share in a class over its smallest."""
     ### BEGIN SOLUTION
     shares = []
     for label in np.unique(y):
@@ -177,13 +191,14 @@ def leaky_test(
     folds: np.ndarray,
     k: int,
 ) -> list[float]:
-    """Each fold's result, with the k words chosen once, before the split."""
+    """Each fold's result, with k words chosen once, before the split."""
     ### BEGIN SOLUTION
     kept = X[:, np.argsort(-word_scores(X, y), kind="stable")[:k]]
     results = []
     for fold in np.unique(folds):
         test = folds == fold
-        model = BernoulliNB().fit(kept[~test], y[~test])  # ~ turns a mask round
+        # ~ turns a mask round.
+        model = BernoulliNB().fit(kept[~test], y[~test])
         results.append(np.mean(model.predict(kept[test]) == y[test]))
     return results
     ### END SOLUTION
@@ -196,9 +211,13 @@ leaky_test = check_or_borrow("P3.3", leaky_test)
 # The classifier never saw a test row's label. So what will it score on the nonsense, with 100 words?
 # Write your guess down, then run the cell.
 
+# %% [markdown] tags=["graded"]
+# Your test punishes errors, so guessing earns less than 50% from it. The second figure shows how much.
+
 # %%
 leaked = np.mean(leaky_test(X, nonsense, deal_folds(nonsense), 100))
-tiles({"leaky test, on shuffled labels": leaked})
+guessing = np.mean(leaky_test(0 * X, nonsense, deal_folds(nonsense), 100))  # no word is left to read
+tiles({"leaky test, on shuffled labels": leaked, "guessing": guessing})
 
 # %% [markdown]
 # Among thousands of words, some line up with the shuffled labels by pure chance. Your score found those
@@ -228,12 +247,13 @@ def honest_test(
     folds: np.ndarray,
     k: int,
 ) -> list[float]:
-    """Each fold's result, with the k words chosen from its training rows."""
+    """Each fold's result, with k words chosen from its training rows."""
     ### BEGIN SOLUTION
     results = []
     for fold in np.unique(folds):
         test = folds == fold
-        kept = X[:, np.argsort(-word_scores(X[~test], y[~test]), kind="stable")[:k]]
+        scores = word_scores(X[~test], y[~test])
+        kept = X[:, np.argsort(-scores, kind="stable")[:k]]
         model = BernoulliNB().fit(kept[~test], y[~test])
         results.append(np.mean(model.predict(kept[test]) == y[test]))
     return results
@@ -243,11 +263,11 @@ def honest_test(
 # %%
 honest_test = check_or_borrow("P3.4", honest_test)
 
-# %% [markdown] tags=["practice"]
+# %% [markdown]
 # You moved one line. Here are both of your tests, on both sets of labels, for several values of k. Does
 # the leak flatter the real labels too?
 
-# %% tags=["practice"]
+# %% tags=["demo"]
 sizes = [3, 10, 30, 100, 300]
 curves = {}
 for name, y in [("real", sections), ("shuffled", nonsense)]:
@@ -255,37 +275,42 @@ for name, y in [("real", sections), ("shuffled", nonsense)]:
     curves[name, "honest"] = [np.mean(honest_test(X, y, deal_folds(y), k)) for k in sizes]
 curves = 100 * pd.DataFrame(curves, index=sizes)
 
+# %% tags=["practice", "guard"]
 assert curves["shuffled", "leaky"][100] > 75 and abs(curves["shuffled", "honest"] - 50).max() < 10
 assert (curves["real", "leaky"] > curves["real", "honest"]).all()
 
-# %% tags=["practice", "hide-input"]
+# %% name="leak-curves" tags=["hide-input", "demo"]
 ax = figure(
-    f"The leaky test gives up to {curves['shuffled', 'leaky'].max():.0f}% to labels that mean nothing",
+    f"The leaky test gives up to {curves['shuffled', 'leaky'].max():.0f}% to labels that mean nothing, "
+    f"where guessing earns {guessing:.0%}",
     x="words kept, k (log scale)",
-    y="accuracy (%), 200 patents, five folds",
+    y="the test's figure (%), 200 patents, five folds",
 )
 for (name, test), curve in curves.items():
     colour = COLOURS["red" if test == "leaky" else "blue"]
     ax.semilogx(curve, "o-" if name == "real" else "s--", color=colour, label=f"{test} test, {name} labels")
-ax.axhline(50, color=COLOURS["grey"], linestyle=":", label="guessing")
+ax.axhline(100 * guessing, color=COLOURS["grey"], linestyle=":", label="guessing")
 ax.set_xticks(sizes, sizes)
 ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
 show(
-    ax,
-    alt="On shuffled labels the leaky curve climbs far above 50% while the honest one stays near it. On real labels the leaky curve is also the higher.",
+    ax, alt="On shuffled labels the leaky curve climbs far above guessing, while the honest one stays near it."
 )
 
 # %% [markdown] tags=["practice"]
-# It does, and with real labels nothing would have warned you. Could our one shuffle have been a fluke?
-# Each number on the slider is another shuffle. Watch how far the honest figure strays from 50% by luck alone.
+# It does, and with real labels nothing would have warned you.
+
+# %% [markdown]
+# Could our one shuffle have been a fluke? Each number on the slider is another shuffle. Watch how far the
+# honest figure strays from guessing by luck alone.
 
 
-# %% tags=["practice"]
+# %% name="shuffles" tags=["demo"]
 def both_tests(shuffle=0, k=100):
     y = np.random.default_rng(shuffle).permutation(sections)
     folds = deal_folds(y)
     results = {"leaky": np.mean(leaky_test(X, y, folds, k)), "honest": np.mean(honest_test(X, y, folds, k))}
-    return bars(results, [COLOURS["red"], COLOURS["blue"]], top=1, form="{:.1%}")
+    results["guessing"] = guessing
+    return bars(results, [COLOURS["red"], COLOURS["blue"], COLOURS["grey"]], top=1, form="{:.1%}")
 
 
 live(both_tests, shuffle=(0, 9), k=[10, 100, 300])
@@ -313,10 +338,11 @@ live(both_tests, shuffle=(0, 9), k=[10, 100, 300])
 
 # %% exercise="P3.5"
 def make_model(k: int) -> Pipeline:
-    """A new, unfitted model that counts words, keeps k of them, and classifies."""
+    """An unfitted model that counts words, keeps k, and classifies."""
     ### BEGIN SOLUTION
     counter = CountVectorizer(binary=True, stop_words="english", min_df=2)
-    return make_pipeline(counter, SelectKBest(chi2, k=k), MultinomialNB(alpha=0.1))
+    selector = SelectKBest(chi2, k=k)
+    return make_pipeline(counter, selector, MultinomialNB(alpha=0.1))
     ### END SOLUTION
 
 
@@ -346,7 +372,7 @@ def held_out_marks(
     y: np.ndarray,
     folds: np.ndarray,
 ) -> np.ndarray:
-    """A mark for each row, from a model that was fitted without that row's fold."""
+    """A mark for each row, from a model fitted without its fold."""
     ### BEGIN SOLUTION
     marks = np.zeros(len(y))
     for fold in np.unique(folds):
@@ -364,12 +390,12 @@ held_out_marks = check_or_borrow("P3.6", held_out_marks)
 # Now for the real task: all 2,400 patents, each to be filed in one of 80 subgroups. The dummy shows what
 # can be had without reading them.
 
-# %%
+# %% tags=["demo"]
 texts = patents.text.to_numpy()
 labels = np.array(patents.label, dtype=str)
 dealt = held_out_marks(make_model(3000), texts, labels, deal_folds(labels))
 dummy = held_out_marks(DummyClassifier(), texts, labels, deal_folds(labels))
-tiles({"3,000 words, dealt folds": dealt.mean(), "dummy": dummy.mean()})
+tiles({"right, with 3,000 words": np.mean(dealt == 1), "right, by the dummy": np.mean(dummy == 1)})
 
 # %% [markdown]
 # ## The leak that no Pipeline stops
@@ -401,7 +427,8 @@ def find_families(likeness: np.ndarray, titles: list[str]) -> np.ndarray:
     """For each patent, the row that names its family."""
     ### BEGIN SOLUTION
     lower = np.array([title.lower() for title in titles])
-    same_title = lower[:, None] == lower  # a column against a row compares every pair
+    # A column against a row compares every pair.
+    same_title = lower[:, None] == lower
     numbers = connected_components((likeness > 0.6) | same_title)[1]
     first_row = {}
     for row, number in enumerate(numbers):
@@ -419,7 +446,7 @@ find_families = check_or_borrow("P3.7", find_families)
 # because it reads no label and teaches the model nothing. Here are some members of the largest
 # family.
 
-# %%
+# %% tags=["demo"]
 vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
 families = find_families((vectors @ vectors.T).toarray(), list(patents.title))
 related = pd.Series(families).duplicated(keep=False).to_numpy()
@@ -462,8 +489,10 @@ def family_folds(families: np.ndarray, y: np.ndarray) -> np.ndarray:
         choices = []
         for fold in range(5):
             inside = folds == fold
-            choices.append((np.sum(inside & same_label), np.sum(inside), fold))
-        folds[members] = min(choices)[2]  # tuples compare item by item, as the three rules do
+            with_label = np.sum(inside & same_label)
+            choices.append((with_label, np.sum(inside), fold))
+        # Tuples compare item by item, as the three rules do.
+        folds[members] = min(choices)[2]
     return folds
     ### END SOLUTION
 
@@ -502,7 +531,8 @@ def paired_interval(
     """The lead of `ours` over `theirs`, and its margin."""
     ### BEGIN SOLUTION
     differences = ours - theirs
-    return differences.mean(), 1.96 * differences.std(ddof=1) / np.sqrt(len(differences))
+    error = differences.std(ddof=1) / np.sqrt(len(differences))
+    return differences.mean(), 1.96 * error
     ### END SOLUTION
 
 
@@ -511,18 +541,11 @@ paired_interval = check_or_borrow("P3.9", paired_interval)
 
 # %% [markdown]
 # ## Your test, on the real patents
-
-# %% [markdown] tags=["practice"]
-# Every part is now in place. First see whose code is about to run.
-
-# %% tags=["practice"]
-progress("P3")
-
-# %% [markdown]
+#
 # Run the same model on your family folds, and compare its marks with those
 # from the dealt folds. If twins flatter the dealt folds, which patents should now do worse?
 
-# %%
+# %% tags=["demo"]
 folds = family_folds(families, labels)
 honest = held_out_marks(make_model(3000), texts, labels, folds)
 
@@ -531,7 +554,7 @@ rows = {}
 for name, who in [("all patents", everyone), ("with a relative", related), ("without", ~related)]:
     rows[name] = dealt[who].mean(), honest[who].mean(), *paired_interval(dealt[who], honest[who])
 gaps = 100 * pd.DataFrame(rows, index=["dealt folds", "family folds", "gap", "margin"]).T
-table(gaps.rename_axis("exactly right (%)"), digits=1)
+table(gaps.rename_axis("mean mark (%)"), digits=1)
 
 # %% tags=["practice", "guard"]
 assert gaps.gap["with a relative"] > 10 and abs(gaps.gap["without"]) < gaps.margin["without"]
@@ -546,28 +569,88 @@ assert (pd.Series(folds).groupby(families).nunique() == 1).all()
 #
 # Your families are the same as those in the corpus's own `family` column, which `hfslab.evaluate` keeps
 # together. From here on you can use that function, and know what it does.
-#
-# One caution about the margins. They treat the patents as independent, and relatives are not, so the
-# margin in the middle row is too narrow. They also leave out the luck of the training set.
+
+# %% [markdown] tags=["graded"]
+# Read each gap beside its margin. Relatives are few, so the first row alone may tell you nothing: look where a
+# cause should act. The corpus has a `family` column of its own, found by rules much like yours, which
+# `hfslab.evaluate` keeps together.
 
 # %% [markdown]
-# ### P3.10 Investigate
+# One caution about your margins. They treat the patents as independent, and relatives are not, so the
+# margin in the middle row is too narrow. `hfslab.evaluation.compare` counts a family as one unit. Both
+# leave out the luck of the training set.
+
+# %% [markdown]
+# ## Your report
 #
-# You now own a test that you can trust, so put a question to it. Is a model of 1,000 words really worse
-# than one of 3,000? Use your family folds and your interval, and give your answer as one sentence that
-# you would be willing to publish. Then run the control: what does the model score on shuffled labels,
-# and what should it score?
+# ### P3.10 Is the smaller model good enough?
+#
+# Type your student id, or your name if you have none. It draws 12 of the 80 subgroups, with all their
+# patents, so your results will not be your neighbour's.
 
-# %% exercise="P3.10"
-### BEGIN SOLUTION
-lead, margin = paired_interval(honest, held_out_marks(make_model(1000), texts, labels, folds))
-print(f"3,000 words lead 1,000 by {100 * lead:.1f} ± {100 * margin:.1f} points")
+# %% tags=["report"]
+my_id = ""  # your student id, between the quotes
 
-shuffled = np.random.default_rng(0).permutation(labels)
-print(f"shuffled: {held_out_marks(make_model(1000), texts, shuffled, folds).mean():.1%}, chance {1 / 80:.1%}")
-# A publishable sentence names the data, the folds, the measure, the lead and its interval. It claims a
-# difference only if the lead is larger than its margin. The control should be near 1 in 80.
-### END SOLUTION
+my_patents = draw_patents(my_id)
+for label in sorted(set(my_patents.label)):
+    print(label, "·", IPC.parse(label).title)
+
+# %% [markdown]
+# An office files patents in just these subgroups. It would like to cut its model from 1,000 words to
+# **200**, so that a person can read the list, but not if that costs more than **three points** of
+# accuracy. You now own a test that you can trust. What can you honestly tell the office?
+#
+# The patents come with a `family` column, or you can find their families yourself. `marks == 1` says which
+# answers were exactly right, and `.astype(float)` makes that fit for `paired_interval`.
+#
+# A report is judged by its reasoning, and a prediction that fails costs nothing.
+#
+# {{P3.10}}
+#
+# **Predict** before you run anything, in two or three sentences between the quotes.
+
+# %% tags=["report"]
+my_prediction = """
+"""
+
+# %% [markdown]
+# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
+# take a few seconds, and read no patents but those that it is given.
+
+
+# %% exercise="P3.10" tags=["report"]
+def my_experiment(patents):
+    """Both models on family folds, their gap, and a control."""
+    ...  # your code here
+
+
+# %% tags=["report"]
+my_experiment(my_patents)
+
+# %% [markdown]
+# **Give your verdict**, in at most 200 words.
+
+# %% tags=["report"]
+my_verdict = """
+"""
+
+# %% [markdown]
+# ## Before you finish
+#
+# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
+# borrowed, and every part of the report that is not written.
+
+# %% tags=["progress"]
+progress("P3")
+
+# %% [markdown] tags=["practice"]
+# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
+# friend: their patents are not yours, and their verdict may rightly differ.
+
+# %% [markdown] tags=["graded"]
+# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
+# answers are found by their names. So you may add cells, but keep the names of the steps and of
+# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
 
 # %% [markdown]
 # ## Take-aways

@@ -1,4 +1,4 @@
-"""Project 4: a better selector. The mistakes are those of the practice settings."""
+"""Project 4: a better selector. Each mistake takes the settings, so it is named under any variant."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 
-from hfslab.exercises import Function, Investigation
+from hfslab.exercises import Function, Report, RubricRow
 from hfslab.hierarchy import ipc_path
 
 VARIANTS = {
@@ -23,6 +23,16 @@ _LIBRARY = ["hfslab.selection", "sklearn.feature_selection._univariate_selection
 _SYMBOLS = ["H01L 27/18", "H01L 27/14", "H01M 10/42", "H04N 5/14", "G06F 3/01", "G06F 21/30"]
 
 
+def _but(reference, **changes):
+    """The reference, with some of its settings replaced."""
+    return lambda *case, **settings: reference(*case, **settings | changes)
+
+
+def _then(reference, spoil):
+    """The reference, with something done to its result."""
+    return lambda *case, **settings: spoil(reference(*case, **settings))
+
+
 # P4.1
 def _counts_and_labels(rng):
     counts = rng.integers(0, 4, (7, 4)) * (rng.random((7, 4)) < 0.7)
@@ -35,21 +45,20 @@ def _observed_and_expected(values, y):
     return observed, np.outer(np.unique(y, return_counts=True)[1] / len(y), values.sum(axis=0))
 
 
-def _summed(part, values=np.sign, empty=0.0):
-    def scores(X, y):
+def _pearson(observed, expected, cushion):
+    return (observed - expected) ** 2 / (expected + cushion)
+
+
+def _summed(part=_pearson, values=np.sign, empty=0.0):
+    def scores(X, y, *, cushion):
         observed, expected = _observed_and_expected(values(X.toarray()), np.asarray(y))
         with np.errstate(invalid="ignore"):
-            return np.nan_to_num(part(observed, expected).sum(axis=0), nan=empty)
+            return np.nan_to_num(part(observed, expected, cushion).sum(axis=0), nan=empty)
 
     return scores
 
 
-def _pearson(observed, expected, cushion=0):
-    return (observed - expected) ** 2 / (expected + cushion)
-
-
-def _chi_square(X, y, *, cushion):
-    return _summed(partial(_pearson, cushion=cushion))(X, y)
+_chi_square = _summed()
 
 
 # P4.2
@@ -59,22 +68,21 @@ def _presence(rng):
     return (present,)
 
 
-def _overlapping(share, others=lambda term, n: range(term), first=0.0):
-    def overlaps(present):
+def _overlapping(others=lambda term, n: range(term), whole=lambda later, earlier: later):
+    def overlaps(present, *, doubt):
         documents = [set(np.flatnonzero(column)) for column in present.T]
-        rivals = [others(term, len(documents)) for term in range(len(documents))]
-        shares = [[share(own, documents[other]) for other in them] for own, them in zip(documents, rivals)]
-        return np.array([max(row, default=first) for row in shares])
+        largest = []
+        for term, own in enumerate(documents):
+            rivals = [documents[other] for other in others(term, len(documents))]
+            largest.append(
+                max((len(own & rival) / (len(whole(own, rival)) + doubt) for rival in rivals), default=0.0)
+            )
+        return np.array(largest)
 
     return overlaps
 
 
-def _of_later(later, earlier, doubt=0):
-    return len(later & earlier) / (len(later) + doubt)
-
-
-def _overlaps(present, *, doubt):
-    return _overlapping(partial(_of_later, doubt=doubt))(present)
+_overlaps = _overlapping()
 
 
 # P4.3
@@ -83,19 +91,20 @@ def _labels_and_weights(rng):
     return rng.choice(_SYMBOLS, 4), dict(zip(levels, rng.permutation([4, 9, 25]).tolist()))
 
 
-def _targeting(power=0.5, levels=sorted, classes=lambda names: sorted(set(names)), deeper=0):
-    def tree_targets(y, weights):
+def _targeting(levels=sorted, classes=lambda names: sorted(set(names)), deeper=0):
+    def tree_targets(y, weights, *, weight_power):
         columns = []
         for level in levels(weights):
             names = [ipc_path(label)[level - 1 + deeper] for label in y]
-            columns += [np.equal(names, name) * float(weights[level]) ** power for name in classes(names)]
+            columns += [
+                np.equal(names, name) * float(weights[level]) ** weight_power for name in classes(names)
+            ]
         return np.column_stack(columns)
 
     return tree_targets
 
 
-def _tree_targets(y, weights, *, weight_power):
-    return _targeting(weight_power)(y, weights)
+_tree_targets = _targeting()
 
 
 # P4.4 and P4.5
@@ -127,33 +136,21 @@ def _near_copies(rng):
     return (3 * rng.permutation(Z, axis=1)).round(2), rng.random((6, 2)).round(2) * 4, int(rng.integers(2, 5))
 
 
-def _looping(alpha=1, stride=1, loyalty=0, centre=True, terms=True, targets=True):
-    def greedy(Z, Y, k):
+def _looping(centre=True, terms=True, targets=True, latest=True):
+    def greedy(Z, Y, k, *, alpha, stride, loyalty):
         Z, Y = Z - centre * Z.mean(axis=0), Y - centre * Y.mean(axis=0)
-        at_first, gained = _gains(Z, Y, alpha=alpha), {}
+        first, at_first, gained = Z, _gains(Z, Y, alpha=alpha), {}
         while len(gained) < k:
             gain = _gains(Z, Y, alpha=alpha) + loyalty * at_first
             best = max((column for column in range(len(gain)) if column not in gained), key=gain.__getitem__)
-            gained[best], z = gain[best], Z[:, best]
+            gained[best], z = gain[best], (Z if latest else first)[:, best]
             Z, Y = _residuals(Z, z, stride=stride * terms), _residuals(Y, z, stride=stride * targets)
         return list(gained), list(gained.values())
 
     return greedy
 
 
-def _greedy(Z, Y, k, *, alpha, stride, loyalty):
-    return _looping(alpha, stride, loyalty)(Z, Y, k)
-
-
-def _with_first_columns(Z, Y, k):
-    """The loop, with z taken from the terms as they were before any residuals."""
-    first, Y, gained = Z - Z.mean(axis=0), Y - Y.mean(axis=0), {}
-    Z = first
-    while len(gained) < k:
-        gain = np.where(np.isin(range(Z.shape[1]), list(gained)), -1, _gains(Z, Y, alpha=1))
-        gained[best := int(gain.argmax())] = gain.max()
-        Z, Y = (_residuals(M, first[:, best], stride=1) for M in (Z, Y))
-    return list(gained), list(gained.values())
+_greedy = _looping()
 
 
 # P4.7
@@ -183,10 +180,7 @@ def _fitted(selector_class, X, y, k, shortlist, weights):
 
 
 class _Selector(SelectorMixin, BaseEstimator):
-    scores = staticmethod(partial(_chi_square, cushion=0))
-    features = staticmethod(lambda counts: np.sign(counts).astype(float))
-    targets = staticmethod(_targeting())
-    choose = staticmethod(_looping())
+    """Its parts, from `scores` to `choose`, are set by `_selecting`."""
 
     def __init__(self, k=50, shortlist=300, weights=None):
         self.k, self.shortlist, self.weights = k, shortlist, weights
@@ -205,19 +199,26 @@ class _Selector(SelectorMixin, BaseEstimator):
         return np.bincount(self.selected_, minlength=self.n_features_in_) > 0
 
 
-def _selector_with(**parts):
-    return type("GreedyTerms", (_Selector,), {name: staticmethod(part) for name, part in parts.items()})
+def _selecting(kind=_Selector, **changes):
+    """A maker of selectors of that kind. Each change is a function from one of its parts to another."""
+
+    def greedy_terms(
+        k=50, shortlist=300, weights=None, *, cushion, weight_power, alpha, stride, loyalty, count_power
+    ):
+        parts = {
+            "scores": partial(_chi_square, cushion=cushion),
+            "features": lambda counts: np.sign(counts) * counts ** float(count_power),
+            "targets": partial(_tree_targets, weight_power=weight_power),
+            "choose": partial(_greedy, alpha=alpha, stride=stride, loyalty=loyalty),
+        }
+        parts |= {name: change(parts[name]) for name, change in changes.items()}
+        methods = {name: staticmethod(part) for name, part in parts.items()}
+        return type("GreedyTerms", (kind,), methods)(k, shortlist, weights)
+
+    return greedy_terms
 
 
-def _greedy_terms(
-    k=50, shortlist=300, weights=None, *, cushion, weight_power, alpha, stride, loyalty, count_power
-):
-    return _selector_with(
-        scores=partial(_chi_square, cushion=cushion),
-        features=lambda counts: np.sign(counts) * counts ** float(count_power),
-        targets=_targeting(weight_power),
-        choose=_looping(alpha, stride, loyalty),
-    )(k, shortlist, weights)
+_greedy_terms = _selecting()
 
 
 class _InTheShortlist(_Selector):
@@ -256,17 +257,13 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=3,
         mistakes={
-            "You counted occurrences. Use `X > 0`, so that a document counts once.": _summed(
-                _pearson, np.array
-            ),
-            "A term that is in no document gives 0 / 0, which is NaN. It must score 0.": _summed(
-                _pearson, empty=np.nan
-            ),
+            "You counted occurrences. Use `X > 0`, so that a document counts once.": _summed(values=np.array),
+            "A term that is in no document gives 0 / 0, which is NaN. It must score 0.": _summed(empty=np.nan),
             "You expect the same number in every class. A larger class should expect more.": _summed(
-                lambda observed, expected: _pearson(observed, expected.mean(axis=0))
+                lambda observed, expected, cushion: _pearson(observed, expected.mean(axis=0), cushion)
             ),
-            "Each squared gap still has to be divided by its expected number.": _summed(
-                lambda observed, expected: (observed - expected) ** 2
+            "Each squared gap still has to be divided.": _summed(
+                lambda observed, expected, cushion: (observed - expected) ** 2
             ),
         },
         hints=[
@@ -280,17 +277,17 @@ EXERCISES = {
         case=_presence,
         example=(np.array([[1, 1, 0], [1, 0, 1], [1, 0, 0], [0, 0, 1]]),),
         mistakes={
-            "You compare each term with itself, which always gives 1. Stop before it.": _overlapping(
-                _of_later, lambda term, n: range(term + 1) if term else []
+            "You compare each term with itself, which always wins. Stop before it.": _overlapping(
+                lambda term, n: range(term + 1) if term else []
             ),
             "You compare with later terms too. Only earlier ones count.": _overlapping(
-                _of_later, lambda term, n: set(range(n)) - {term}
+                lambda term, n: set(range(n)) - {term}
             ),
             "You compare only with the term just before. Take the largest over all earlier terms.": _overlapping(
-                _of_later, lambda term, n: range(term)[-1:]
+                lambda term, n: range(term)[-1:]
             ),
             "You divide by the earlier term's documents. Divide by the later term's.": _overlapping(
-                lambda later, earlier: _of_later(earlier, later)
+                whole=lambda later, earlier: earlier
             ),
         },
         hints=[
@@ -304,8 +301,12 @@ EXERCISES = {
         example=(np.array(["H01L 27/18", "G06F 3/01", "H04N 5/14"]), {2: 4, 1: 1}),
         forbidden=_LIBRARY,
         mistakes={
-            "You multiply by the weight itself. Use its square root.": _targeting(power=1),
-            "The weights are missing. Multiply each level's columns by `weights[level] ** 0.5`.": _targeting(0),
+            "You multiply by the weight itself. Raise it to the power first.": _but(
+                _tree_targets, weight_power=1
+            ),
+            "The weights are missing. Multiply each level's columns by its weight, raised to the power.": _but(
+                _tree_targets, weight_power=0
+            ),
             "Your levels follow the order of the dict. Loop over `sorted(weights)`.": _targeting(levels=list),
             "Within a level, the classes must be sorted. `np.unique` sorts them.": _targeting(
                 classes=dict.fromkeys
@@ -324,13 +325,15 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=1,
         mistakes={
-            "Square each dot product first, and add them up afterwards.": lambda Z, R: (
-                (Z.T @ R).sum(axis=1) ** 2 / (_lengths(Z) + 1)
+            "Square each dot product first, and add them up afterwards.": lambda Z, R, *, alpha: (
+                (Z.T @ R).sum(axis=1) ** 2 / (_lengths(Z) + alpha)
             ),
-            "The dot products must be squared.": lambda Z, R: (Z.T @ R).sum(axis=1) / (_lengths(Z) + 1),
-            "α is missing from below the line.": lambda Z, R: _gains(Z, R, alpha=0),
-            "z · z is the sum of a column's squares, not of its values.": lambda Z, R: (
-                _lengths(R.T @ Z) / (Z.sum(axis=0) + 1)
+            "The dot products must be squared.": lambda Z, R, *, alpha: (
+                (Z.T @ R).sum(axis=1) / (_lengths(Z) + alpha)
+            ),
+            "α is missing from below the line.": _but(_gains, alpha=0),
+            "z · z is the sum of a column's squares, not of its values.": lambda Z, R, *, alpha: (
+                _lengths(R.T @ Z) / (Z.sum(axis=0) + alpha)
             ),
         },
         hints=[
@@ -344,14 +347,18 @@ EXERCISES = {
         example=(np.array([[2.0, 1.0], [4.0, 1.0], [1.0, 0.0]]), np.array([1.0, 1.0, 0.0])),
         forbidden=_LIBRARY,
         mistakes={
-            "A z of zeros gives 0 / 0. Test for it first, and return a copy of `M`.": lambda M, z: (
-                M - np.outer(z, z @ M) / (z @ z)
+            "A z of zeros gives 0 / 0. Test for it first, and return a copy of `M`.": lambda M, z, *, stride: (
+                M - stride * np.outer(z, z @ M) / (z @ z)
             ),
-            "The multiple is z · m divided by z · z. The division is missing.": lambda M, z: (
-                M - np.outer(z, z @ M)
+            "The multiple is z · m divided by z · z. The division is missing.": lambda M, z, *, stride: (
+                M - stride * np.outer(z, z @ M)
             ),
-            "That is the prediction. Subtract it from `M`.": lambda M, z: M - _residuals(M, z, stride=1),
-            "There is no α in this step.": lambda M, z: M - np.outer(z, z @ M) / (z @ z + 1),
+            "That is what has to be subtracted from `M`. Return what is left.": lambda M, z, **settings: (
+                M - _residuals(M, z, **settings)
+            ),
+            "There is no α in this step.": lambda M, z, *, stride, alpha: (
+                M - stride * np.outer(z, z @ M) / (z @ z + alpha)
+            ),
         },
         hints=[
             "`z @ M / (z @ z)` holds the best multiple for each column.",
@@ -378,11 +385,13 @@ EXERCISES = {
             "Those are the k best gains at the start. Take residuals after every choice.": _looping(
                 terms=False, targets=False
             ),
-            "Your z is the column as it was at the start. Take it from the latest residuals.": _with_first_columns,
+            "Your z is the column as it was at the start. Take it from the latest residuals.": _looping(
+                latest=False
+            ),
         },
         hints=[
             "Keep two empty lists. In each round, `gain[chosen] = -1` rules out the chosen columns before `argmax`.",
-            "Save `z = Z[:, best]` before you replace `Z`. Afterwards that column is all zeros.",
+            "Save `z = Z[:, best]` before you replace `Z`. Afterwards that column has changed.",
         ],
     ),
     "P4.7": Function(
@@ -393,19 +402,27 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=3,
         mistakes={
-            "`greedy` gives positions in the shortlist. Turn them back into columns of `X`.": _InTheShortlist,
-            "`fit` must end with `return self`.": _NoReturn,
-            "Nearly. `self.selected_` and the mask must both be NumPy arrays, not lists.": _SelectedList,
-            "`fit` changed `self.weights`. Leave the arguments as they are, and use a local variable.": (
+            "`greedy` gives positions in the shortlist. Turn them back into columns of `X`.": _selecting(
+                _InTheShortlist
+            ),
+            "`fit` must end with `return self`.": _selecting(_NoReturn),
+            "Nearly. `self.selected_` and the mask must both be NumPy arrays, not lists.": _selecting(
+                _SelectedList
+            ),
+            "`fit` changed `self.weights`. Leave the arguments as they are, and use a local variable.": _selecting(
                 _ChangesWeights
             ),
-            "The mask must hold True and False. Start from `np.zeros(n, dtype=bool)`.": _MaskOfNumbers,
-            "`Z` holds counts. It should hold 1 for any count above zero.": _selector_with(features=np.array),
-            "Your shortlist has the lowest scores. Sort `-scores`.": _selector_with(
-                scores=lambda X, y: -_chi_square(X, y, cushion=0)
+            "The mask must hold True and False. Start from `np.zeros(n, dtype=bool)`.": _selecting(
+                _MaskOfNumbers
             ),
-            "You never use `self.weights`. The equal weights are only for when it is None.": _selector_with(
-                targets=lambda y, weights: _targeting()(y, dict.fromkeys(range(1, 6), 1))
+            "`Z` holds the counts as they are. Read again what it should hold.": _selecting(
+                features=lambda features: np.array
+            ),
+            "Your shortlist has the lowest scores. Sort `-scores`.": _selecting(
+                scores=lambda scores: _then(scores, np.negative)
+            ),
+            "You never use `self.weights`. The equal weights are only for when it is None.": _selecting(
+                targets=lambda targets: lambda y, weights: targets(y, dict.fromkeys(range(1, 6), 1))
             ),
         },
         hints=[
@@ -414,10 +431,32 @@ EXERCISES = {
             "For the mask, make `self.n_features_in_` Falses, and set `mask[self.selected_] = True`.",
         ],
     ),
-    "P4.8": Investigation(
+    "P4.8": Report(
+        rubric=[
+            RubricRow(
+                name="prediction",
+                points=3,
+                full="Says what each of the two ideas will do to exact and to hierarchical accuracy, with reasons drawn from the shape of your own tree. It need not come true.",
+                half="Names the better idea, with a reason that would fit anyone's patents.",
+            ),
+            RubricRow(
+                name="experiment",
+                points=4,
+                full="Races three selectors on your patents, held out, so that each comparison changes one thing. Shows both measures, and the leads with their margins.",
+                half="Races them, but a comparison changes two things, or the margins are missing.",
+            ),
+            RubricRow(
+                name="verdict",
+                points=5,
+                full="Gives each idea only the credit that its lead and margin support, quoting your figures. Says what became of the prediction, and why your patents do or do not agree with the race on all 80 subgroups.",
+                half="Fits your figures, but reads a lead inside its margin as a win, or offers no explanation.",
+            ),
+        ],
+        model_answer="",
         hints=[
-            "Add a third entry to `outcomes`, with `held_out(GreedyTerms(k=50, weights={5: 1}))`.",
-            "Make the new entry the `baseline` of `compare`. Each of the other two then differs from it in one way.",
-        ]
+            "`GreedyTerms(k=10, weights={5: 1})` chooses its terms together, and does not see the tree.",
+            "Make that selector the `baseline` of `compare`. Each of the other two then differs from it in one way.",
+            "How many sections and classes do your subgroups fall in? How much of a tree is there to see?",
+        ],
     ),
 }

@@ -9,7 +9,7 @@
 # - write [greedy selection](../reference/glossary.ipynb#greedy-selection) from two small pieces of algebra;
 # - package it as a scikit-learn estimator, and race it fairly.
 #
-# Allow about three hours. You need lesson [10](../10_better_selectors.ipynb), and the primer on
+# Allow about three and a half hours. You need lesson [10](../10_better_selectors.ipynb), and the primer on
 # [linear classifiers](../primers/linear_classifiers.ipynb). These are the parts that you will build:
 #
 # | Steps | The question |
@@ -20,12 +20,24 @@
 # | 7 | How does that become a step of a Pipeline? |
 
 # %% [markdown] tags=["practice"]
+# **This is the practice copy, and it is not marked.** If you are taking a course, your instructor will
+# give you the copy that is. Its steps have other numbers and rules, so do the marked work there.
+
+# %% [markdown]
 # **How a project works.** Each step is a function or class for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
-# the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell, its check and the cells below again.
-# `hint("P4.1")` gives one more hint each time, and
-# `solution("P4.1")` shows our code.
+# the check says so and **lends you ours**, so you can always go on and come back later. Whatever is
+# computed with borrowed code says so. After you mend a step, run its cell, its check and the cells
+# below again. The project ends in a short report, on patents of your own.
+
+# %% [markdown] tags=["practice"]
+# `hint("P4.1")` gives one more hint each time, and `solution("P4.1")` shows our code.
+
+# %% [markdown] tags=["graded"]
+# **This copy is marked, and you hand in this one notebook.** A borrowed step earns no marks, but it
+# costs the later steps nothing. `hint("P4.1")` gives one more hint each time. The hints and
+# `solution("P4.1")` are written for the practice copy, whose numbers and rules differ from these:
+# where they disagree, follow the task.
 
 # %%
 import numpy as np
@@ -38,10 +50,11 @@ from sklearn.svm import LinearSVC
 
 from hfslab import IPC, TermVectorizer, evaluate, load_patents
 from hfslab.evaluation import compare
-from hfslab.exercises import check_or_borrow, hint, progress, solution
+from hfslab.exercises import check_or_borrow, draw_patents, flag_borrowed, hint, progress, solution
 from hfslab.hierarchy import LEVEL_NAMES
 from hfslab.views import SELECTOR_COLOURS, chips, figure, live, show, side_by_side, table
 
+flag_borrowed()
 patents = load_patents("exp1")
 vectorizer = TermVectorizer()
 X = sparse.csr_array(vectorizer.fit_transform(patents.title + ". " + patents.abstract))
@@ -82,7 +95,8 @@ def chi_square(X: sparse.csr_array, y: np.ndarray) -> np.ndarray:
     members = (y[:, None] == np.unique(y)).astype(float)
     observed = (X > 0).T @ members
     expected = observed.sum(axis=1, keepdims=True) * members.mean(axis=0)
-    return ((observed - expected) ** 2 / np.where(expected > 0, expected, 1)).sum(axis=1)
+    parts = (observed - expected) ** 2 / np.where(expected > 0, expected, 1)
+    return parts.sum(axis=1)
     ### END SOLUTION
 
 
@@ -119,9 +133,10 @@ chips(vocabulary[by_chi_square], SELECTOR_COLOURS["chi-square"])
 
 # %% exercise="P4.2"
 def overlaps(present: np.ndarray) -> np.ndarray:
-    """For each column, the largest share of its documents that one earlier column also has."""
+    """Each column's largest overlap with one earlier column."""
     ### BEGIN SOLUTION
-    both = present.T @ present  # both[i, j] counts the documents with terms i and j
+    # both[i, j] counts the documents with terms i and j.
+    both = present.T @ present
     largest = np.zeros(len(both))
     for term in range(1, len(both)):
         largest[term] = both[term, :term].max() / both[term, term]
@@ -166,13 +181,14 @@ print(echoes.sum(), "echoes:", *vocabulary[by_chi_square[echoes]])
 
 # %% exercise="P4.3"
 def tree_targets(y: np.ndarray, weights: dict[int, float]) -> np.ndarray:
-    """An array of documents by the classes of all the levels in `weights`."""
+    """An array of documents by the classes of the levels in `weights`."""
     ### BEGIN SOLUTION
     paths = [IPC.parse(label).path for label in y]
     blocks = []
     for level in sorted(weights):
         classes = np.array([path[level - 1] for path in paths])
-        blocks.append((classes[:, None] == np.unique(classes)) * weights[level] ** 0.5)
+        members = classes[:, None] == np.unique(classes)
+        blocks.append(members * weights[level] ** 0.5)
     return np.hstack(blocks)
     ### END SOLUTION
 
@@ -223,7 +239,7 @@ gains = check_or_borrow("P4.4", gains)
 # $$\text{residual} = m - z \, \frac{z \cdot m}{z \cdot z}$$
 #
 # There is no α here. In the example above, (2, 4, 1) less (3, 3, 0) leaves (−1, 1, 1). A copy of $z$ would
-# leave nothing at all, and that is how echoes will lose their gain.
+# then leave nothing at all, and that is how echoes will lose their gain.
 #
 # `z @ M` gives the dot product with every column, and `np.outer(a, b)` is the table of every `a[i] * b[j]`. If
 # $z$ is all zeros it explains nothing, so every column stays as it is. **Do not change `M` itself**, for
@@ -238,7 +254,7 @@ gains = check_or_borrow("P4.4", gains)
 
 # %% exercise="P4.5"
 def residuals(M: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """A new array: each column of `M`, less the multiple of `z` that best predicts it."""
+    """A new array: each column of `M`, less what `z` predicts of it."""
     ### BEGIN SOLUTION
     if not z.any():
         return M.copy()
@@ -281,7 +297,7 @@ def greedy(
     Y: np.ndarray,
     k: int,
 ) -> tuple[list[int], list[float]]:
-    """The k columns of `Z` that together best explain the targets `Y`, and what each gained."""
+    """The k columns that together best explain `Y`, and their gains."""
     ### BEGIN SOLUTION
     Z, R = Z - Z.mean(axis=0), Y - Y.mean(axis=0)
     chosen, gained = [], []
@@ -335,7 +351,7 @@ greedy = check_or_borrow("P4.6", greedy)
 
 # %% exercise="P4.7"
 class GreedyTerms(SelectorMixin, BaseEstimator):
-    """Keep k terms, chosen greedily from chi-square's shortlist to explain the classes of the tree."""
+    """Keep k terms, chosen greedily from chi-square's shortlist."""
 
     def __init__(
         self,
@@ -348,11 +364,13 @@ class GreedyTerms(SelectorMixin, BaseEstimator):
         self.weights = weights
 
     def fit(self, X: sparse.csr_array, y: np.ndarray) -> "GreedyTerms":
-        X, y = sparse.csr_array(X), np.asarray(y)  # a Pipeline may hand over other types
+        # A Pipeline may hand over other types.
+        X, y = sparse.csr_array(X), np.asarray(y)
         ### BEGIN SOLUTION
-        candidates = np.argsort(-chi_square(X, y), kind="stable")[: self.shortlist]
+        best_first = np.argsort(-chi_square(X, y), kind="stable")
+        candidates = best_first[: self.shortlist]
         Z = (X[:, candidates].toarray() > 0).astype(float)
-        weights = {1: 1, 2: 1, 3: 1, 4: 1, 5: 1} if self.weights is None else self.weights
+        weights = self.weights or {1: 1, 2: 1, 3: 1, 4: 1, 5: 1}
         chosen, self.gains_ = greedy(Z, tree_targets(y, weights), self.k)
         self.selected_ = candidates[chosen]
         self.n_features_in_ = X.shape[1]
@@ -370,28 +388,21 @@ GreedyTerms = check_or_borrow("P4.7", GreedyTerms)
 
 # %% [markdown]
 # ## Your selector meets the patents
-
-# %% [markdown] tags=["practice"]
-# Every part is now in place. First see whose code is about to run.
-
-# %% tags=["practice"]
-progress("P4")
-
-# %% [markdown]
+#
 # Fit your selector on all the patents, to see what it likes. Will it have fewer echoes?
 
-# %%
+# %% tags=["demo"]
 by_greedy = GreedyTerms(k=50).fit(X, labels).selected_
 own_echoes = overlaps(X[:, by_greedy].sign().toarray()) > 0.75
 print(own_echoes.sum(), "echoes:", *vocabulary[by_greedy[own_echoes]])
 chips(vocabulary[by_greedy], SELECTOR_COLOURS["greedy"])
 
-# %% [markdown] tags=["practice"]
+# %% [markdown]
 # Both selectors choose in order, so their first k terms are what they would choose for a smaller k. Slide k
 # down to 5, and then up. Where do the two lists part company, and which reaches more of the patents?
 
 
-# %% tags=["practice"]
+# %% name="first-terms" tags=["demo"]
 def first_terms(k=10):
     sides = []
     for name, columns in [("chi-square", by_chi_square[:k]), ("greedy", by_greedy[:k])]:
@@ -412,17 +423,20 @@ live(first_terms, k=(1, 50))
 
 
 # %%
-def held_out(selector):
+def held_out(selector, patents):
     weigher = TfidfTransformer(sublinear_tf=True)
     model = make_pipeline(TermVectorizer(), selector, weigher, LinearSVC(dual=False))
-    return evaluate(model, patents, progress="Five folds")
+    return evaluate(model, patents)
 
 
 def chi_square_of_any(X, y):
     return chi_square(sparse.csr_array(X), y)  # SelectKBest hands over another sparse type
 
 
-outcomes = {"chi-square": held_out(SelectKBest(chi_square_of_any, k=50)), "greedy": held_out(GreedyTerms(k=50))}
+# %% tags=["demo"]
+outcomes = {}
+outcomes["chi-square"] = held_out(SelectKBest(chi_square_of_any, k=50), patents)
+outcomes["greedy"] = held_out(GreedyTerms(k=50), patents)
 race = 100 * compare(outcomes, baseline="chi-square")
 table(race[["coverage", "exact", "hierarchical", "lead", "lead_ci"]].rename_axis("exp1, k = 50 (%)"), digits=1)
 
@@ -434,42 +448,96 @@ assert own_echoes.sum() < echoes.sum()
 
 # %% [markdown] tags=["practice"]
 # It is: your selector beats chi-square. Look at the coverage too. Far fewer patents are left with none of the 50
-# terms, and the classifier can only guess at those. A single figure hides where in the tree the lead is
-# won, so here is the share of patents that are still on the right path at each level.
+# terms, and the classifier can only guess at those.
 
-# %% tags=["practice", "hide-input"]
-ax = figure(
-    "With 50 terms, greedy selection keeps more patents on the right path at every level",
-    x="level",
-    y="right down to this level (%), held out",
-)
+# %% [markdown]
+# A single figure hides where in the tree a lead is won or lost, so here is the share of patents that are still
+# on the right path at each level.
+
+# %% name="race-by-level" tags=["hide-input", "demo"]
 right = {}
 for name, outcome in outcomes.items():
     right[name] = np.array([100 * np.mean(outcome.vectors.matched >= level) for level in LEVEL_NAMES])
+ahead = np.sum(right["greedy"] > right["chi-square"])
+finding = f"With 50 terms, greedy selection keeps more patents on the right path at {ahead} of the 5 levels"
+ax = figure(finding, x="level", y="right down to this level (%), held out")
+for name in right:
     ax.plot(list(LEVEL_NAMES.values()), right[name], "o-", color=SELECTOR_COLOURS[name], label=name)
-assert (right["greedy"] > right["chi-square"]).all()
 ax.set_ylim(0, 100)
 ax.legend()
-show(
-    ax,
-    alt="Two lines fall from the section to the subgroup. The line for greedy selection stays above that for chi-square.",
-)
+show(ax, alt=f"Two lines fall from the section to the subgroup. {finding}.")
 
 # %% [markdown]
-# ### P4.8 Investigate
+# ## Your report
 #
-# You changed two things at once: your selector chooses its terms together, and it sees the tree. Which of them earned the
-# lead? Do an [ablation](../reference/glossary.ipynb#ablation). Take the tree away with `weights={5: 1}`, and add that
-# selector to the race. Look at both `exact` and `hierarchical` before you give your verdict.
+# ### P4.8 Which idea earns its place?
+#
+# Type your student id, or your name if you have none. It draws 12 of the 80 subgroups, with all their
+# patents, so your results will not be your neighbour's.
 
-# %% exercise="P4.8"
-### BEGIN SOLUTION
-outcomes["greedy, no tree"] = held_out(GreedyTerms(k=50, weights={5: 1}))
-ablation = 100 * compare(outcomes, baseline="greedy, no tree")
-print(ablation[["exact", "exact_ci", "hierarchical", "lead", "lead_ci"]].round(1))
-# Without the tree, greedy selection is exactly right more often than chi-square, but its hierarchical
-# accuracy is no better. The lead in that comes from the tree, which spends terms on the upper levels.
-### END SOLUTION
+# %% tags=["report"]
+my_id = ""  # your student id, between the quotes
+
+my_patents = draw_patents(my_id)
+for label in sorted(set(my_patents.label)):
+    print(label, "·", IPC.parse(label).title)
+
+# %% [markdown]
+# Your selector differs from chi-square in two ways at once: it chooses its terms together, and it sees the
+# tree. **On your patents, with room for only 10 terms, what is each idea worth?** Do an
+# [ablation](../reference/glossary.ipynb#ablation): take one idea away, and race again. The weights
+# `{5: 1}` take the tree away.
+#
+# `held_out` tests one selector on any patents. Look at both `exact` and `hierarchical`.
+#
+# A report is judged by its reasoning, and a prediction that fails costs nothing.
+#
+# {{P4.8}}
+#
+# **Predict** before you run anything, in two or three sentences between the quotes.
+
+# %% tags=["report"]
+my_prediction = """
+"""
+
+# %% [markdown]
+# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
+# take a few seconds, and read no patents but those that it is given.
+
+
+# %% exercise="P4.8" tags=["report"]
+def my_experiment(patents):
+    """Three selectors of 10 terms, raced on the same folds."""
+    ...  # your code here
+
+
+# %% tags=["report"]
+my_experiment(my_patents)
+
+# %% [markdown]
+# **Give your verdict**, in at most 200 words.
+
+# %% tags=["report"]
+my_verdict = """
+"""
+
+# %% [markdown]
+# ## Before you finish
+#
+# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
+# borrowed, and every part of the report that is not written.
+
+# %% tags=["progress"]
+progress("P4")
+
+# %% [markdown] tags=["practice"]
+# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
+# friend: their patents are not yours, and their verdict may rightly differ.
+
+# %% [markdown] tags=["graded"]
+# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
+# answers are found by their names. So you may add cells, but keep the names of the steps and of
+# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
 
 # %% [markdown]
 # ## Take-aways

@@ -1,1 +1,0 @@
-"""A lecture deck for each week, from the saved notebooks' own figures and questions."""

@@ -4,16 +4,23 @@ import hmac
 import random
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from inspect import signature
+from typing import Any, Self
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
 from hfslab.corpus import load_patents
 from hfslab.exercises.feedback import Feedback
-from hfslab.exercises.kinds import NOT_WRITTEN, Investigation, learners_traceback
+from hfslab.exercises.kinds import (
+    NOT_WRITTEN,
+    Investigation,
+    Settings,
+    learners_traceback,
+    settings_named,
+)
 from hfslab.text import TermVectorizer, texts_of
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
@@ -34,7 +41,8 @@ class Entry(Investigation):
         At most this many columns may reach its last step.
     supplied : dict
         From a name to a function that makes a system which the notebook, its solution or its hints
-        supply. An entry earns points only for a lead over the best of them.
+        supply. An entry earns points only for a lead over the best of them. Give a default, the
+        practice value, to any setting that a function names.
     full_lead : float
         The lead in hierarchical accuracy, as a fraction, that earns all the points.
     """
@@ -43,6 +51,16 @@ class Entry(Investigation):
     supplied: Mapping[str, Callable[[], Pipeline]] = field(default_factory=dict)
     full_lead: float = 0.02
     points: float = 4
+
+    def under(self, settings: Settings) -> Self:
+        """The entry with each supplied system also as a student with these settings builds it."""
+        supplied = dict(self.supplied)
+        for name, make in self.supplied.items():
+            parameters = signature(make).parameters
+            own = {key: settings[key] for key in settings_named(make) if key in settings}
+            if any(value != parameters[key].default for key, value in own.items()):
+                supplied[f"{name} (your variant)"] = partial(make, **own)
+        return replace(self, supplied=supplied)
 
     def judge(self, answer: Any, seed: int = 0) -> Feedback:
         if not callable(answer):

@@ -26,14 +26,14 @@
 # **This is the practice copy, and it is not marked.** If you are taking a course, your instructor will
 # give you the copy that is. Its steps have other numbers and rules, so do the marked work there.
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
 # the check says so and **lends you ours**, so you can always go on and come back later. Whatever is
 # computed with borrowed code says so. After you mend a step, run its cell, its check and the cells
 # below again. The project ends in a short report, on patents of your own.
 
-# %% [markdown] tags=["practice"]
+# %% [markdown] tags=["practice", "notebook-only"]
 # `hint("P1.1")` gives one more hint each time, and `solution("P1.1")` shows our code.
 
 # %% [markdown] tags=["graded"]
@@ -609,16 +609,16 @@ my_experiment(my_patents)
 my_verdict = """
 """
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # ## Before you finish
 #
 # Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
 # borrowed, and every part of the report that is not written.
 
-# %% tags=["progress"]
+# %%
 progress("P1")
 
-# %% [markdown] tags=["practice"]
+# %% [markdown] tags=["practice", "notebook-only"]
 # There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
 # friend: their patents are not yours, and their verdict may rightly differ.
 

@@ -1,4 +1,4 @@
-"""Project 5: an original system. The mistakes are those of the practice settings."""
+"""Project 5: an original system. Each mistake takes the settings, so it is named under any variant."""
 
 from functools import partial
 
@@ -7,13 +7,15 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest, chi2
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer, normalize
+from sklearn.preprocessing import Normalizer, StandardScaler, normalize
 from sklearn.svm import LinearSVC
 
+from hfslab import TermGroups, TreeClassifier
 from hfslab.evaluation.metrics import matching_levels
-from hfslab.exercises import Entry, Function, Investigation
+from hfslab.exercises import Entry, Function, Report, RubricRow
 from hfslab.hierarchy import ipc_path
 
 VARIANTS = {
@@ -27,6 +29,16 @@ VARIANTS = {
 _LIBRARY = ["hfslab.evaluation", "hfslab.classification"]
 # The first symbol parts from the others at levels 5, 4, 3, 2 and 1. One group's name starts with another's.
 _SYMBOLS = ["H01L 27/18", "H01L 27/14", "H01L 2/00", "H01M 10/42", "H04N 5/14", "G06F 3/01"]
+
+
+def _but(reference, **changes):
+    """The reference, with some of its settings replaced."""
+    return lambda *case, **settings: reference(*case, **settings | changes)
+
+
+def _then(reference, spoil):
+    """The reference, with something done to its result."""
+    return lambda *case, **settings: spoil(reference(*case, **settings))
 
 
 # P5.1 and P5.3
@@ -52,17 +64,16 @@ def _answers(rng):
     return truth, predicted
 
 
-def _charging(loss=lambda matched: 1 - matched / 5, level=lambda matched: matched, among=len):
-    def lost_by_level(truth, predicted):
+def _charging(loss=lambda credit, fee: 1 - credit + fee, level=lambda matched: matched, among=len):
+    def lost_by_level(truth, predicted, *, credit_power, fee):
         matched = np.array(list(map(_matched, truth, predicted)))
         wrong = matched[matched < 5]
-        return np.bincount(level(wrong), loss(wrong), minlength=5) / among(matched)
+        return np.bincount(level(wrong), loss((wrong / 5) ** credit_power, fee), minlength=5) / among(matched)
 
     return lost_by_level
 
 
-def _lost_by_level(truth, predicted, *, credit_power, fee):
-    return _charging(lambda matched: 1 + fee - (matched / 5) ** credit_power)(truth, predicted)
+_lost_by_level = _charging()
 
 
 # P5.2
@@ -76,9 +87,9 @@ def _svm_scores(make_baseline, texts, y, k):
     return make_baseline(k).fit(texts, y).decision_function(texts)
 
 
-def _baselines(C=0.5, scale=True, **changes):
+def _baselines(scale=True, **changes):
     options = {"sublinear_tf": True, "min_df": 2} | changes
-    return lambda k: make_pipeline(
+    return lambda k, *, C: make_pipeline(
         TfidfVectorizer(**options),
         SelectKBest(chi2, k=k),
         Normalizer() if scale else "passthrough",
@@ -86,8 +97,7 @@ def _baselines(C=0.5, scale=True, **changes):
     )
 
 
-def _make_baseline(k, *, C):
-    return _baselines(C)(k)
+_make_baseline = _baselines()
 
 
 # P5.4 and P5.5
@@ -102,8 +112,8 @@ def _group(label):
     return ipc_path(label)[3]
 
 
-def _averaging(borrowing=0.5, kin=lambda a, b: _group(a) == _group(b), scale=normalize, order=sorted):
-    def centroids(X, y):
+def _averaging(kin=lambda a, b: _group(a) == _group(b), scale=normalize, order=sorted):
+    def centroids(X, y, *, borrowing):
         rows = []
         for label in order(dict.fromkeys(y)):
             own, group = X[np.equal(y, label)], X[np.array([kin(label, other) for other in y])]
@@ -113,8 +123,7 @@ def _averaging(borrowing=0.5, kin=lambda a, b: _group(a) == _group(b), scale=nor
     return centroids
 
 
-def _centroids(X, y, *, borrowing):
-    return _averaging(borrowing)(X, y)
+_centroids = _averaging()
 
 
 def _training_and_new(rng):
@@ -128,19 +137,19 @@ def _transformed(transformer_class, X, y, new_X):
 
 
 class _Likeness(TransformerMixin, BaseEstimator):
-    def __init__(self, learn=partial(_centroids, borrowing=0.5), power=1):  # noqa: B008
-        self.learn, self.power = learn, power
+    def __init__(self, borrowing, power):
+        self.borrowing, self.power = borrowing, power
 
     def fit(self, X, y):
-        self.centroids_ = self.learn(sparse.csr_array(X), np.asarray(y))
+        self.centroids_ = _centroids(sparse.csr_array(X), np.asarray(y), borrowing=self.borrowing)
         return self
 
     def transform(self, X):
         return (X @ self.centroids_.T) ** self.power
 
 
-def _likeness(*, borrowing, likeness_power):
-    return _Likeness(partial(_centroids, borrowing=borrowing), likeness_power)
+def _likeness_of(kind):
+    return lambda *, borrowing, likeness_power: kind(borrowing, likeness_power)
 
 
 class _ReturnsCentroids(_Likeness):
@@ -195,8 +204,8 @@ class _BestBet(ClassifierMixin, BaseEstimator):
         return self.classes_[self.expected_credit(X).argmax(axis=1)]
 
 
-def _best_bet(classifier, *, credit_power, bonus):
-    return _BestBet(classifier, credit_power, bonus)
+def _best_bet_of(kind):
+    return lambda classifier, *, credit_power, bonus: kind(classifier, credit_power, bonus)
 
 
 class _Likeliest(_BestBet):
@@ -220,6 +229,27 @@ class _NoReturn(_BestBet):
         super().fit(X, y)
 
 
+# P5.7: the systems that the notebook supplies. The defaults are the practice settings.
+def _weigher():
+    return TfidfVectorizer(sublinear_tf=True, min_df=2)
+
+
+def _logistic():
+    return LogisticRegression(C=0.1, max_iter=500, tol=0.001)
+
+
+def _on_likeness(classifier, borrowing, likeness_power):
+    return make_pipeline(_weigher(), _Likeness(borrowing, likeness_power), StandardScaler(), classifier)
+
+
+def _likeness_system(*, borrowing=0.5, likeness_power=1):
+    return _on_likeness(_logistic(), borrowing, likeness_power)
+
+
+def _best_bet_system(*, borrowing=0.5, likeness_power=1, credit_power=1, bonus=0):
+    return _on_likeness(_BestBet(_logistic(), credit_power, bonus), borrowing, likeness_power)
+
+
 EXERCISES = {
     "P5.1": Function(
         reference=_credit_table,
@@ -228,12 +258,14 @@ EXERCISES = {
         forbidden=_LIBRARY,
         points=1,
         mistakes={
-            "Those are numbers of levels. Each is worth a fifth of a point.": partial(_pairwise, _matched),
-            "Keep the order of `classes`. Do not sort them.": lambda classes: _credit_table(
-                sorted(classes), credit_power=1
+            "Those are numbers of levels. Each is worth a fifth of a point.": lambda classes, *, credit_power: (
+                _pairwise(_matched, classes) ** credit_power
             ),
-            "You left the diagonal empty. The right answer earns 1.": lambda classes: (
-                _credit_table(classes, credit_power=1) - np.eye(len(classes))
+            "Keep the order of `classes`. Do not sort them.": lambda classes, **settings: _credit_table(
+                sorted(classes), **settings
+            ),
+            "You left the diagonal empty. The right answer earns 1.": _then(
+                _credit_table, lambda table: table - np.eye(len(table))
             ),
         },
         hints=[
@@ -252,7 +284,7 @@ EXERCISES = {
             "The vectoriser needs `sublinear_tf=True`.": _baselines(sublinear_tf=False),
             "The vectoriser needs `min_df=2`.": _baselines(min_df=1),
             "The `Normalizer` must come after the selection, and before the SVM.": _baselines(scale=False),
-            "The SVM still has its default `C`.": _baselines(C=1),
+            "The SVM still has its default `C`.": _but(_make_baseline, C=1),
         },
         hints=[
             "Make the four objects, and pass them to `make_pipeline` in order. Do not call `fit`.",
@@ -265,8 +297,12 @@ EXERCISES = {
         example=(["H01L 27/18"] * 4, ["H01L 27/18", "H01L 27/14", "G06F 3/01", "H01L 27/18"]),
         forbidden=_LIBRARY,
         mistakes={
-            "You count errors. Add up what each one loses: 1 minus its credit.": _charging(np.ones_like),
-            "You add up the credits. The loss is 1 minus the credit.": _charging(lambda matched: matched / 5),
+            "You count errors. Add up what each one loses: 1 minus its credit.": _charging(
+                lambda credit, fee: np.ones_like(credit) + fee
+            ),
+            "You add up the credits. The loss is 1 minus the credit.": _charging(
+                lambda credit, fee: credit + fee
+            ),
             "Divide by the number of all the answers, not only of the wrong ones.": _charging(
                 among=lambda matched: np.sum(matched < 5)
             ),
@@ -290,8 +326,10 @@ EXERCISES = {
         cases=10,
         points=3,
         mistakes={
-            "The group's mean is missing.": _averaging(borrowing=0),
-            "The group's mean counts only half.": _averaging(borrowing=1),
+            "The group's mean is missing.": _but(_centroids, borrowing=0),
+            "The group's mean must be multiplied by its factor before you add it.": _but(
+                _centroids, borrowing=1
+            ),
             "Each row still has to be divided by its length.": _averaging(scale=np.array),
             "You divided by the row's sum. `np.linalg.norm(row)` is its length.": _averaging(
                 scale=partial(normalize, norm="l1")
@@ -307,15 +345,15 @@ EXERCISES = {
         ],
     ),
     "P5.5": Function(
-        reference=_likeness,
+        reference=_likeness_of(_Likeness),
         case=_training_and_new,
         observe=_transformed,
         cases=10,
         points=1,
         mistakes={
-            "`fit` must end with `return self`.": _ReturnsCentroids,
-            "Your features are classes by rows. Use `X @ self.centroids_.T`.": _Transposed,
-            "Take the plain dot product. The step before this one has scaled the rows already.": _Rescaled,
+            "`fit` must end with `return self`.": _likeness_of(_ReturnsCentroids),
+            "Your features are classes by rows. Use `X @ self.centroids_.T`.": _likeness_of(_Transposed),
+            "Do not scale the rows. The step before this one has done that.": _likeness_of(_Rescaled),
         },
         hints=[
             "`fit` is two lines: store the centroids, and return `self`.",
@@ -323,17 +361,21 @@ EXERCISES = {
         ],
     ),
     "P5.6": Function(
-        reference=_best_bet,
+        reference=_best_bet_of(_BestBet),
         case=_features_and_new,
         observe=_bets,
         cases=10,
         forbidden=_LIBRARY,
         points=3,
         mistakes={
-            "`predict` gives the likeliest label. Use the highest of `self.expected_credit(X)`.": _Likeliest,
-            "`predict` gives positions. Look their labels up in `self.classes_`.": _Positions,
-            "You fitted `self.classifier` itself. Fit `clone(self.classifier)`, so that folds share nothing.": _NoClone,
-            "`fit` must end with `return self`.": _NoReturn,
+            "`predict` gives the likeliest label. Use the highest of `self.expected_credit(X)`.": _best_bet_of(
+                _Likeliest
+            ),
+            "`predict` gives positions. Look their labels up in `self.classes_`.": _best_bet_of(_Positions),
+            "You fitted `self.classifier` itself. Fit `clone(self.classifier)`, so that folds share nothing.": _best_bet_of(
+                _NoClone
+            ),
+            "`fit` must end with `return self`.": _best_bet_of(_NoReturn),
         },
         hints=[
             "`clone(self.classifier).fit(X, y)` returns the fitted copy.",
@@ -343,17 +385,46 @@ EXERCISES = {
     ),
     "P5.7": Entry(
         budget=100,
+        supplied={
+            "baseline": lambda: _make_baseline(100, C=0.5),
+            "term groups": lambda: make_pipeline(_weigher(), TermGroups(k=100), LinearSVC(C=0.5, dual=False)),
+            "likeness": _likeness_system,
+            "likeness, best bet": _best_bet_system,
+            "likeness, tree classifier": lambda: _on_likeness(TreeClassifier(random_state=0), 0.5, 1),
+        },
+        full_lead=0.015,  # about what tests/winning_entry.py gains: see `python -m benchmarks winning_entry`
         hints=[
-            "Start by returning `on_likeness(BestBet(logistic))`. Then write it out in full, and change one thing.",
-            "To add features: `make_union(Likeness(), TruncatedSVD(20, random_state=0))`. Import "
-            "`TruncatedSVD` from `sklearn.decomposition`.",
+            "Look at the patents that the best system so far gets wrong. Does a quite different kind of model get the same ones wrong?",
+            "The budget limits only what reaches the last step. What is the most useful thing that one column could say about a class?",
+            "One small change seldom clears its margin. Several small gains, each of another kind, may add up to one that does.",
         ],
     ),
-    "P5.8": Investigation(
-        points=3,
+    "P5.8": Report(
+        rubric=[
+            RubricRow(
+                name="prediction",
+                points=4,
+                full="Says what your idea is and why it should help, and gives the lead that you expect on your patents, and at which levels. It need not come true.",
+                half="Describes the entry, with no reason why it should help, or with no figure.",
+            ),
+            RubricRow(
+                name="experiment",
+                points=5,
+                full="Tests the entry, the supplied system and the entry less one idea on the same folds of your patents. Shows the leads with their margins, and the points lost at each level.",
+                half="Compares the entry with the supplied system, but takes no idea out, or has no margins.",
+            ),
+            RubricRow(
+                name="verdict",
+                points=6,
+                full="Weighs your figures against the rehearsal's, and says what lead you expect in the bake-off. Says what became of the prediction, what did not work, and how many systems you tried. A failure can earn all of this.",
+                half="Fits your figures, but reads a lead inside its margin as a win, or leaves out what you tried.",
+            ),
+        ],
+        model_answer="",
         hints=[
-            '`compare(outcomes, baseline="baseline")` gives each lead with its margin, as fractions.',
-            "Run `lost_by_level` on your entry's `vectors`, and subtract the result from the baseline's.",
+            "`compare(outcomes, baseline=...)` gives each lead with its margin, as fractions. Make a new dict of outcomes for your patents.",
+            "Run `lost_by_level` on each outcome's `vectors`, and subtract one result from the other.",
+            "Your patents have fewer subgroups than the bake-off, and a wider margin. What does that do to the worth of your idea, and to your chance of seeing it?",
         ],
     ),
 }

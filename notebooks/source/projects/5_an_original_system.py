@@ -9,8 +9,8 @@
 # - write a transformer and a classifier of your own;
 # - design a system, and report it honestly, failures included.
 #
-# Allow about three hours, and keep half of that for your own ideas. You need
-# projects [3](3_an_honest_test.ipynb) and [4](4_a_better_selector.ipynb). Lessons
+# Allow about three and a half hours, and keep half of that for your own ideas.
+# You need projects [3](3_an_honest_test.ipynb) and [4](4_a_better_selector.ipynb). Lessons
 # [22](../22_beyond_single_words.ipynb) and [24](../24_let_the_tree_decide.ipynb) are good places to
 # look for ideas.
 #
@@ -22,12 +22,24 @@
 # | 7 and 8 | your own entry, and its report |
 
 # %% [markdown] tags=["practice"]
+# **This is the practice copy, and it is not marked.** If you are taking a course, your instructor will
+# give you the copy that is. Its steps have other numbers and rules, so do the marked work there.
+
+# %% [markdown] tags=["notebook-only"]
 # **How a project works.** Each step is a function or class for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,
-# the check says so and **lends you ours**, so you can always go on and come back later. After you mend
-# a step, run its cell, its check and the cells below again.
-# `hint("P5.1")` gives one more hint each time, and
-# `solution("P5.1")` shows our code.
+# the check says so and **lends you ours**, so you can always go on and come back later. Whatever is
+# computed with borrowed code says so. After you mend a step, run its cell, its check and the cells
+# below again. The project ends in a short report, on patents of your own.
+
+# %% [markdown] tags=["practice", "notebook-only"]
+# `hint("P5.1")` gives one more hint each time, and `solution("P5.1")` shows our code.
+
+# %% [markdown] tags=["graded"]
+# **This copy is marked, and you hand in this one notebook.** A borrowed step earns no marks, but it
+# costs the later steps nothing. `hint("P5.1")` gives one more hint each time. The hints and
+# `solution("P5.1")` are written for the practice copy, whose numbers and rules differ from these:
+# where they disagree, follow the task.
 
 # %%
 import numpy as np
@@ -42,9 +54,11 @@ from sklearn.svm import LinearSVC
 
 from hfslab import IPC, TermGroups, evaluate, load_patents
 from hfslab.evaluation import compare
-from hfslab.exercises import check_or_borrow, disguise, hint, progress, solution
+from hfslab.exercises import check_or_borrow, disguise, draw_patents, flag_borrowed, hint, progress, solution
 from hfslab.hierarchy import LEVEL_NAMES
 from hfslab.views import COLOURS, LEVEL_COLOURS, bars, figure, live, show, table, tiles
+
+flag_borrowed()
 
 # %% [markdown]
 # ## The rules
@@ -52,9 +66,16 @@ from hfslab.views import COLOURS, LEVEL_COLOURS, bars, figure, live, show, table
 # 1. An entry is an unfitted scikit-learn Pipeline, from texts to one IPC label each.
 # 2. **At most 100 columns may reach its last step.** They may be terms, groups of terms, or anything else
 #    that the earlier steps compute.
-# 3. It is fitted on a secret draw of patents from the 80 subgroups of `exp1`, and tested on others. Entries
+# 3. It is fitted on a secret draw of 2,400 patents from 80 subgroups, and tested on 1,600 others. Entries
 #    are ranked by [hierarchical accuracy](../reference/glossary.ipynb#hierarchical-accuracy), with intervals.
 # 4. Time and memory are limited. Unless your instructor says otherwise, you have two minutes and 2 GB.
+# 5. **Points are for a lead over the best supplied system.** The supplied systems are those in this
+#    notebook and its solutions, and the likenesses of step 5 with `TreeClassifier` as their last step. If
+#    the paired 95% interval of your lead is not wholly above 0, the entry earns nothing. If it is, the entry
+#    earns its 4 points in proportion to the lead, and all of them for 1.5 points of hierarchical accuracy.
+#
+# That is hard, and it can be done. The report is worth 15 points and the steps 11, so an idea that fails,
+# honestly reported, can still earn 26 of the 30.
 #
 # The patents are public, so an entry could simply look the answers up. To prevent that, the texts are
 # *disguised*. Each term is replaced by a made-up word, the same one wherever it occurs. Each text
@@ -64,10 +85,17 @@ from hfslab.views import COLOURS, LEVEL_COLOURS, bars, figure, live, show, table
 # You will rehearse on `exp1`, disguised in the same way. The bake-off has another secret, and so other words.
 # If you are working alone, the rehearsal is your bake-off, and the systems below are your rivals.
 
+
 # %%
+def disguised(patents):
+    hidden = patents[["label", "labels", "family"]].copy()
+    hidden["text"] = disguise(patents.title + ". " + patents.abstract, secret="rehearsal")
+    return hidden
+
+
+# %% tags=["demo"]
 patents = load_patents("exp1")
-rehearsal = patents[["label", "labels", "family"]].copy()
-rehearsal["text"] = disguise(patents.title + ". " + patents.abstract, secret="rehearsal")
+rehearsal = disguised(patents)
 print(patents.title[0], "→", rehearsal.text[0][:65], "…", sep="\n")
 
 # %% [markdown]
@@ -122,7 +150,8 @@ def make_baseline(k: int) -> Pipeline:
     """A new, unfitted Pipeline from texts to labels, by way of k terms."""
     ### BEGIN SOLUTION
     weigher = TfidfVectorizer(sublinear_tf=True, min_df=2)
-    return make_pipeline(weigher, SelectKBest(chi2, k=k), Normalizer(), LinearSVC(C=0.5, dual=False))
+    svm = LinearSVC(C=0.5, dual=False)
+    return make_pipeline(weigher, SelectKBest(chi2, k=k), Normalizer(), svm)
     ### END SOLUTION
 
 
@@ -133,7 +162,7 @@ make_baseline = check_or_borrow("P5.2", make_baseline)
 # `evaluate` runs the test that you wrote in project 3: five held-out folds that keep families together. We
 # collect every result in `outcomes`, so that they can be compared patent by patent.
 
-# %%
+# %% tags=["demo"]
 outcomes = {"baseline": evaluate(make_baseline(100), rehearsal)}
 tiles(outcomes["baseline"].scores())
 
@@ -160,15 +189,17 @@ tiles(outcomes["baseline"].scores())
 
 # %% exercise="P5.3"
 def lost_by_level(truth: list[str], predicted: list[str]) -> np.ndarray:
-    """The mean loss, split by the level at which an answer first goes wrong."""
+    """The mean loss, by the level at which an answer first goes wrong."""
     ### BEGIN SOLUTION
     classes = sorted(set(truth) | set(predicted))
     credit = credit_table(classes)
     lost = np.zeros(5)
     for true_label, answer in zip(truth, predicted):
         if answer != true_label:
-            agree = np.array(IPC.parse(true_label).path) == IPC.parse(answer).path
-            lost[agree.sum()] += 1 - credit[classes.index(true_label), classes.index(answer)]
+            true_path = np.array(IPC.parse(true_label).path)
+            matched = np.sum(true_path == IPC.parse(answer).path)
+            row, column = classes.index(true_label), classes.index(answer)
+            lost[matched] += 1 - credit[row, column]
     return lost / len(truth)
     ### END SOLUTION
 
@@ -181,7 +212,7 @@ lost_by_level = check_or_borrow("P5.3", lost_by_level)
 # Telling sibling subgroups apart is the hardest part of the task. Is that where the baseline loses
 # most of its points?
 
-# %%
+# %% tags=["demo"]
 answers = outcomes["baseline"].vectors
 lost = 100 * lost_by_level(list(answers.truth), list(answers.predicted))
 bars(dict(zip(LEVEL_NAMES.values(), lost)), LEVEL_COLOURS.values(), form="{:.1f}")
@@ -226,7 +257,8 @@ def centroids(X: sparse.csr_array, y: np.ndarray) -> np.ndarray:
     groups = np.array([label.split("/")[0] for label in y])
     rows = []
     for label in np.unique(y):
-        row = X[y == label].mean(axis=0) + 0.5 * X[groups == label.split("/")[0]].mean(axis=0)
+        group = X[groups == label.split("/")[0]]
+        row = X[y == label].mean(axis=0) + 0.5 * group.mean(axis=0)
         rows.append(row / np.linalg.norm(row))
     return np.array(rows)
     ### END SOLUTION
@@ -255,7 +287,8 @@ class Likeness(TransformerMixin, BaseEstimator):
     """Describe a document by how like the centroid of each class it is."""
 
     def fit(self, X: sparse.csr_array, y: np.ndarray) -> "Likeness":
-        X, y = sparse.csr_array(X), np.asarray(y)  # a Pipeline may hand over other types
+        # A Pipeline may hand over other types.
+        X, y = sparse.csr_array(X), np.asarray(y)
         ### BEGIN SOLUTION
         self.centroids_ = centroids(X, y)
         return self
@@ -281,11 +314,11 @@ Likeness = check_or_borrow("P5.5", Likeness)
 # 0.3 · 1 + 0.3 · 0.8 = 0.54. The less likely answer is the better one. For all the answers at once, this *expected
 # credit* is `probabilities @ credit_table(classes)`.
 
-# %% [markdown] tags=["practice"]
-# Here is that case, with your `credit_table`. How likely must the camera be before you should bet on it?
+# %% [markdown]
+# Here is that case, with whatever credits your `credit_table` gives. How likely must the camera be before you should bet on it?
 
 
-# %% tags=["practice"]
+# %% name="best-bet" tags=["demo"]
 def expect(camera=0.4):
     probabilities = np.array([camera, (1 - camera) / 2, (1 - camera) / 2])
     expected = probabilities @ credit_table(["G03B 17/02", "H01M 10/42", "H01M 10/60"])
@@ -330,7 +363,8 @@ class BestBet(ClassifierMixin, BaseEstimator):
 
     def expected_credit(self, X: np.ndarray) -> np.ndarray:
         ### BEGIN SOLUTION
-        return self.classifier_.predict_proba(X) @ credit_table(list(self.classes_))
+        credit = credit_table(list(self.classes_))
+        return self.classifier_.predict_proba(X) @ credit
         ### END SOLUTION
 
     def predict(self, X: np.ndarray) -> np.ndarray:
@@ -345,8 +379,8 @@ BestBet = check_or_borrow("P5.6", BestBet)
 # %% [markdown]
 # Try your two ideas **one at a time**, so that you know what each is worth. The classifier is now a
 # [logistic regression](../reference/glossary.ipynb#logistic-regression), because that gives probabilities. Cosines
-# are small numbers, so `StandardScaler` first gives every column a mean of 0 and a spread of 1. Which idea do you
-# expect to gain more?
+# are small numbers, so `StandardScaler` first gives every column a mean of 0 and a spread of 1. Each `lead` is measured
+# from the row "likeness", and `lead_ci` is its margin. Which idea do you expect to gain more?
 
 
 # %%
@@ -355,6 +389,8 @@ def on_likeness(classifier):
 
 
 logistic = LogisticRegression(C=0.1, max_iter=500, tol=0.001)
+
+# %% tags=["demo"]
 outcomes["likeness"] = evaluate(on_likeness(logistic), rehearsal, progress="Likeness")
 outcomes["likeness, best bet"] = evaluate(on_likeness(BestBet(logistic)), rehearsal, progress="Best bet")
 
@@ -365,8 +401,7 @@ table(results[["exact", "hierarchical", "lead", "lead_ci"]].rename_axis("rehears
 assert results.lead["baseline"] < -5 and abs(results.lead["likeness, best bet"]) < 1
 
 # %% [markdown] tags=["practice"]
-# Each `lead` is measured from the middle row, and `lead_ci` is its margin. The new features, with their
-# classifier, are worth many points. The better bet moves the score by less than one. Ideas that are equally
+# The new features, with their classifier, are worth many points. The better bet moves the score by less than one. Ideas that are equally
 # good on paper seldom are in practice, and only a test can tell you which is which.
 
 # %% [markdown]
@@ -375,17 +410,16 @@ assert results.lead["baseline"] < -5 and abs(results.lead["likeness, best bet"])
 # ### P5.7 The entry
 #
 # Now it is your turn. Write `make_entry`, which returns your Pipeline, unfitted. It may use any of your steps above,
-# and any other class, function or import that you put in the same cell. Some places to start:
+# and any other class, function or import that you add to the notebook. Here are some directions. None of them is
+# likely to be enough alone.
 #
-# - The likenesses use 80 columns, which leaves 20. `make_union`, from `sklearn.pipeline`, puts two
-#   transformers' columns side by side.
-# - Pairs of words, with `ngram_range=(1, 2)` in the vectoriser, can tell a *fuel cell* from a
-#   *memory cell*.
-# - Bundles of terms from `TermGroups`, or your selector from project 4, are features that a person
-#   can read. To use the selector, copy it into the cell with its imports and the functions that it
-#   calls.
-# - `TreeClassifier`, from `hfslab`, is another last step that knows about near misses.
-# - The borrowing from the group, and the classifier's `C`, were never tuned.
+# - **What the model reads.** The disguise keeps the order of the words. Lesson
+#   [22](../22_beyond_single_words.ipynb) used pairs of words, and project 1 made more of a title than of an abstract.
+# - **What the columns say.** The likenesses leave 20 columns free. And a likeness is only one way to sum up what all the
+#   words say about a class.
+# - **Which model decides.** Lesson [24](../24_let_the_tree_decide.ipynb) has a classifier that knows the tree. Models of
+#   different kinds make different mistakes.
+# - **What was never tuned:** the borrowing from the group, and the classifier's `C`.
 #
 # The check only makes sure that your entry runs and keeps the rules, on six patents of each subgroup.
 # The rehearsal below says how good your entry is.
@@ -393,68 +427,118 @@ assert results.lead["baseline"] < -5 and abs(results.lead["likeness, best bet"])
 
 # %% exercise="P5.7"
 def make_entry() -> Pipeline:
-    """A new, unfitted Pipeline from texts to labels, in which at most 100 columns reach the last step."""
+    """An unfitted Pipeline. At most 100 columns reach its last step."""
     ### BEGIN SOLUTION
-    # One entry of many: 100 bundles of terms, as in lesson 22. You can beat it.
+    # 100 bundles of terms, as in lesson 22. It keeps the rules, and as a
+    # supplied system it earns no points.
     weigher = TfidfVectorizer(sublinear_tf=True, min_df=2)
-    return make_pipeline(weigher, TermGroups(k=100), LinearSVC(C=0.5, dual=False))
+    svm = LinearSVC(C=0.5, dual=False)
+    return make_pipeline(weigher, TermGroups(k=100), svm)
     ### END SOLUTION
 
 
 # %%
 make_entry = check_or_borrow("P5.7", make_entry)
 
-# %% tags=["practice"]
-progress("P5")
-
 # %% [markdown]
-# Here is your leaderboard, with each lead measured from the system of step 6. Each time that you change your entry, run its cell, its check and this cell again.
+# Here is your leaderboard, with each lead measured from the system of step 6. Each time that you change your entry,
+# run its cell, its check and this cell again.
 
-# %%
+# %% name="leaderboard" tags=["demo"]
 outcomes["the entry"] = evaluate(make_entry(), rehearsal, progress="Five folds")
 board = 100 * compare(outcomes, baseline="likeness, best bet").sort_values("hierarchical", ascending=False)
+lead, margin = board.loc["the entry", ["lead", "lead_ci"]]
+
+finding = f"The entry is {abs(lead):.1f} ± {margin:.1f} points {'behind' if lead < 0 else 'ahead of'} the system of step 6"
+ax = figure(
+    finding, x="hierarchical accuracy (%) with its 95% interval, disguised exp1, family folds", height=2.6
+)
+for name, row in board.iterrows():
+    colour = COLOURS["red" if name == "the entry" else "blue"]
+    ax.errorbar(row.hierarchical, name, xerr=row.hierarchical_ci, fmt="o", color=colour, capsize=3)
+ax.invert_yaxis()
+show(ax, alt=f"A dot with an interval for each system, from the best down. {finding}.")
+
 columns = ["exact", "hierarchical", "hierarchical_ci", "lead", "lead_ci"]
 table(board[columns].rename_axis("rehearsal (%)"), digits=1)
-
-# %% tags=["practice", "hide-input"]
-ax = figure(
-    f"The best of these systems leads the baseline by {board.hierarchical.max() - board.hierarchical['baseline']:.0f} points, within the same budget",
-    x="hierarchical accuracy (%) with its 95% interval, on disguised exp1, family folds",
-    height=2.6,
-)
-colours = [COLOURS["red" if name == "the entry" else "blue"] for name in board.index]
-for name, colour in zip(board.index, colours):
-    ax.errorbar(
-        board.hierarchical[name], name, xerr=board.hierarchical_ci[name], fmt="o", color=colour, capsize=3
-    )
-ax.invert_yaxis()
-show(
-    ax,
-    alt="Four dots with intervals, one for each system, from the best down. The two likeness systems overlap, far ahead of the baseline.",
-)
 
 # %% [markdown]
 # A warning, before you tune all night. Every time that you keep a change because this table liked it, the table has
 # helped to train your system. Try fifty ideas of equal worth, and the best will still seem to lead, by luck. Trust a
 # change whose lead is larger than its margin, and expect the smaller leads to shrink in the bake-off.
-#
-# ### P5.8 Report
-#
-# Describe your system in a few sentences, as comments. Say what the idea is, what you tried that did **not** work,
-# and how many systems you tried in all. Then support it with figures: its lead over the baseline with the margin,
-# and the levels at which it saves points. A careful account of an idea that failed is worth as much as a win.
 
-# %% exercise="P5.8"
-### BEGIN SOLUTION
-lead = 100 * compare(outcomes, baseline="baseline").loc["the entry"]
-own = outcomes["the entry"].vectors
-saved = lost - 100 * lost_by_level(list(own.truth), list(own.predicted))
-print(f"lead over the baseline: {lead.lead:.1f} ± {lead.lead_ci:.1f} points")
-print("points saved:", dict(zip(LEVEL_NAMES.values(), saved.round(1).tolist())))
-# The idea: bundle terms that are used in the same classes, so that 100 features can read thousands of words.
-# It is the only entry that we tried. It beats the baseline, mostly by avoiding the wrong section. It does
-# not beat the likenesses, but each of its features is a list of terms that a person could read.
-### END SOLUTION
+# %% [markdown]
+# ## Your report
+#
+# ### P5.8 What is your idea worth?
+#
+# Type your student id, or your name if you have none. It draws 20 of the 80 subgroups, with all their
+# patents, so your results will not be your neighbour's.
+
+# %% tags=["report"]
+my_id = ""  # your student id, between the quotes
+
+my_patents = draw_patents(my_id, subgroups=20)
+for label in sorted(set(my_patents.label)):
+    print(label, "·", IPC.parse(label).title)
+
+# %% [markdown]
+# The rehearsal has helped to shape your entry, so put the entry to another task: filing in just these
+# subgroups. **Does it lead `on_likeness(BestBet(logistic))` here, and which of your ideas is the cause?**
+# Take one idea out of the entry to see. If your entry is no better, find out where it loses. A careful
+# account of an idea that failed is worth as much as a win.
+#
+# `evaluate(model, disguised(patents))` tests a model on any patents. These are among the rehearsal's
+# patents, so the test is a new task but not new data.
+#
+# A report is judged by its reasoning, and a prediction that fails costs nothing.
+#
+# {{P5.8}}
+#
+# **Predict** before you run anything, in two or three sentences between the quotes.
+
+# %% tags=["report"]
+my_prediction = """
+"""
+
+# %% [markdown]
+# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
+# take a few seconds, and read no patents but those that it is given.
+
+
+# %% exercise="P5.8" tags=["report"]
+def my_experiment(patents):
+    """The entry, its rival, and the entry with one idea taken out."""
+    ...  # your code here
+
+
+# %% tags=["report"]
+my_experiment(my_patents)
+
+# %% [markdown]
+# **Give your verdict**, in at most 200 words.
+
+# %% tags=["report"]
+my_verdict = """
+"""
+
+# %% [markdown] tags=["notebook-only"]
+# ## Before you finish
+#
+# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
+# borrowed, and every part of the report that is not written.
+
+# %%
+progress("P5")
+
+# %% [markdown] tags=["practice", "notebook-only"]
+# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
+# friend: their patents are not yours, and their verdict may rightly differ.
+
+# %% [markdown] tags=["graded"]
+# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
+# answers are found by their names. So you may add cells, but keep the names of the steps and of
+# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
 
 # %% [markdown]
 # ## Take-aways

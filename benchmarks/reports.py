@@ -1,0 +1,185 @@
+"""The figures in the projects' model answers, and the lead that a student's entry can reach.
+
+Each experiment here is one that would earn full marks. It runs on the solved project's own
+functions, without the cells that the marker skips.
+"""
+
+import io
+import time
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_selection import SelectKBest
+
+from hfslab.course.bakeoff import draw
+from hfslab.course.editions import solved
+from hfslab.course.register import derive
+from hfslab.course.sources import project_sources, tagged
+from hfslab.evaluation import compare, evaluate, margin
+from hfslab.exercises import Entry, draw_patents
+from hfslab.exercises.catalogue import CHECK_CALL
+from hfslab.exercises.entries import run_entry
+from hfslab.exercises.tutor import find
+from hfslab.selection import table_2
+
+WINNING_ENTRY = Path(__file__).parents[1] / "tests" / "winning_entry.py"
+DRAWS = 10
+Figures = dict[str, float]
+
+
+def solved_project(number: int) -> SimpleNamespace:
+    """The variables of a solved project. Project 5 has the winning entry."""
+    cells = [c for c in solved(project_sources()[number - 1]).cells if c.cell_type == "code"]
+    code = [c.source for c in cells if not tagged(c, "demo") and not CHECK_CALL.search(c.source)]
+    if number == 5:
+        code.append(WINNING_ENTRY.read_text(encoding="utf-8"))
+    names: dict[str, Any] = {"__name__": "notebook"}
+    with redirect_stdout(io.StringIO()):
+        exec("\n".join(code), names)
+    return SimpleNamespace(**names)
+
+
+def alerts(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
+    """Project 1: markers chosen on the even rows, and judged on the odd ones."""
+    texts = zip(patents.title, patents.abstract, strict=True)
+    documents = [book.count_terms(*text, book.ENGLISH_STOP_WORDS) for text in texts]
+    vocabulary, labels = book.build_vocabulary(documents[::2]), [[a] for a in patents.label]
+    halves = []
+    for rows in (slice(0, None, 2), slice(1, None, 2)):
+        _, members = book.membership(labels[rows], 5)
+        halves.append(book.class_counts(book.count_matrix(documents[rows], vocabulary), members))
+    (seen, seen_sizes), (new, sizes) = halves
+    found = []
+    for column, size in enumerate(sizes):
+        [word] = book.markers(seen, seen_sizes, list(vocabulary), column, 1)
+        row = vocabulary[word]
+        outside = (new[row].sum() - new[row, column]) / (sizes.sum() - size)
+        found.append((seen[row, column] / seen_sizes[column], new[row, column] / size, outside))
+    promised, caught, false_alarms = 100 * np.array(found).T
+    return {
+        "mean caught, choosing half": promised.mean(),
+        "mean caught, other half": caught.mean(),
+        "least caught": caught.min(),
+        "most caught": caught.max(),
+        "mean false alarms": false_alarms.mean(),
+        "words that catch 60% and flag under 5% of the rest": np.sum(
+            (caught >= 60) & (false_alarms < 5)
+        ),
+    }
+
+
+def three_settings(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
+    """Project 2: Traditional, P-1 and W-1, under the paper protocol."""
+    figures = {}
+    for k in (100, 300):
+        for name in ("Traditional", "P-1", "W-1"):
+            strategy = book.weighted_summed if name == "W-1" else book.proportional
+            metrics = book.run_setting(patents, strategy, table_2()[name]["weights"], k)
+            for metric in ("accuracy", "coverage", "recall"):
+                figures[f"{name} {metric}, k = {k}"] = 100 * metrics[metric]
+        gap = figures[f"P-1 recall, k = {k}"] - figures[f"Traditional recall, k = {k}"]
+        figures[f"P-1's lead in recall over Traditional, k = {k}"] = gap
+    return figures
+
+
+def smaller_model(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
+    """Project 3: 1,000 words against 200, on family folds."""
+    texts = (patents.title + ". " + patents.abstract).to_numpy()
+    labels = np.array(patents.label, dtype=str)
+    folds = book.family_folds(patents.family.to_numpy(), labels)
+    large = book.held_out_marks(book.make_model(1000), texts, labels, folds)
+    small = book.held_out_marks(book.make_model(200), texts, labels, folds)
+    shuffled = np.random.default_rng(0).permutation(labels)
+    control = book.held_out_marks(book.make_model(200), texts, shuffled, folds)
+    lead, lead_margin = book.paired_interval(large, small)
+    return {
+        "accuracy, 1,000 words": 100 * large.mean(),
+        "lead": 100 * lead,
+        "margin": 100 * lead_margin,
+        "lower end": 100 * (lead - lead_margin),
+        "upper end": 100 * (lead + lead_margin),
+        "control": 100 * control.mean(),
+    }
+
+
+def two_ideas(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
+    """Project 4: the hierarchical accuracy gained by choosing together, and by the tree."""
+    selectors = {
+        "chi-square": SelectKBest(book.chi_square_of_any, k=10),
+        "no tree": book.GreedyTerms(k=10, weights={5: 1}),
+        "tree": book.GreedyTerms(k=10),
+    }
+    outcomes = {name: book.held_out(selector, patents) for name, selector in selectors.items()}
+    race = 100 * compare(outcomes, baseline="no tree")
+    return {
+        "together": -race.lead["chi-square"],
+        "together, margin": race.lead_ci["chi-square"],
+        "together, exact": race.exact["no tree"] - race.exact["chi-square"],
+        "tree": race.lead["tree"],
+        "tree, margin": race.lead_ci["tree"],
+        "tree, exact": race.exact["tree"] - race.exact["no tree"],
+    }
+
+
+def entry_on_a_draw(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
+    """Project 5: the winning entry against the system of step 6."""
+    hidden = book.disguised(patents)
+    rival = evaluate(book.on_likeness(book.BestBet(book.logistic)), hidden)
+    outcomes = {"rival": rival, "entry": evaluate(book.make_entry(), hidden)}
+    race = 100 * compare(outcomes, baseline="rival")
+    return {
+        "rival": race.hierarchical["rival"],
+        "lead": race.lead["entry"],
+        "margin": race.lead_ci["entry"],
+    }
+
+
+EXPERIMENTS: dict[int, Callable[[SimpleNamespace, pd.DataFrame], Figures]] = {
+    1: alerts,
+    2: three_settings,
+    3: smaller_model,
+    4: two_ideas,
+    5: entry_on_a_draw,
+}
+
+
+def across_draws(number: int, draws: int = DRAWS) -> pd.DataFrame:
+    """A project's figures, in points, with a column for each of the ids s0, s1 and so on."""
+    book, columns = solved_project(number), {}
+    for student in (f"s{place}" for place in range(draws)):
+        patents = draw_patents(student, book.my_patents.label.nunique())
+        start = time.process_time()
+        columns[student] = EXPERIMENTS[number](book, patents)
+        columns[student]["CPU seconds"] = time.process_time() - start
+    return pd.DataFrame(columns)
+
+
+def reports() -> None:
+    for number in EXPERIMENTS:
+        print(f"\nProject {number}\n{across_draws(number).round(1).to_string()}", flush=True)
+
+
+def winning_entry(draws: int = 6) -> None:
+    book, entry = solved_project(5), find("P5.7")
+    assert isinstance(entry, Entry)
+    print("| Draw | Best supplied system | Its score | Lead | Margin |\n|--:|:--|--:|--:|--:|")
+    for number in range(draws):
+        job, truth = draw(derive("benchmark", number), 4000)
+        credit = {}
+        for name, make in {**entry.supplied, "entry": book.make_entry}.items():
+            answers, _ = run_entry(make, job["texts"], job["labels"], job["unseen"], entry.budget)
+            pairs = zip(truth, answers, strict=True)
+            credit[name] = np.array([100 * book.credit_table(pair)[0, 1] for pair in pairs])
+        scores = pd.DataFrame(credit)
+        best = scores.drop(columns="entry").mean().idxmax()
+        lead = scores.entry - scores[best]
+        figures = f"{scores[best].mean():.1f} | {lead.mean():+.2f} | {margin(lead):.2f}"
+        print(f"| {number} | {best} | {figures} |", flush=True)
+
+
+BENCHMARKS = [reports, winning_entry]

@@ -166,3 +166,34 @@ live(show, zone=names[1:])
         expect(first.get_by_label("zone")).to_have_value(name)
     idle(page)
     expect(second).to_contain_text("lit: anode")
+
+
+def test_states_examples_and_typed_numbers(page):
+    cell = """
+from hfslab.views import Examples, live
+texts = Examples({"pump": "A pump.", "valve": "A valve."})
+states = {"Odd one": {"n": 15, "text": "valve"}}
+live(lambda text, n=8: f"judged: {text} at {n};", text=texts, n=(0, 80, 4), states=states)
+"""
+    open_notebook(page, "states.ipynb", cell)
+    run_all(page)
+    widget = page.locator(".hfs-live")
+    menu, box, readout = (widget.locator(s) for s in ("select", "textarea", ".widget-readout"))
+    expect(widget.locator("[data-listening]")).to_be_attached()
+    box.fill("Mine.")
+    expect(menu).to_have_value("your own")
+    expect(widget).to_contain_text("judged: Mine.")
+    menu.select_option("pump")
+    expect(box).to_have_value("A pump.")
+
+    widget.get_by_role("button", name="Odd one").click()
+    expect(widget).to_contain_text("judged: A valve. at 15;")
+    idle(page)
+    expect(widget.get_by_role("button", name="Odd one")).to_have_class(re.compile("mod-primary"))
+    for typed, kept in [("5", "5"), ("35", "35"), ("99", "80")]:
+        readout.fill(typed)
+        readout.press("Enter")
+        idle(page)
+        expect(widget).to_contain_text(f"at {kept};")
+        expect(readout).to_have_text(kept)
+    expect(widget).to_have_attribute("data-note", re.compile("cannot take 99.* at 80"))

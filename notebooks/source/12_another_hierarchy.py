@@ -52,7 +52,11 @@ round(hierarchical_accuracy(truth, predicted, hierarchy="/"), 3)
 
 # %% exercise="12.2"
 def path_from_parents(label, parents):
-    """path_from_parents("cat", {"cat": "mammal", "mammal": "animal"}) is ["animal", "mammal", "cat"]."""
+    """The path, top first.
+
+    For "cat", with parents {"cat": "mammal", "mammal": "animal"}, it is
+    ["animal", "mammal", "cat"].
+    """
     ### BEGIN SOLUTION
     path = [label]
     while path[0] in parents:
@@ -91,8 +95,8 @@ steps = icd_path("J45.20")
 table(pd.DataFrame({"step": steps, "title": [icd_title(step) for step in steps]}))
 
 # %% [markdown]
-# Walk the tree yourself. Type a code, with or without its dot, or pick a branch from the menu. Can you
-# find a code with only three levels?
+# Walk the tree yourself: pick a branch from the menu or, in the notebook, type a code, with or without its
+# dot. Can you find a code with only three levels?
 
 # %% name="icd-browser"
 icd_browser("J45.20")
@@ -196,7 +200,12 @@ def favourites(chapter=1.0, block=0.0, category=0.0):
     return tiles({"coverage": np.mean(kept.getnnz(axis=1) > 0)}), chips(study.terms[selector.selected_])
 
 
-live(favourites, chapter=(0.0, 1.0), block=(0.0, 1.0), category=(0.0, 1.0))
+alone = {
+    "Chapters only": {},
+    "Blocks only": {"chapter": 0.0, "block": 1.0},
+    "Categories only": {"chapter": 0.0, "category": 1.0},
+}
+live(favourites, chapter=(0.0, 1.0), block=(0.0, 1.0), category=(0.0, 1.0), states=alone)
 
 # %% [markdown]
 # ## Labels that stop early
@@ -243,8 +252,8 @@ print(*notes, sep="\n")
 table(mine[["text", "label"]].sample(3, random_state=0))
 
 # %% [markdown]
-# `evaluate` takes any scikit-learn Pipeline from texts to labels, and fits all of it inside each fold. Ours
-# has four steps: find the terms, select, weigh and classify. Only the selector changes.
+# From here it is a race like any other. Our pipeline for `evaluate` has four steps: find the terms, select,
+# weigh and classify. Only the selector changes.
 #
 # Two choices suit data of your own. The `"technical"` recipe keeps words such as *back* and *side*, which
 # a general stop list drops (lesson 02). And we weigh by TF-IDF, because the paper's
@@ -318,11 +327,12 @@ check("12.1", credit)
 # %% exercise="12.3"
 ### BEGIN SOLUTION
 vectors = splits["whole categories held out"].evaluate().vectors
-by_block = pd.DataFrame(
-    {"right": vectors.groupby("truth").correct.mean(), "categories": blocks.groupby("block").category.nunique()}
-)
-print(by_block.sort_values("right").iloc[[0, 1, 2, -3, -2, -1]].rename(icd_title))
-# A block is easy when its diseases share a word. One with a single category has nothing to train on.
+by_block = pd.DataFrame({"right": vectors.groupby("truth").correct.mean()})
+by_block["categories"] = blocks.groupby("block").category.nunique()
+ends = by_block.sort_values("right").iloc[[0, 1, 2, -3, -2, -1]]
+print(ends.rename(icd_title))
+# A block is easy when its diseases share a word. One with a single
+# category has nothing to train on.
 ### END SOLUTION
 
 # %% [markdown]

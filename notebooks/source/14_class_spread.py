@@ -15,6 +15,9 @@
 # - score a term by its differences between classes and within them;
 # - test one ingredient of a score by [ablation](reference/glossary.ipynb#ablation);
 # - judge an imbalanced task by F1 and F2.
+#
+# You need [lesson 10](10_better_selectors.ipynb) for its races, and [lesson 27](27_beyond_accuracy.ipynb)
+# for precision, recall and F1.
 
 # %%
 from functools import partial
@@ -109,7 +112,11 @@ def burst(documents=4):
     return "Counts in class A:", chips(counts), bars(burst_scores(documents), top=1.8)
 
 
-live(burst, documents=(1, 4))
+live(
+    burst,
+    documents=(1, 4),
+    states={"Three each": {}, "Four each": {"documents": 3}, "One burst": {"documents": 1}},
+)
 
 # %% tags=["hide-input"]
 bursts = pd.DataFrame({n: burst_scores(n) for n in (4, 3, 2, 1)}).T
@@ -141,10 +148,8 @@ for level in (1, 5):
     print(f"level {level}:", *study.terms[selector.reselect(weights={level: 1}).selected_])
 
 # %% [markdown]
-# Now a race on the 80 subgroups. We judge by *macro-F1*. For one class, *precision* is the share of the
-# patents filed there that belong there. *Recall*, in its usual sense, is the share of the class's patents that
-# are found. F1 is an average of the two that is high only when both are, and macro-F1 is its mean over the
-# classes. A patent with none of the chosen terms gets no prediction, which counts as a miss.
+# Now a race on the 80 subgroups. We judge by macro-F1, the mean of the classes' F1, as lesson 27 defines
+# it. A patent with none of the chosen terms gets no prediction, which counts as a miss.
 #
 # `curve` runs one score at four values of k. It uses scikit-learn's `SelectKBest`, which keeps the k terms
 # that a score function rates highest.
@@ -256,10 +261,9 @@ is_security = patents.label.str.startswith("G06F 21/")
 tiles({"in the group": is_security.mean(), "accuracy of always saying no": 1 - is_security.mean()})
 
 # %% [markdown]
-# Accuracy is no use on such an *imbalanced* task: a classifier that finds nothing looks excellent. Precision
-# and recall are not fooled, because both are about the rare class. Call every "yes" an alarm. Precision P is
-# the share of the alarms that are right, and recall R is the share of the true cases that raise one. One
-# formula combines them:
+# On such an *imbalanced* task we need the rare class's precision P and recall R. If every "yes" is an alarm,
+# they are the share of the alarms that are right, and the share of the true cases that raise one. The study
+# combines them with a formula more general than F1's:
 #
 # $$F_\beta = \frac{(1 + \beta^2) \cdot P \cdot R}{\beta^2 \cdot P + R}$$
 #
@@ -267,8 +271,8 @@ tiles({"in the group": is_security.mean(), "accuracy of always saying no": 1 - i
 # suits a search for *prior art*, the earlier patents on an idea, where a missed patent costs far
 # more than a false alarm.
 #
-# We use the study's two classifiers. [Naive Bayes](reference/glossary.ipynb#naive-bayes) adds up the evidence
-# of each term separately. A *random forest* is a vote among many decision trees, and a *balanced* one shows
+# We use the study's two classifiers. One is [naive Bayes](reference/glossary.ipynb#naive-bayes).
+# A *random forest* is a vote among many decision trees, and a *balanced* one shows
 # each tree equally many cases of each class, so that the rare class is not ignored.
 
 # %%

@@ -13,6 +13,9 @@
 # - sum up a list of numbers as a [cloud](reference/glossary.ipynb#cloud), merge clouds and compare them;
 # - follow a patent through the classifier;
 # - find out which step of a method is failing before you blame the method.
+#
+# You need [lesson 26](26_a_classifier_from_counts.ipynb) for TF-IDF and naive Bayes, and
+# [lesson 10](10_better_selectors.ipynb) for its races.
 
 # %%
 import numpy as np
@@ -73,7 +76,8 @@ def drag(Ex=2.0, En=1.0, He=0.1):
     return tiles({"overlap": cloud.overlap(Cloud(0, 1))}), side_by_side(drops, curves)
 
 
-live(drag, Ex=(-3.0, 3.0), En=(0.5, 2.0), He=(0.0, 0.8, 0.05))
+changes = {"Start": {}, "Change Ex": {"Ex": 0.5}, "Change En": {"En": 2.0}, "Change He": {"He": 0.6}}
+live(drag, Ex=(-3.0, 3.0), En=(0.5, 2.0), He=(0.0, 0.8, 0.05), states=changes)
 
 # %% tags=["hide-input"]
 overlap = Cloud(2, 1).overlap(Cloud(0, 1))
@@ -201,8 +205,8 @@ assert readings.jump[0.01] > first + 0.2 and (readings.average > readings.jump).
 #
 # ## The race, at every level
 #
-# Now the paper's claim. Its rivals were the SVM, [naive Bayes](reference/glossary.ipynb#naive-bayes), which adds
-# up the evidence of each term separately, and [k-NN](reference/glossary.ipynb#k-nn), which lets the most
+# Now the paper's claim. Its rivals were the SVM, [naive Bayes](reference/glossary.ipynb#naive-bayes)
+# and [k-NN](reference/glossary.ipynb#k-nn), which lets the most
 # similar training patents vote. We add *nearest centroid*, which picks the class whose mean vector is closest.
 # It is the simplest classifier that, like ours, sums up each class by its means.
 
@@ -311,9 +315,11 @@ check("15.1", merged)
 # %% exercise="15.3"
 ### BEGIN SOLUTION
 for n in (200, 2000):
-    crowd = [Cloud(ex, 1) for ex in np.random.default_rng(0).normal(0, 0.1, n)] + [Cloud(5, 1)]
-    print(f"{n} clouds: merged Ex {Cloud.jump_up(crowd).ex:.2f}, average Ex {np.mean(crowd, axis=0)[0]:.3f}")
-# A merger ignores how many documents stand behind each side, so more data does not steady it.
+    centres = [*np.random.default_rng(0).normal(0, 0.1, n), 5]
+    jumped_ex = Cloud.jump_up([Cloud(ex, 1) for ex in centres]).ex
+    print(f"{n}: merged Ex {jumped_ex:.2f}, average {np.mean(centres):.3f}")
+# A merger ignores how many documents stand behind each side, so more data
+# does not steady it.
 ### END SOLUTION
 
 # %% [markdown]
@@ -331,7 +337,9 @@ def jump_up(clouds):
     while len(clouds) > 1:
         i = np.diff([ex for ex, en in clouds]).argmin()
         (ex1, en1), (ex2, en2) = clouds[i], clouds[i + 1]
-        clouds[i : i + 2] = [((ex1 + ex2) / 2 + (en2 - en1) / 4, (ex2 - ex1) / 4 + (en1 + en2) / 2)]
+        ex = (ex1 + ex2) / 2 + (en2 - en1) / 4
+        en = (ex2 - ex1) / 4 + (en1 + en2) / 2
+        clouds[i : i + 2] = [(ex, en)]
         clouds.sort()
     return clouds[0]
     ### END SOLUTION

@@ -1,8 +1,9 @@
 # %% [markdown]
 # # 16 · Compression as features
 #
-# Everything so far needed a tagger, a stop list and a lemmatiser, all made for English. For patents in another
-# language we would have to start again. **Can we describe a patent with no idea of what a word means?**
+# The terms of [lesson 02](02_from_patents_to_terms.ipynb) need a tagger, a stop list and a lemmatiser, all made
+# for English. For patents in another language we would have to start again.
+# **Can we describe a patent with no idea of what a word means?**
 #
 # A compressor, such as the one that makes zip files, saves space by learning the pieces that a text repeats. One
 # that has learned from a text about batteries will squeeze other texts about batteries best. So how well a
@@ -27,7 +28,7 @@ from hfslab.corpus import texts_of
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.related import CompressionVectorizer, compression_ratio, lz78
 from hfslab.related.compression import encode, segments
-from hfslab.views import COLOURS, bars, chips, figure, live, panels, progress, show
+from hfslab.views import COLOURS, Examples, bars, chips, figure, live, panels, progress, show
 
 # %% [markdown]
 # ## Growing a dictionary
@@ -69,7 +70,7 @@ print(pieces, f"ratio {len(pieces)} / 7")
 
 # %% [markdown]
 # Now watch a dictionary grow, as it reads a sentence about batteries. The blue boxes are its phrases so far, and
-# the orange ones show how it cuts up a test phrase, which you can change. As the dictionary reads on, which will
+# the orange ones show how it cuts up a test phrase. (In the notebook, type your own.) As the dictionary reads on, which will
 # get cheaper: *battery cell* or *video signal*?
 
 # %%
@@ -81,18 +82,25 @@ def grow(letters_read=12, test_phrase="battery cell"):
     cut = []
     for word in segments(test_phrase):  # its runs of letters
         cut += encode(word, learned)
-    ratios = {phrase: compression_ratio(phrase, learned) for phrase in (test_phrase, "video signal")}
+    ratios = {}
+    for phrase in (test_phrase, "battery cell", "video signal"):
+        ratios[phrase] = compression_ratio(phrase, learned)
     codes = chips(cut, COLOURS["orange"])
     return (
         f"Read: {sentence[:letters_read]}",
         chips(learned),
-        "Your phrase:",
+        "The test phrase:",
         codes,
         bars(ratios, top=1, form="{:.2f}"),
     )
 
 
-live(grow, letters_read=(1, len(sentence)), test_phrase="battery cell")
+live(
+    grow,
+    letters_read=(1, len(sentence)),
+    test_phrase=Examples(["battery cell", "video signal"], rows=1),
+    states={"Just begun": {}, "All read": {"letters_read": len(sentence)}},
+)
 
 # %% tags=["hide-input"]
 ax = figure(
@@ -296,7 +304,8 @@ show(
 # %% exercise="16.3"
 ### BEGIN SOLUTION
 for options in ({}, {"n_dictionaries": 100}, {"stop_threshold": 0.45}, {"center": True}):
-    made = CompressionVectorizer(selection="random", **options).fit_transform(texts)
+    variant = CompressionVectorizer(selection="random", **options)
+    made = variant.fit_transform(texts)
     print(options, f"AMI {judge(made, subclass, 0)['AMI']:.2f}")
 print(f"range over seeds: {np.ptp(runs.AMI[runs.method == 'random']):.2f}")
 # The number of dictionaries matters more than how they are chosen.
@@ -329,7 +338,7 @@ cut_up = check_or_borrow("16.4", cut_up)
 
 # %% [markdown]
 # Your compressor can now guess the subject of a single word. We learn a larger dictionary for each of the three
-# subclasses, from forty of its patents. The one that needs the fewest pieces is the best guess. Try other words.
+# subclasses, from forty of its patents. The one that needs the fewest pieces is the best guess.
 
 # %%
 for name, field in fields.items():

@@ -13,6 +13,8 @@
 # - train a [self-organising map](reference/glossary.ipynb#self-organising-map), and read its zones;
 # - light up one map from another;
 # - measure a map without labels, and check the measure with a [control](reference/glossary.ipynb#control).
+#
+# You need only [lesson 01](01_ipc_hierarchies.ipynb).
 
 # %%
 import numpy as np
@@ -22,7 +24,7 @@ from hfslab import TermVectorizer, load_patents
 from hfslab.corpus import texts_of
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.related import ViewpointMap, map_quality, propagate
-from hfslab.views import count, draw_map, figure, live, node_grid, progress, show, side_by_side, tiles
+from hfslab.views import count, draw_map, figure, live, node_grid, progress, show, tiles
 
 # %% [markdown]
 # ## A map of two nodes
@@ -59,7 +61,12 @@ assert np.allclose([left, right], train_map(np.array([[[0.0], [4.0]]]), points[:
 #
 # ## Two maps of the same patents
 #
-# For patents, a point is a vector of term weights, and the grid has 10 × 10 nodes. `ViewpointMap` trains it
+# A patent must first become numbers. `TermVectorizer` counts its [terms](reference/glossary.ipynb#term), which
+# are the words that carry its subject. Each count is then turned into a *weight*, which is larger for a term
+# that few other patents use ([TF-IDF](reference/glossary.ipynb#tf-idf)). A patent's row of weights is its point,
+# so two patents are near each other when they share telling words.
+#
+# The grid has 10 × 10 nodes. `ViewpointMap` trains it
 # with the MiniSom library. No labels are used. To make the map readable, each node is named after the term
 # that weighs most in its patents. Adjoining nodes with the same name form a *zone*, like a country.
 #
@@ -134,8 +141,10 @@ activity = light(title, largest, abstract.nodes_)
 inside = np.isin(title.nodes_, np.flatnonzero(title.zones_ == largest))
 share = np.isin(abstract.nodes_[inside], activity.nlargest(20).index).mean()
 
-# %% tags=["hide-input"]
 name = names["title"][title.zones_ == largest][0]
+print(f"The zone is “{name}”. Those twenty nodes hold {share:.0%} of its {inside.sum()} patents.")
+
+# %% name="two-maps" tags=["hide-input", "notebook-only"]
 ax = figure(f"The largest zone of the title map is “{name}”, with {inside.sum()} patents", height=3.9)
 draw_map(ax, names["title"], title.zones_, title.zones_ == largest)
 show(ax, alt="The title map: a grid of named nodes, in which one block of nodes is shaded.")
@@ -145,7 +154,7 @@ draw_map(ax, names["abstract"], abstract.zones_, activity)
 show(ax, alt="The abstract map: a grid of named nodes, of which a few patches are shaded, with a key.")
 
 # %% [markdown]
-# Grey lines are the borders of zones. Read the names of the shaded nodes: they tell you, in the abstracts'
+# The explorer below opens on that zone. Grey lines are the borders of zones. Read the names of the shaded nodes: they tell you, in the abstracts'
 # words, what the patents of that title zone are about.
 #
 # Now explore. **Click any cell of either map**, or use the menu. The zone that you pick is switched on, and
@@ -153,11 +162,11 @@ show(ax, alt="The abstract map: a grid of named nodes, of which a few patches ar
 # zone cannot fill any node, and its top activity is low. The table lists patents of the zone that sit on
 # the most active node.
 #
-# Predict first: will a zone named after a *thing* light up a tighter region than one named after a vague
-# word?
+# Predict first: will a zone named after a *thing*, such as *battery*, light up a tighter region than one
+# named after a vague word, such as *device*?
 
 
-# %%
+# %% name="explore"
 def explore(zone):
     view, number = zones[zone]
     other = "abstract" if view == "title" else "title"
@@ -170,10 +179,18 @@ def explore(zone):
     behind = np.isin(maps[view].nodes_, np.flatnonzero(switched_on)) & (
         maps[other].nodes_ == shades[other].idxmax()
     )
-    return side_by_side(*grids, width=420), patents.loc[behind, ["id", "label", "title"]].head(5)
+    return grids, patents.loc[behind, ["id", "label", "title"]].head(5)
 
 
-live(explore, zone=list(zones))
+stops = {"Largest zone": {}}
+for word in ("battery", "device"):
+    named = [label for label in zones if label.startswith(f"title: {word} (")]
+    if named:
+        stops[word.capitalize()] = {"zone": named[0]}
+live(explore, zone=list(zones), states=stops)
+
+# %% tags=["guard"]
+assert len(stops) == 3, list(zones)
 
 # %% [markdown]
 # It is easy to be charmed by such pictures, for any zone lights up *something*. So we need a control: the
@@ -207,8 +224,8 @@ tiles(together)
 #
 # ## How good is a map?
 #
-# We cannot score a map by accuracy, since it predicts no label. The paper asks instead whether each node has
-# terms of its own. A term is *peculiar* to the node where it weighs most. For such a term:
+# A map predicts no label, so we cannot count its right answers. The paper asks instead whether each node has
+# terms of its own, with two words that it borrows from the testing of classifiers. A term is *peculiar* to the node where it weighs most. For such a term:
 #
 # - **recall** is the share of the term's patents that are on that node. It is high if the node has gathered
 #   them all;
@@ -251,7 +268,8 @@ show(ax, alt="Precision rises with the side of the map and recall falls slightly
 #
 # The paper's main claim is that viewpoint maps have a higher F, on average, than one global map of
 # everything. To know what a given F is worth, we add two yardsticks. One is
-# [k-means](reference/glossary.ipynb#k-means), which makes as many clusters but has no grid and no pull
+# [k-means](reference/glossary.ipynb#k-means), which also sorts the patents into 100 groups by
+# their nearest prototype, but has no grid and no pull
 # between neighbours. The other is a control: the same map, with its patents dealt out to the nodes at
 # random. How far below the real map do you expect the shuffled one to be?
 
@@ -305,7 +323,11 @@ check("17.1", node_activity)
 
 # %% exercise="17.2"
 def term_quality(has_term, on_node):
-    """If the term is in 4 patents, the node has 5, and they share 2, the answer is (0.5, 0.4)."""
+    """The term's recall and precision on the node.
+
+    If the term is in 4 patents, the node has 5, and they share 2, the
+    answer is (0.5, 0.4).
+    """
     ### BEGIN SOLUTION
     both = (has_term & on_node).sum()
     return both / has_term.sum(), both / on_node.sum()
@@ -322,9 +344,12 @@ check("17.2", term_quality)
 
 # %% exercise="17.3"
 ### BEGIN SOLUTION
-weights = abstract.tfidf_.transform(counts["abstract"])[:, counts["abstract"].getnnz(axis=0) >= 10]
-print(f"map {map_quality(weights, abstract.nodes_)[2]:.2f}, shuffled {map_quality(weights, strangers)[2]:.2f}")
-# Without the rare terms, which any grouping gets right, the control falls to about half the map's F.
+common = counts["abstract"].getnnz(axis=0) >= 10
+weights = abstract.tfidf_.transform(counts["abstract"])[:, common]
+print(f"map {map_quality(weights, abstract.nodes_)[2]:.2f}")
+print(f"shuffled {map_quality(weights, strangers)[2]:.2f}")
+# Without the rare terms, which any grouping gets right, the control falls
+# to about half the map's F.
 ### END SOLUTION
 
 # %% [markdown]
@@ -337,13 +362,14 @@ print(f"map {map_quality(weights, abstract.nodes_)[2]:.2f}, shuffled {map_qualit
 
 # %% exercise="17.4"
 def activities(switched_on, closeness, nodes, n_nodes):
-    """With [True, False], [0.9, 0.3], [1, 1] and 2 nodes, the answer is [0, 0.75]."""
+    """With [True, False], [0.9, 0.3], [1, 1] and 2, it is [0, 0.75]."""
     ### BEGIN SOLUTION
     result = np.zeros(n_nodes)
     for node in range(n_nodes):
         here = nodes == node
         if closeness[here].sum() > 0:
-            result[node] = closeness[here & switched_on].sum() / closeness[here].sum()
+            lit = closeness[here & switched_on].sum()
+            result[node] = lit / closeness[here].sum()
     return result
     ### END SOLUTION
 
@@ -353,12 +379,18 @@ activities = check_or_borrow("17.4", activities)
 
 # %% [markdown]
 # Your function does not care *why* a patent is switched on. So it can answer a new question, with the labels
-# that the map never saw: where do the patents on batteries and fuel cells, subclass `H01M`, lie? Put another
-# subclass in its place, such as `G11B` or `H04W`. Does each keep to one part of the map?
+# that the map never saw: where do the patents on batteries and fuel cells, subclass `H01M`, lie? Then choose another
+# subclass, such as `G11B` or `H04W`. Does each keep to one part of the map?
 
-# %%
-chosen = patents.label.str.startswith("H01M").to_numpy()
-node_grid(names["abstract"], abstract.zones_, activities(chosen, abstract.closeness_, abstract.nodes_, 100))
+
+# %% name="where-is"
+def where_is(subclass="H01M"):
+    chosen = patents.label.str.startswith(subclass).to_numpy()
+    lit = activities(chosen, abstract.closeness_, abstract.nodes_, 100)
+    return node_grid(names["abstract"], abstract.zones_, lit)
+
+
+live(where_is, subclass=sorted(set(patents.label.str[:4])))
 
 # %% [markdown]
 # ## Quiz

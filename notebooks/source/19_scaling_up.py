@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 19 · Scaling up
 #
-# Our corpus had 2,400 patents in 80 classes. The real scheme has tens of thousands of classes, and patent
+# Our usual corpus has 2,400 patents in 80 classes. The real scheme has tens of thousands of classes, and patent
 # offices hold millions of documents. A method that takes a second on the first may take a year on the second,
 # or need more memory than any computer has. **Does ours survive?**
 #
@@ -267,7 +267,8 @@ def estimate(millions=10, workers=1):
     return tiles(totals), bars(minutes, top=longest, form="{:,.1f} min")
 
 
-live(estimate, millions=(1, 50), workers=(1, 64))
+teams = {"One worker": {}, "8 workers": {"workers": 8}, "64 workers": {"workers": 64}}
+live(estimate, millions=(1, 50), workers=(1, 64), states=teams)
 
 # %% tags=["hide-input"]
 plan = pd.DataFrame({n: minutes_for(10, n) for n in (1, 2, 4, 8, 16, 32, 64)}).T
@@ -300,8 +301,10 @@ def sparse_hp_entropy(nonzero, class_sizes):
         p = (count + 1) / (size + 1)
         return -p * np.log2(p)
 
-    corrections = [f(n, class_sizes[k]) - f(0, class_sizes[k]) for k, n in nonzero.items()]
-    return f(0, class_sizes).sum() + sum(corrections)
+    score = f(0, class_sizes).sum()
+    for k, n in nonzero.items():
+        score += f(n, class_sizes[k]) - f(0, class_sizes[k])
+    return score
     ### END SOLUTION
 
 
@@ -334,7 +337,8 @@ for n in (1, 4, 16):
     for rows in np.array_split(np.arange(len(patents)), n):
         model.partial_fit(X[rows], patents.labels[rows])
     print(f"In {n}: {time.perf_counter() - start:.1f} s")
-# Every call merges and scores all the totals again, so take batches as large as memory allows.
+# Every call merges and scores all the totals again, so take batches as
+# large as memory allows.
 ### END SOLUTION
 
 # %% [markdown]
@@ -347,7 +351,11 @@ for n in (1, 4, 16):
 
 # %% exercise="19.4"
 def add_batch(totals, documents, labels):
-    """add_batch({("cell", "H"): 2}, [["cell", "cell", "pack"]], ["H"]) is {("cell", "H"): 3, ("pack", "H"): 1}."""
+    """The totals, with the batch added.
+
+    add_batch({("cell", "H"): 2}, [["cell", "cell", "pack"]], ["H"])
+    is {("cell", "H"): 3, ("pack", "H"): 1}.
+    """
     ### BEGIN SOLUTION
     totals = dict(totals)
     for document, label in zip(documents, labels):

@@ -1,23 +1,24 @@
 # %% [markdown]
 # # 20 · Textbook scores
 #
-# Our patents use some 7,000 terms, and you have room for 100. The usual answer is to give each term a
-# score, and keep the best. The textbooks offer five. **What does each score reward, and does it matter
-# which you pick?**
+# Our patents use some 7,000 terms, and you have room for 100. So far we have chosen terms only by how
+# common they are. The usual way is to give each term a score that also looks at the labels, and keep the
+# best. The textbooks offer five scores. **What does each reward, and does it matter which you pick?**
 #
 # **You will learn to**
 # - compute five scores from one table of four numbers;
 # - say where they disagree, and why rare terms are the cause;
 # - combine a term's scores over many classes, at any level of the tree.
 #
-# You need lessons [02](02_from_patents_to_terms.ipynb) and [07](07_evaluation.ipynb), and the primer on
-# [entropy](primers/entropy.ipynb).
+# You need [lesson 26](26_a_classifier_from_counts.ipynb), and the primers on
+# [cross-validation](primers/cross_validation.ipynb) and [entropy](primers/entropy.ipynb).
 
 # %%
 import numpy as np
 import pandas as pd
+from ipywidgets import IntText
 
-from hfslab import TermVectorizer, evaluate, hierarchical_accuracy, load_patents
+from hfslab import TermVectorizer, evaluate, load_patents
 from hfslab.evaluation import make_folds
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.hierarchy import LEVEL_NAMES, ipc_path
@@ -184,14 +185,15 @@ chi_square = check_or_borrow("20.2", chi_square)
 # %% [markdown]
 # ## Where they disagree
 #
-# Now edit the table yourself. Predict which of the five scores will be high in each case, then try it.
+# Here are four other terms. Predict which of the five scores will be high for each, then press its button.
+# In the notebook you can also type any table, such as that of *pump*.
 #
-# | A term that is | a | b | c | d |
-# |:--|--:|--:|--:|--:|
-# | in one patent, which is in the class | 1 | 0 | 19 | 80 |
-# | in every patent of the class, and no other | 20 | 0 | 0 | 80 |
-# | in most patents, in and out alike | 15 | 60 | 5 | 20 |
-# | common, but never in the class | 0 | 60 | 20 | 20 |
+# | Button | A term that is | a | b | c | d |
+# |:--|:--|--:|--:|--:|--:|
+# | Seen once | in one patent, which is in the class | 1 | 0 | 19 | 80 |
+# | Perfect | in every patent of the class, and no other | 20 | 0 | 0 | 80 |
+# | Filler | in most patents, in and out alike | 15 | 60 | 5 | 20 |
+# | Never inside | common, but never in the class | 0 | 60 | 20 | 20 |
 
 # %% name="five-scores"
 SCORES = {
@@ -204,6 +206,8 @@ SCORES = {
 
 
 def five_scores(a=12, b=8, c=8, d=72):
+    if min(a, b, c, d) < 0:
+        raise ValueError("A box counts patents, so it cannot be below 0.")
     if 0 in (a + b, c + d, a + c, b + d):
         raise ValueError("A whole row or column is empty, so there is nothing to compare.")
     table = pd.DataFrame([[a, b], [c, d]], index=observed.index, columns=observed.columns)
@@ -211,10 +215,17 @@ def five_scores(a=12, b=8, c=8, d=72):
     return table, tiles(figures)
 
 
-live(five_scores, a=(0, 20), b=(0, 80, 4), c=(0, 20), d=(0, 80, 4))
+cases = {
+    "Anode": {"a": 12, "b": 8, "c": 8, "d": 72},
+    "Seen once": {"a": 1, "b": 0, "c": 19, "d": 80},
+    "Perfect": {"a": 20, "b": 0, "c": 0, "d": 80},
+    "Filler": {"a": 15, "b": 60, "c": 5, "d": 20},
+    "Never inside": {"a": 0, "b": 60, "c": 20, "d": 20},
+}
+live(five_scores, a=IntText(12), b=IntText(8), c=IntText(8), d=IntText(72), states=cases)
 
 # %% [markdown]
-# The first two cases are the ends of one story, drawn below: a term that never occurs outside the class,
+# *Seen once* and *Perfect* are the ends of one story, drawn below: a term that never occurs outside the class,
 # and is in more and more of the class's 20 patents.
 
 # %% name="scores-and-evidence" tags=["hide-input"]
@@ -246,12 +257,12 @@ assert chi_square(0, 60, 20, 20) > 25 and odds_ratio(0, 60, 20, 20) < 0
 # Mutual information measures how *strong* a link looks, however little evidence there is for it.
 # The odds ratio does climb, but it starts high: to it, a term seen once is as good as *anode*.
 # Chi-square and information gain start near 0, and grow with the evidence. They also reward the
-# fourth case, since a term that rules the class *out* is telling too, while the other two reward
+# term *Never inside*, since a term that rules the class *out* is telling too, while the other two reward
 # only terms that speak *for* it.
 #
 # ## Real patents
 #
-# We need a table for every term and every class. Box a is a matrix product: for each term and class, it
+# We need a table for every term and every class. Box a is a matrix product, written `@`: for each term and class, it
 # counts the patents that have the one and are in the other. The other boxes follow by subtraction. Each of
 # the four results has a row for each term, and a column for each class in alphabetical order.
 
@@ -345,17 +356,17 @@ for name, combine in COMBINE.items():
     model = make_pipeline(TermVectorizer(), keep_100(chi_square, combine, level=5), tfidf, svm)
     results[name] = evaluate(model, patents, progress=name).scores()
 
-assert results["average"]["hierarchical"] > results["maximum"]["hierarchical"] + 0.1
+assert results["average"]["exact"] > results["maximum"]["exact"] + 0.07
 assert results["average"]["coverage"] > results["maximum"]["coverage"] + 0.1
-(100 * pd.DataFrame(results).T[["exact", "hierarchical", "coverage"]]).round(1)
+(100 * pd.DataFrame(results).T[["exact", "coverage"]]).round(1)
 
 # %% [markdown]
-# `exact` is the percentage of all patents that get the right label, and `hierarchical` gives a fifth of a
-# point for each right level. The average wins by a long way, and `coverage` says why. The maximum likes
-# a term that marks a handful of patents in one small class. With only 100 such terms, many patents
-# contain none, and the classifier can only guess. (A `Study` gave such patents no prediction.
-# `evaluate` scores the guess.) The average also credits a term that is shared by a whole family of
-# classes.
+# `exact` is plain accuracy: the percentage of patents that get exactly the right label. A blind guess
+# would get one in 80. The average wins by a long way, and [`coverage`](reference/glossary.ipynb#coverage)
+# says why: it is the percentage of patents that contain any of the chosen terms. The maximum likes a term
+# that marks a handful of patents in one small class. With only 100 such terms, many patents contain
+# none, and the classifier can only guess. The average also credits a term that several related classes
+# share.
 #
 # ## scikit-learn's `chi2` is not the textbook's
 #
@@ -382,8 +393,8 @@ print(f"once in each: {values[0]:.0f}, three times in each: {values[1]:.0f}")
 # 3. It gives that row **a box for every class**, and adds them all up. There is no maximum to choose, and
 #    it behaves much like our average.
 #
-# When other lessons race against "chi-square", they mean this one. The library's own
-# `criterion="chi2"` is the same, except that it counts patents.
+# When other lessons race against "chi-square", they mean this one. Where they write
+# `criterion="chi2"`, it is the same again, except that it counts patents.
 #
 # ## Every score, at every level
 #
@@ -406,7 +417,13 @@ def chosen(score="chi-square", combine="maximum", level=5):
     return tiles({"patents with the median term": typical, "coverage": coverage}), chips(terms[kept], most=30)
 
 
-live(chosen, score=list(SCORES), combine=list(COMBINE), level=(1, 5))
+choices = {
+    "Chi-square, level 5": {},
+    "Chi-square, level 1": {"level": 1},
+    "Mutual information, level 5": {"score": "mutual information"},
+    "Mutual information, level 1": {"score": "mutual information", "level": 1},
+}
+live(chosen, score=list(SCORES), combine=list(COMBINE), level=(1, 5), states=choices)
 
 # %% [markdown]
 # Now for the race. Counting the terms again in every fold would be slow, so we start from `X`.
@@ -423,7 +440,7 @@ folds = make_folds(patents)
 def held_out(selector):
     model = make_pipeline(VarianceThreshold(), selector, tfidf, svm)
     predicted = cross_val_predict(model, X, patents.label, cv=folds)
-    return 100 * hierarchical_accuracy(patents.label, predicted)
+    return 100 * np.mean(predicted == patents.label)
 
 
 race = pd.DataFrame(index=list(LEVEL_NAMES), dtype=float)
@@ -434,18 +451,20 @@ race["document frequency"] = held_out(keep_100(document_frequency, np.max, level
 library = held_out(SelectKBest(chi2, k=100))
 
 # %% tags=["guard"]
-assert abs(race.loc[5, "chi-square"] - 100 * results["maximum"]["hierarchical"]) < 0.5
+assert abs(race.loc[5, "chi-square"] - 100 * results["maximum"]["exact"]) < 0.5
 good = race.loc[:4, ["chi-square", "information gain"]]
-assert good.min().min() > race["document frequency"].max() + 3 and good.max().max() - good.min().min() < 3
+assert good.min().min() > race["document frequency"].max() + 2 and good.max().max() - good.min().min() < 3
 assert (race[["odds ratio", "mutual information"]].max() < race["document frequency"].min() - 5).all()
-assert library > race.max().max() - 1 and race["mutual information"].max() < 25
+assert library > race.max().max() + 2 and race["mutual information"].max() < 5
+assert abs(library - 100 * results["average"]["exact"]) < 2
+assert race.loc[5, "chi-square"] < race.loc[5, "document frequency"]
 assert race.loc[5, "information gain"] > race.loc[5, "chi-square"] + 5
 
 # %% name="scores-by-level" tags=["hide-input"]
 ax = figure(
-    "Scores that weigh evidence win; those that ignore it lose even to plain frequency",
+    "Scores that weigh evidence do best; those that ignore it lose even to plain frequency",
     x="level at which the terms were scored (maximum over its classes)",
-    y="hierarchical accuracy, 100 terms, held out (%)",
+    y="accuracy, 100 terms, held out (%)",
     height=4,
 )
 for name, marker in zip(race, ["o", "s", "^", "v", ""]):
@@ -455,20 +474,19 @@ ax.set_xticks(race.index, [f"{level} {name}" for level, name in LEVEL_NAMES.item
 ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
 show(
     ax,
-    alt="Lines across five levels. Chi-square and information gain lie together at the top, until chi-square drops at level 5. Document frequency is a little lower, the odds ratio much lower, and mutual information lowest.",
+    alt="Lines across five levels. Under a dotted line for scikit-learn, chi-square and information gain lie together, until chi-square drops at level 5. Document frequency is a little lower, the odds ratio much lower, and mutual information lowest.",
 )
 
 # %% [markdown]
 # The choice of score matters enormously, and nearly all of it comes down to how a score treats rare
 # terms. Document frequency, which never sees a label, beats two scores that do. Between chi-square and
 # information gain there is little to choose, except that the maximum of chi-square breaks down among the
-# small classes of level 5. And scikit-learn's `chi2` does as well as the best of them, which is why it is
-# the baseline to beat.
+# small classes of level 5. And scikit-learn's `chi2`, which adds over the classes as our average did,
+# beats every maximum. That makes it the baseline to beat.
 #
-# Notice that terms chosen to separate just two sections do almost as well as any. Hierarchical accuracy
-# pays for getting the upper levels right, and the levels ask for different terms. Could we draw on all of
-# them at once? That is the idea of the paper that this course follows, from
-# [lesson 03](03_hp_entropy.ipynb) on.
+# Notice that terms chosen to separate just two sections come within a few points of those chosen for
+# finer classes. Each level asks for different terms, and each has something to offer. Could we draw on
+# all of them at once? That is the idea of the paper that [lesson 03](03_hp_entropy.ipynb) opens.
 #
 # ## Exercises
 #
@@ -506,8 +524,9 @@ def take_turns(by_class, axis):
 
 for name in ["chi-square", "information gain"]:
     turns = held_out(keep_100(SCORES[name], take_turns, level=5))
-    print(f"{name}: maximum {race.loc[5, name]:.1f}, taking turns {turns:.1f}")
-# Under the maximum, a few easy classes take many of the places. Turns give every class at least one term.
+    print(f"{name}: maximum {race.loc[5, name]:.1f}, turns {turns:.1f}")
+# Under the maximum, a few easy classes take many of the places. Turns give
+# every class at least one term. The gain is small: a point or two.
 ### END SOLUTION
 
 # %% [markdown]

@@ -131,7 +131,7 @@ QUIZ = [
     Question(
         "In a confusion matrix in tree order, what is a mark near the diagonal, inside a block?",
         {
-            "A wrong label in the right subclass": "It is a near miss, and earns part of the hierarchical credit.",
+            "A wrong label in the right subclass": "It is a near miss: the first three levels are right.",
             "A right answer": "Those are on the diagonal itself.",
             "A patent with no terms": "The matrix shows only true and predicted labels.",
         },

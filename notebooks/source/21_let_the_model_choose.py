@@ -10,7 +10,7 @@
 # - choose k without fooling yourself, by [nested cross-validation](reference/glossary.ipynb#nested-cross-validation);
 # - ask whether the chosen terms are stable, and see where the errors fall.
 #
-# You need lesson [07](07_evaluation.ipynb), and the primers on
+# You need [lesson 20](20_textbook_scores.ipynb), and the primers on
 # [linear classifiers](primers/linear_classifiers.ipynb) and [cross-validation](primers/cross_validation.ipynb).
 
 # %%
@@ -25,7 +25,7 @@ from hfslab import IPC, TermVectorizer, evaluate, load_patents
 from hfslab.evaluation import compare, make_folds
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.text import texts_of
-from hfslab.views import COLOURS, bars, figure, live, progress, show, tiles
+from hfslab.views import COLOURS, bars, chips, figure, live, progress, show, tiles
 
 # %% [markdown]
 # ## Three ways to choose
@@ -40,7 +40,8 @@ from hfslab.views import COLOURS, bars, figure, live, progress, show, tiles
 #
 # ## The lasso: a price on every weight
 #
-# Ridge regression charges for the *square* of each weight. That restrains large weights, but a small one
+# [Ridge regression](primers/linear_classifiers.ipynb) charges for the *square* of each weight.
+# That restrains large weights, but a small one
 # is nearly free: 0.01 squared is 0.0001. So every term keeps a little weight, and none is dropped. The
 # [lasso](reference/glossary.ipynb#lasso) makes one change. It charges for the weight's *size*, whatever
 # its sign, so that the first bit of weight costs as much as the last. This is called an L1 penalty. For n patents:
@@ -105,8 +106,8 @@ _, weights, _ = lasso_path(centred, truth, alphas=prices)
 path = pd.DataFrame(weights, index=present.columns, columns=prices)
 
 # %% [markdown]
-# Which term will come in first, and with which sign? How many of the two thousand will be in at the
-# lowest price? Decide, then drag the slider to the right.
+# The slider starts at a price that only one term can pay. Which will come in next, and with which sign?
+# How many of the two thousand will be in at the lowest price? Decide, then drag it to the right.
 
 
 # %% name="at-price"
@@ -114,10 +115,13 @@ def at_price(alpha):
     kept = path[alpha][path[alpha] != 0]
     heaviest = kept[kept.abs().nlargest(10).index]
     colours = np.where(heaviest > 0, COLOURS["blue"], COLOURS["red"])
-    return tiles({"terms with a weight": len(kept)}), bars(heaviest, colours, top=1.3, form="{:+.2f}")
+    key = chips(["+ speaks for a fuel cell", "− speaks for a battery"], [COLOURS["blue"], COLOURS["red"]])
+    chart = bars(heaviest, colours, top=1.3, form="{:+.2f}") if len(kept) else "No term can pay this price."
+    return tiles({"terms with a weight": len(kept)}), key, chart
 
 
-live(at_price, alpha=SelectionSlider(options=prices, value=0.5))
+stages = {"One term": {"alpha": 0.4}, "Two terms": {"alpha": 0.2}, "Lowest price": {"alpha": 0.01}}
+live(at_price, alpha=SelectionSlider(options=prices, value=0.4), states=stages)
 
 # %% name="lasso-path" tags=["hide-input"]
 ever = path[(path != 0).any(axis=1)]
@@ -141,6 +145,7 @@ show(
 
 # %% tags=["guard"]
 assert set(path.index[path[0.2] != 0]) == {"fuel", "battery"} and truth.sum() == 0 and len(cells) == 300
+assert (path[0.4] != 0).sum() == 1 and not path[0.5].any()
 assert 1500 < len(path) < 2500 and (path[0.01] != 0).sum() < 100
 assert path.loc[["gas", "cell"], 0.1].sum() == 0 and (path[0.1] != 0).sum() == 2
 
@@ -180,7 +185,7 @@ assert np.abs(Ridge(alpha=1).fit(toy, toy_truth).coef_).argmax() == 2 and np.abs
 
 # %% exercise="21.2"
 def eliminate(features, truth, k):
-    """With the twins above and k = 1, one of the twins is left: [0] or [1]."""
+    """With the twins above and k = 1, one twin is left: [0] or [1]."""
     ### BEGIN SOLUTION
     left = list(range(features.shape[1]))
     while len(left) > k:
@@ -242,25 +247,25 @@ models = {
 }
 
 # %% [markdown]
-# The selectors are steps of the pipeline, so `evaluate` fits them inside each fold. In the table, `lead` is
-# the gain in hierarchical accuracy over chi-square, and `lead_ci` is the "plus or minus" of its paired 95%
-# interval. By how many points do you expect the cleverer methods to win?
+# The selectors are steps of the pipeline, so `evaluate` fits them inside each fold. `compare` puts the
+# outcomes in one table. `exact` is plain accuracy, `lead` is the gain in it over chi-square, and `lead_ci`
+# is the "plus or minus" of that gain's [paired 95% interval](primers/cross_validation.ipynb). A lead
+# smaller than that could be luck. By how many points do you expect the cleverer methods to win?
 
 # %%
 outcomes = {}
 for name in progress(models, "Racing"):
     outcomes[name] = evaluate(models[name], patents, keep_models=True)
-race = 100 * compare(outcomes, baseline="chi-square")
+race = 100 * compare(outcomes, baseline="chi-square", by="exact")
 
 assert (race.lead <= race.lead_ci).all()
-race[["exact", "hierarchical", "coverage", "lead", "lead_ci"]].round(1)
+race[["exact", "coverage", "lead", "lead_ci"]].round(1)
 
 # %% [markdown]
 # They do not win, which is worth knowing before you spend a night on a wrapper. There
 # are likely reasons. A large weight says that a term is decisive *when it occurs*, not that it occurs often, and with only 24
-# training patents in a class the weights are noisy. Nor does either model know that some wrong answers
-# are nearer than others. [Lesson 10](10_better_selectors.ipynb) builds a wrapper that does, called
-# greedy selection, and that one does better.
+# training patents in a class the weights are noisy. Judging terms together is still a good idea, and
+# [lesson 10](10_better_selectors.ipynb) comes back to it.
 #
 # ## Would you get the same terms again?
 #
@@ -312,7 +317,7 @@ stable.round(2)
 #
 # So far k was given. To choose it, the natural plan is to try several, and keep the one that
 # cross-validates best. `GridSearchCV` does just that. We go back to the 300 `H01M` patents, now with their
-# ten labels, and score by exact accuracy.
+# ten labels.
 
 # %% name="accuracy-by-k"
 from sklearn.model_selection import GridSearchCV
@@ -417,8 +422,10 @@ assert pairs.value_counts().index[0] == "G06F G06Q"
 for seed in range(3):
     shuffled = np.random.default_rng(seed).permutation(labels)
     by_luck = GridSearchCV(model, grid, cv=folds).fit(counts, shuffled)
-    print(f"best {by_luck.best_score_:.1%}, mean {by_luck.cv_results_['mean_test_score'].mean():.1%}")
-# No k is really better than another here, so the whole gap between the two is picked luck.
+    scores = by_luck.cv_results_["mean_test_score"]
+    print(f"best {scores.max():.1%}, mean {scores.mean():.1%}")
+# No k is really better than another here, so the whole gap between the
+# two is picked luck.
 ### END SOLUTION
 
 # %% [markdown]

@@ -11,7 +11,7 @@
 #   [latent semantic analysis](reference/glossary.ipynb#latent-semantic-analysis);
 # - let the tree bundle terms into [groups](reference/glossary.ipynb#term-group) that a person can read.
 #
-# You need lessons [02](02_from_patents_to_terms.ipynb) and [07](07_evaluation.ipynb), and the primer on
+# You need lessons [26](26_a_classifier_from_counts.ipynb) and [20](20_textbook_scores.ipynb), and the primer on
 # [cross-validation](primers/cross_validation.ipynb).
 
 # %%
@@ -53,7 +53,7 @@ from hfslab.views import (
 
 # %% exercise="22.1"
 def ngrams(words, n):
-    """ngrams(["solid", "fuel", "cell"], 2) is ["solid fuel", "fuel cell"]."""
+    """ngrams(["dry", "fuel", "cell"], 2) is ["dry fuel", "fuel cell"]."""
     ### BEGIN SOLUTION
     runs = []
     for start in range(len(words) - n + 1):
@@ -88,8 +88,9 @@ uses.loc[["fuel cell", "battery cell", "memory cell", "serving cell"], ["H01M", 
 # weighs its counts by [TF-IDF](reference/glossary.ipynb#tf-idf). We drop whatever is in one patent only,
 # and test it with and without bigrams, under the same [SVM](reference/glossary.ipynb#svm), held out.
 #
-# In the tables of this lesson, `lead` is the gain in hierarchical accuracy over a baseline, and `lead_ci` is
-# the "plus or minus" of its paired 95% interval. How many more columns will bigrams bring, and how many points?
+# In the tables of this lesson, `lead` is the gain in
+# [hierarchical accuracy](reference/glossary.ipynb#hierarchical-accuracy) over a baseline, give or take
+# `lead_ci`. How many more columns will bigrams bring, and how many points?
 
 # %%
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -150,13 +151,16 @@ def share_alone(buckets):
 
 
 def collisions(buckets=100, word="anode"):
-    together = [term for term in terms if bucket_of(term, buckets) == bucket_of(word, buckets)]
+    bucket = bucket_of(word, buckets)
+    others = [term for term in terms if bucket_of(term, buckets) == bucket and term != word]
+    colours = [COLOURS["orange"]] + [COLOURS["sky"]] * len(others)
     alone = tiles({"terms with a bucket to themselves": share_alone(buckets)})
-    return alone, f"In the bucket of {word}:", chips(together, most=25)
+    return alone, f"In the bucket of {word}:", chips([word, *others], colours, most=25)
 
 
 sizes = [100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000]
-live(collisions, buckets=SelectionSlider(options=sizes), word=["anode", "payment", "laser"])
+stages = {"100 buckets": {}, "10,000": {"buckets": 10_000}, "A million": {"buckets": 1_000_000}}
+live(collisions, buckets=SelectionSlider(options=sizes), word=["anode", "payment", "laser"], states=stages)
 
 # %% name="collision-curve" tags=["hide-input"]
 ax = figure(
@@ -285,7 +289,11 @@ distances.round(2)
 
 # %% exercise="22.2"
 def bundle(values, group, weight, k):
-    """bundle(np.array([[1, 2, 5]]), np.array([0, 0, -1]), np.array([1, 0.5, 1]), 1) is [[2]]."""
+    """The features, with a column for each group.
+
+    With values [[1, 2, 5]], group [0, 0, -1], weight [1, 0.5, 1] and
+    k = 1, the answer is [[2]].
+    """
     ### BEGIN SOLUTION
     features = np.zeros((len(values), k))
     for number in range(k):
@@ -333,7 +341,12 @@ def browse(subclass="H01M", k=100):
     return lines
 
 
-live(browse, subclass=sorted(set(patents.label.str[:4])), k=SelectionSlider(options=list(fitted), value=100))
+live(
+    browse,
+    subclass=sorted(set(patents.label.str[:4])),
+    k=SelectionSlider(options=list(fitted), value=100),
+    states={"100 groups": {}, "20 groups": {"k": 20}, "8 groups": {"k": 8}, "Video": {"subclass": "H04N"}},
+)
 
 # %% [markdown]
 # With few groups, each is a broad subject. With more, a subject splits into its parts. Here are the four
@@ -443,10 +456,12 @@ check("22.3", how_many)
 # %% exercise="22.4"
 ### BEGIN SOLUTION
 fewer = {"chi-square": outcomes["chi-square"]}
-fewer["20 groups"] = evaluate(make_pipeline(TermVectorizer(), tfidf, TermGroups(20), svm), patents)
+twenty = make_pipeline(TermVectorizer(), tfidf, TermGroups(20), svm)
+fewer["20 groups"] = evaluate(twenty, patents)
 print((100 * compare(fewer, baseline="chi-square"))[SHOWN].round(1))
-# About 20 are enough. But 20 groups are roughly one for each of the 16 main groups of level 4. They find
-# the neighbourhood, and have little left to tell its five labels apart, so exact accuracy is lower.
+# About 20 are enough. But 20 groups are roughly one for each of the 16
+# main groups of level 4. They find the neighbourhood, and have little left
+# to tell its five labels apart, so exact accuracy is lower.
 ### END SOLUTION
 
 # %% [markdown]

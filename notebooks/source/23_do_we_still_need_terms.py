@@ -11,23 +11,38 @@
 # - file patents with no training, and with one example a class;
 # - weigh embeddings against terms on accuracy, size, time and what can be explained.
 #
-# You need lessons [02](02_from_patents_to_terms.ipynb) and [07](07_evaluation.ipynb), and the primer on
+# You need lessons [26](26_a_classifier_from_counts.ipynb) and [20](20_textbook_scores.ipynb), and the primer on
 # [cross-validation](primers/cross_validation.ipynb).
-#
-# To *run* this lesson you also need the `embeddings` extra (`%pip install fastembed` in a cell) and, the first
-# time, a network for a download of 23 MB. Without them you can still read it: every result is saved below.
+
+# %% [markdown] tags=["notebook-only"]
+# The first run downloads a model of 23 MB. With no network, the first cell stops, and leaves you a copy of
+# this lesson with its saved results. If you have the model in a folder, write `SentenceVectorizer("that/folder")`
+# there.
 
 # %%
 import numpy as np
 import pandas as pd
-from ipywidgets import Textarea
 from sklearn.preprocessing import normalize
 
 from hfslab import IPC, SentenceVectorizer, TermVectorizer, evaluate, hierarchical_accuracy, load_patents
 from hfslab.evaluation import compare, make_folds
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.text import texts_of
-from hfslab.views import COLOURS, bars, figure, live, progress, show, side_by_side, table
+from hfslab.views import (
+    COLOURS,
+    Examples,
+    bars,
+    figure,
+    keeping_results,
+    live,
+    progress,
+    show,
+    side_by_side,
+    table,
+)
+
+with keeping_results("23_do_we_still_need_terms.ipynb"):
+    embedder = SentenceVectorizer().fit(["Fitting only fetches the model."])
 
 # %% [markdown]
 # ## Texts as directions
@@ -56,12 +71,11 @@ pd.DataFrame(by_terms @ by_terms.T, index=sentences, columns=["first", "second",
 # A *sentence model* is a neural network that reads a whole text and gives back a fixed number of numbers,
 # called its **embedding**. Its makers trained it on a great many pairs of texts that belong together, such as a
 # question and its answer, until such pairs pointed the same way. We use it as it comes, which is what
-# *pretrained* means. `SentenceVectorizer` runs a small one, all-MiniLM-L6-v2, on your own processor. Your texts
+# *pretrained* means. Our `embedder`, a `SentenceVectorizer`, runs a small one, all-MiniLM-L6-v2, on your own processor. Your texts
 # are sent nowhere.
 
 # %%
-embedder = SentenceVectorizer()
-by_model = embedder.fit_transform(sentences)
+by_model = embedder.transform(sentences)
 
 assert by_model.shape == (3, 384) and by_model[0] @ by_model[1] > by_model[0] @ by_model[2]
 print(f"{by_model.shape[1]} numbers a text. The first text's begin with", by_model[0, :4].round(2))
@@ -157,21 +171,21 @@ zero_shot.round(1)
 # About one patent in four lands on exactly the right label, and not one label was used to get there. Terms do
 # worse, since an inventor seldom uses the words of the class's title.
 #
-# Below, each kind of row names its two nearest classes. Try the examples, then an invention of your own. Can you
-# fool the embedding with an everyday word? It knows only our 80 classes, so what will it make of a bicycle?
+# Below, each kind of row names its two nearest classes. Try the examples. It knows only our 80 classes, so
+# what will it make of the bicycle? In the notebook, type an invention of your own too. Can you fool the
+# embedding with an everyday word?
 
 
 # %% name="file-it"
-def file_it(example, or_your_own):
-    text = or_your_own.strip() or example
+def file_it(text):
+    if not text.strip():
+        raise ValueError("Type a text, or choose an example.")
     own_rows = {"terms": term_rows.transform([text]).toarray(), "embeddings": embedder.transform([text])}
     answers = []
     for kind, own in own_rows.items():
         matches = pd.DataFrame({"label": classes, f"by {kind}": titles, "cosine": title_rows[kind] @ own[0]})
         matches = matches[matches.cosine > 0].nlargest(2, "cosine")
-        answers.append(
-            table(matches, digits=2) if len(matches) else "By terms: no title shares a term with it."
-        )
+        answers.append(table(matches, digits=2) if len(matches) else f"By {kind}: no title is at all like it.")
     return answers
 
 
@@ -181,15 +195,15 @@ examples = [
     "Keeping an accumulator from overheating.",
     "A bicycle with a folding frame.",
 ]
-live(file_it, example=examples, or_your_own=Textarea())
+live(file_it, text=Examples(examples, rows=2), states={"Shopper": {}, "Bicycle": {"text": examples[-1]}})
 
 # %% [markdown]
-# Here is the last example. A nearest class is always found, however far away it is. Only the low cosines warn
+# Here is the bicycle. A nearest class is always found, however far away it is. Only the low cosines warn
 # you that none of them fits.
 
 # %%
 assert (title_rows["embeddings"] @ embedder.transform(examples[-1:])[0]).max() < 0.2
-side_by_side(file_it(examples[-1], ""))
+side_by_side(file_it(examples[-1]))
 
 # %% [markdown]
 # ## How many examples does it take?
@@ -257,8 +271,8 @@ assert 7 < gap[1] < 10 and abs(curves.loc[8, "terms"] - curves.loc[4, "embedding
 # [chi-square](reference/glossary.ipynb#chi-square), as many columns as an embedding has, and scikit-learn's
 # `NearestCentroid`, which measures straight-line distance where you used the cosine.
 #
-# `lead` is the gain in hierarchical accuracy over all terms with the SVM, and `lead_ci` is the "plus or minus" of its
-# paired 95% interval. Will the embeddings lead by one point, or by ten?
+# `lead` is the gain in hierarchical accuracy over all terms with the SVM, give or take `lead_ci`.
+# Will the embeddings lead by one point, or by ten?
 
 # %%
 from sklearn.feature_selection import SelectKBest, chi2
@@ -269,8 +283,8 @@ svm = LinearSVC(C=0.5, dual=True, tol=0.1, random_state=0)  # dual and tol are t
 models = {
     "384 terms, SVM": make_pipeline(TermVectorizer(), SelectKBest(chi2, k=384), tfidf, svm),
     "all terms, SVM": make_pipeline(TermVectorizer(), tfidf, svm),
-    "embeddings, SVM": make_pipeline(SentenceVectorizer(), svm),
-    "embeddings, centroid": make_pipeline(SentenceVectorizer(), NearestCentroid()),
+    "embeddings, SVM": make_pipeline(embedder, svm),
+    "embeddings, centroid": make_pipeline(embedder, NearestCentroid()),
 }
 outcomes = {}
 for name in progress(models, "Racing"):
@@ -359,10 +373,12 @@ words = invention.split()
 whole = embedder.transform([invention])
 [best] = nearest(whole, title_rows["embeddings"])
 shorter = [" ".join(words[:i] + words[i + 1 :]) for i in range(len(words))]
-falls = (whole - embedder.transform(shorter)) @ title_rows["embeddings"][best]
+description = title_rows["embeddings"][best]
+falls = (whole - embedder.transform(shorter)) @ description
 print(classes[best], titles[best])
 print(pd.Series(falls, index=words).nlargest(3).round(2))
-# If two words say the same, leaving out either changes little, and both look unimportant.
+# If two words say the same, leaving out either changes little, and both
+# look unimportant.
 ### END SOLUTION
 
 # %% [markdown]

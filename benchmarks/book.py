@@ -20,7 +20,7 @@ from hfslab._files import NOTEBOOKS
 _ROOT = NOTEBOOKS.parent
 
 
-def build_book(folder: Path, *options: str) -> None:
+def build_whole_book(folder: Path, *options: str) -> None:
     """Run Sphinx as `make site` does. A warning is an error."""
     command = [sys.executable, "-m", "sphinx", "-q", "-W", "--keep-going", *options, "-c", "docs"]
     env = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -86,7 +86,7 @@ def book() -> None:
         print("there is no browser, so this is left out")
         return
     site = _ROOT / "build/site"
-    build_book(site, "-j", "auto")
+    build_whole_book(site, "-j", "auto")
     sizes, delays = {}, {}
     with browsing(site) as page:
         page.route("**", lambda route: route.continue_())  # which turns the browser's cache off

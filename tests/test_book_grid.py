@@ -100,6 +100,6 @@ def test_a_widget_that_fails_in_some_state_is_not_recorded():
 
 
 def test_a_formula_is_escaped_and_an_unknown_command_is_refused():
-    assert "<mo>&lt;</mo>" in mathml("a < b") and "border-top" in mathml(r"\overline{a - b}")
+    assert ">&lt;</mo>" in mathml("a < b") and "border-top" in mathml(r"\overline{a - b}")
     with pytest.raises(ValueError, match=r"\\mine cannot be drawn"):
         mathml(r"\mine x")

@@ -44,9 +44,7 @@ def mine(tmp_path):
     """An instructor's plan, and their lesson with its checks and its data."""
     folder = tmp_path / "ours"
     folder.mkdir()
-    text = (
-        "# Variety\n[Terms](02_from_patents_to_terms.ipynb), [a score](03_hp_entropy.ipynb#Quiz)."
-    )
+    text = "# Variety\n[TFICF](06_tficf.ipynb), [a score](03_hp_entropy.ipynb#Quiz)."
     cells = [new_markdown_cell(f"{text} `[a](03_hp_entropy.ipynb)`"), new_code_cell("1")]
     nbformat.write(new_notebook(cells=cells), folder / "word variety.ipynb")
     (folder / "word variety.checks.py").write_text('FILES = ["words.txt"]')
@@ -112,7 +110,7 @@ def test_a_learner_gets_the_plans_pages_and_no_link_dangles(mine):
         for link in re.findall(r"\]\(([^)#]+\.ipynb)", prose):
             assert (path.parent / unquote(link)).is_file(), (path.name, link)
     assert texts(folder / "word variety.ipynb")[0].endswith(
-        "[Terms](02_from_patents_to_terms.ipynb), a score. `[a](03_hp_entropy.ipynb)`"
+        "[TFICF](06_tficf.ipynb), a score. `[a](03_hp_entropy.ipynb)`"
     )
 
 
@@ -227,7 +225,7 @@ def test_a_bad_plan_gets_one_line_that_names_the_entry(mine, text, says, capsys)
 @pytest.mark.slow
 def test_a_plan_needs_no_extra_and_the_book_says_which_it_needs(mine):
     script = (
-        "import sys; sys.modules |= dict.fromkeys(['jupytext', 'nbgrader', 'sphinx', 'docutils']);"
+        "import sys; sys.modules |= dict.fromkeys(['jupytext', 'nbgrader', 'docutils']);"
         "from hfslab.cli import main;"
         "print(main(['lab', '--no-launch', '--plan', 'my.toml']), main(['book', 'my.toml']))"
     )

@@ -35,7 +35,7 @@ c.Autograde.autograde_preprocessors = [
 _STUB = """# A blank investigation is marked by the instructor, and should not raise an error.
 c.ClearSolutions.code_stub = {"python": "...  # YOUR CODE HERE"}
 """
-_PROGRESS_CALL = re.compile(r"""^progress\(["']""", re.M)
+PROGRESS_CALL = re.compile(r"""^progress\(["']""", re.M)
 POINTS = {
     "by hand": ByHand.points,
     "function": Function.points,
@@ -58,7 +58,7 @@ def with_guards(source: Path) -> NotebookNode:
         if is_test(cell):  # its asserts stay, and fail on a blank answer
             cell.metadata.tags = [*cell.metadata.get("tags", []), "raises-exception"]
             cell.metadata.setdefault("points", 1)
-        if cell.cell_type == "code" and _PROGRESS_CALL.search(cell.source):
+        if cell.cell_type == "code" and PROGRESS_CALL.search(cell.source):
             _show_to_validate(cell)
         cell.source = without_hidden_tests(cell.source)
         cells.append(cell)

@@ -13,22 +13,62 @@ _BARS = {"|", "\N{DOUBLE VERTICAL LINE}"}
 _OPERATORS = set("±∓∩∪×·")
 # A sign that follows one of these belongs to what comes next.
 _RELATIONS = {"=", "<", ">", "(", "\N{ALMOST EQUAL TO}"}
+_BREAK_BEFORE = {"=", "\N{ALMOST EQUAL TO}", "+"}
+_OPENING, _CLOSING = set("([{"), set(")]}")
+_QUADS = {"1em", "2em"}
 
 
 def mathml(latex: str, block: bool = False) -> str:
     r"""A formula as a ``<math>`` element.
 
-    >>> mathml("p_k").partition("<mrow>")[2]
-    '<msub><mi>p</mi><mi>k</mi></msub></mrow></math>'
+    >>> mathml("p").partition("<mrow>")[2]
+    '<mi class="nohighlight">p</mi></mrow></math>'
     """
+    return _written(_converted(latex, block))
+
+
+def mathml_parts(latex: str) -> list[str]:
+    r"""A displayed formula in parts, between which a narrow page may start a new line.
+
+    >>> len(mathml_parts(r"a = (b = c) \qquad d")), len(mathml_parts(r"\frac{a = b}{c}"))
+    (3, 1)
+    """
+    root = _converted(latex, block=True)
+    rows, depth = [Element("mrow")], 0
+    for child in root[0]:
+        if child.tag == "mo":
+            depth += (child.text in _OPENING) - (child.text in _CLOSING)
+        if not depth and len(rows[-1]) and child.text in _BREAK_BEFORE:
+            child.set("form", "infix")  # as it was, before it came to lead a row
+            rows.append(Element("mrow"))
+        rows[-1].append(child)
+        if not depth and child.tag == "mspace" and child.get("width") in _QUADS:
+            rows.append(Element("mrow"))
+    parts = []
+    for row in filter(len, rows):
+        part = Element("math", root.attrib | {"display": "inline", "displaystyle": "true"})
+        part.append(row)
+        if parts:
+            del part.attrib["alttext"]
+        parts.append(_written(part))
+    return parts
+
+
+def _converted(latex: str, block: bool) -> Element:
     root = convert_to_element(latex.strip(), display="block" if block else "inline")
     root.attrib |= {"alttext": latex.strip(), "style": f"font-family:{_FONTS}"}
     for element in root.iter():
         element.text = unescape(element.text or "")  # the converter leaves character references
         if unknown := re.match(r"\\[A-Za-z]+", element.text):
             raise ValueError(f"{unknown[0]} cannot be drawn, in the formula {latex.strip()}")
+        if element.text:  # Sphinx's search would wrap a match in HTML, which breaks the formula
+            element.set("class", "nohighlight")
     for element in list(root.iter()):
         _set_as_tex_does(element)
+    return root
+
+
+def _written(root: Element) -> str:
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 

@@ -1,81 +1,82 @@
 """The Sphinx extension that makes the book: its contents, formulas and live lessons."""
 
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from docutils import nodes
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import ExtensionMetadata
+from sphinx.writers.html5 import HTML5Translator
 
 import hfslab
-from hfslab._files import DATA, NOTEBOOKS
-from hfslab.course.build import all_sources
-from hfslab.course.formulas import mathml
+from hfslab._files import DATA
+from hfslab.course.formulas import mathml, mathml_parts
 from hfslab.course.plan import read_plan
-from hfslab.publishing.book.edition import enliven, fold_answers, title_asides
+from hfslab.course.routes import Page, Plan
+from hfslab.publishing.book.contents import contents, docname
+from hfslab.publishing.book.edition import for_the_book
+from hfslab.publishing.book.running import enliven
 
 STATIC = Path(__file__).with_name("static")
 
 
 class Contents(SphinxDirective):
-    """The first lesson, the six weeks, and then whichever notebooks the weeks leave out."""
+    """How to read the book, and the pages of the plan."""
 
     def run(self) -> list[nodes.Node]:
         self.env.note_reread()
-        weeks = {week.title: [page.saved for page in week.pages] for week in read_plan().weeks}
-        planned = [path for paths in weeks.values() for path in paths]
-        first, *rest = sorted(
-            path
-            for path in all_sources().values()
-            if path.exists() and path not in planned and path.parent.name != "reference"
-        )
-        text = ""
-        for caption, paths in {"Start": [first], **weeks, "Further lessons": rest}.items():
-            entries = "\n".join(map(_name, paths))
-            text += f"```{{toctree}}\n:caption: {caption}\n:maxdepth: 1\n\n{entries}\n```\n"
-        return self.parse_text_to_nodes(text)
+        return self.parse_text_to_nodes(contents(_plan(self.config)))
 
 
-def _name(saved: Path) -> str:
-    """What Sphinx calls a notebook."""
-    return saved.relative_to(NOTEBOOKS.parent).with_suffix("").as_posix()
+def _plan(config: Config) -> Plan:
+    return read_plan(Path(config.course_plan) if config.course_plan else None)
 
 
 def _read_notebook(app: Sphinx, name: str, text: list[str]) -> None:
-    sources = {_name(saved): source for source, saved in all_sources().items()}
-    if not (source := sources.get(name)):
+    pages = {docname(page): page for page in _plan(app.config).pages.values()}
+    if not (page := pages.get(name)):
         return
-    notebook, config = nbformat.reads(text[0], 4), app.config
-    if name.removeprefix("notebooks/").startswith(tuple(config.live_only.split()) or ""):
+    notebook, config, results = nbformat.reads(text[0], 4), app.config, {}
+    if page.name.startswith(tuple(config.live_only.split()) or ""):
         try:
-            enliven(notebook, source, config.live_states, config.live_seconds)
-        except (CellExecutionError, ValueError) as error:  # the other pages are still worth having
+            results = enliven(notebook, page, config.live_states, config.live_seconds)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError, ValueError) as error:
+            # The other pages are still worth having.
             logging.getLogger(__name__).warning("no widgets: %s", error, location=name)
-    fold_answers(notebook)
-    title_asides(notebook)
-    text[0] = nbformat.writes(notebook)
-    # A second build computes a page again only if something that went into it has changed.
-    inputs = [*Path(hfslab.__file__).parent.rglob("*.py"), *DATA.rglob("*.csv")]
-    for path in [*inputs, *source.parent.glob(f"{source.stem}.*")]:
-        app.env.note_dependency(str(path))
+            app.env.note_reread()
+    text[0] = nbformat.writes(for_the_book(notebook, page, results))
+    for path in _inputs(page):
+        app.env.note_dependency(str(path.resolve()))
 
 
-def _draw_formula(translator: Any, node: nodes.Element) -> None:
-    block = isinstance(node, nodes.math_block)
-    formula = mathml(node.astext(), block)
-    translator.body.append(f'<div class="math">{formula}</div>' if block else formula)
+def _inputs(page: Page) -> list[Path]:
+    """A second build computes a page again only if its notebook or one of these has changed."""
+    package = [*Path(hfslab.__file__).parent.rglob("*.py"), *DATA.rglob("*.csv")]
+    sources = page.source.parent.glob(f"{page.source.stem}.*") if page.source else []
+    return [*package, *sources, *page.files.values()]
+
+
+def _draw_formula(translator: HTML5Translator, node: nodes.Element) -> None:
+    if isinstance(node, nodes.math_block):
+        translator.body.append(f'<div class="math">{"".join(mathml_parts(node.astext()))}</div>')
+    else:
+        translator.body.append(mathml(node.astext()))
     raise nodes.SkipNode
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_config_value("course_plan", "", "")
     app.add_config_value("live_states", 2500, "env")
     app.add_config_value("live_seconds", 40, "env")
     app.add_config_value("live_only", "", "env")
     app.add_css_file("live.css")
+    app.add_css_file("book.css", priority=800)  # after the theme's
     app.add_js_file("live.js")
+    app.add_js_file("answers.js")
     app.connect("config-inited", lambda _, config: config.html_static_path.append(str(STATIC)))
     app.add_directive("course-contents", Contents)
     app.add_html_math_renderer("mathml", (_draw_formula, None), (_draw_formula, None))

@@ -1,21 +1,29 @@
 """A notebook's controls as axes of a grid, and as the HTML controls of a page."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from textwrap import shorten
 from typing import Any
 
 import ipywidgets as widgets
 
 from hfslab.publishing.book.grid import Axis
 from hfslab.views.colours import COLOURS
+from hfslab.views.controls import value_of
+from hfslab.views.examples import Examples
 from hfslab.views.markup import Html
 
 _MENUS = (widgets.Dropdown, widgets.Select, widgets.RadioButtons, widgets.ToggleButtons)
 
 
 def axis_of(name: str, control: widgets.Widget, also: Iterable[Any] = ()) -> Axis | None:
-    """The control's values, and `also` those. None if they cannot be listed, as for a text box."""
+    """The control's values, and `also` those. None if it has only one that can be listed."""
     label = control.description or name.replace("_", " ")
+    if isinstance(control, Examples):
+        names = {text: name for name, text in control.examples.items()}
+        values = list(dict.fromkeys([*names, control.value, *also]))
+        texts = [names.get(text) or shorten(text, 40, placeholder="…") for text in values]
+        return Axis(name, label, "menu", values, texts, values.index(control.value))
     if isinstance(control, widgets.Checkbox | widgets.ToggleButton):
         return Axis(name, label, "tick", [False, True], ["no", "yes"], int(control.value))
     if isinstance(control, (*_MENUS, widgets.SelectionSlider)):
@@ -27,7 +35,9 @@ def axis_of(name: str, control: widgets.Widget, also: Iterable[Any] = ()) -> Axi
     if isinstance(control, widgets.FloatLogSlider):
         powers = _steps(control.min, control.max, control.step)
         steps = [control.base**power for power in powers]
-        values = sorted([control.value, *(v for v in steps if not math.isclose(v, control.value))])
+        exact = {control.value, *also}
+        others = [v for v in steps if not any(math.isclose(v, value) for value in exact)]
+        values = sorted([*exact, *others])
         texts = [f"{value:.3g}" for value in values]
         return Axis(name, label, "slider", values, texts, values.index(control.value))
     if isinstance(control, widgets.IntSlider | widgets.FloatSlider):
@@ -37,21 +47,27 @@ def axis_of(name: str, control: widgets.Widget, also: Iterable[Any] = ()) -> Axi
         texts = [f"{round(value, digits) + 0:,.12g}" for value in values]
         opening = values.index(round(control.value, 12))
         return Axis(name, label, "slider", values, texts, opening, control.step)
-    return None
+    values = [value_of(control)]
+    for value in also:
+        if value not in values:
+            values.append(value)
+    return Axis(name, label, "fixed", values, list(map(str, values)), 0) if values[1:] else None
 
 
 def _steps(low: Any, high: Any, step: Any) -> list[Any]:
     return [low + n * step for n in range(math.floor((high - low) / step + 1e-9) + 1)]
 
 
-def field(axis: Axis, stops: Sequence[int], places: dict[int, float], colour: str | None) -> Html:
+def field(axis: Axis, places: dict[int, float], colour: str | None) -> Html:
     """A labelled control at its opening value. The page's script enables it."""
     text = axis.texts[axis.opening]
     if axis.kind == "tick":
         checked = " checked" * axis.opening
         control = Html('<input type="checkbox" name="{}" disabled{}>').format(axis.name, checked)
     elif axis.kind == "menu":
-        control = menu(axis.name, {place: axis.texts[place] for place in stops}, axis.opening)
+        control = menu(axis.name, {place: axis.texts[place] for place in places}, axis.opening)
+    elif axis.kind == "fixed":
+        control = Html('<output name="{}">{}</output>').format(axis.name, text)
     else:
         control = Html(
             '<input type="range" name="{}" max="1" step="any" value="{}" style="--handle:{}" '
@@ -75,6 +91,13 @@ def frozen(name: str, control: widgets.Widget) -> Html:
         control.value
     )
     return labelled(control.description or name, text)
+
+
+def buttons(labels: Iterable[str]) -> Html:
+    """A button for each named state."""
+    button = Html('<button type="button" disabled>{}</button>').format
+    row = Html(" ").join(map(button, labels))
+    return Html('<div class="hfs-states">Try: {}</div>').format(row) if row else row
 
 
 def labelled(label: str, control: Html) -> Html:

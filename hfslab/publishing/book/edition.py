@@ -1,84 +1,107 @@
-"""The book's edition of a saved notebook: hints and solutions to unfold, and widgets that work."""
+"""The book's edition of a saved notebook: what needs a kernel gives way to what works without."""
 
 import re
-from pathlib import Path
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from hfslab._files import NOTEBOOKS
-from hfslab.course.build import PLACEHOLDER, WIDGET, execute
-from hfslab.course.editions import solved
-from hfslab.course.sources import exercises, tagged
-from hfslab.exercises.tutor import find, solution_code
+from hfslab.course.editions import PROGRESS_CALL, lesson_of
+from hfslab.course.notebooks import NOTEBOOK_ONLY, tagged
+from hfslab.course.routes import Page
+from hfslab.course.sources import Task, exercises
+from hfslab.exercises import ByHand
+from hfslab.exercises.catalogue import CHECK_CALL, Lesson
+from hfslab.exercises.compare import typed
+from hfslab.exercises.feedback import prose
+from hfslab.publishing.book.answers import answer_box
+from hfslab.publishing.book.running import Results
 
-#: How a recorded widget's HTML starts.
-RECORDING = '<div class="hfs-live'
-# With a page's text, figures and styles, this keeps it under 2 MB.
-_BYTES_A_PAGE = 1_200_000
-
-
-def fold_answers(notebook: NotebookNode) -> None:
-    """Put hints and a solution under each exercise, and take out the checks: they need a kernel."""
-    tasks = exercises(notebook)
-    for task in tasks:
-        hints = find(task.name).hints
-        folds = [_fold(f"Hint {n} of {len(hints)}", text) for n, text in enumerate(hints, 1)]
-        folds.append(_fold("Solution", f"```python\n{solution_code(task.name)}\n```"))
-        place = notebook.cells.index(task.cell) + 1
-        notebook.cells.insert(place, v4.new_markdown_cell("\n".join(folds)))
-    checks = [task.check for task in tasks if task.check and "\n" not in task.check.source]
-    notebook.cells = [cell for cell in notebook.cells if cell not in checks]
+_BLANK = re.compile(r"\w+ = \.\.\.  # your answer here|# Your code here\..*")
+_CHECK_LINE = re.compile(CHECK_CALL.pattern + r"[^)]*\).*\n?", re.M)
 
 
-def _fold(title: str, markdown: str) -> str:
-    return f'<details class="hfs-fold"><summary>{title}</summary>\n\n{markdown}\n\n</details>\n'
-
-
-def title_asides(notebook: NotebookNode) -> None:
-    """Name a folded code cell by its first line, as JupyterLab does."""
+def for_the_book(notebook: NotebookNode, page: Page, results: Results) -> NotebookNode:
+    """Change a notebook into its page of the book."""
+    _add_the_books_own_text(notebook)
+    lesson = lesson_of(page)
+    for task in exercises(notebook):
+        place = notebook.cells.index(task.cell)
+        notebook.cells[place : place + 1] = _exercise(task, lesson, results.get(task.name, []))
+        if task.check:
+            _remove_the_check(task.check)
+    notebook.cells = [cell for cell in notebook.cells if _is_shown(cell)]
     for cell in notebook.cells:
         if cell.cell_type == "code" and tagged(cell, "aside"):
-            title = cell.source.partition("\n")[0].lstrip("# ")
-            prompts = {"code_prompt_show": title, "code_prompt_hide": title}
-            cell.metadata.mystnb = cell.metadata.get("mystnb", {}) | prompts
+            _title_the_aside(cell)
+    if not any(
+        c.cell_type == "markdown" and re.search("^# ", c.source, re.M) for c in notebook.cells
+    ):
+        notebook.cells.insert(0, new_markdown_cell(f"# {page.title}"))  # for the contents
+    return notebook
 
 
-def enliven(notebook: NotebookNode, source: Path, most_states: int, most_seconds: float) -> None:
-    """Run the solved lesson up to its last widget, and put a recording in each widget's place."""
-    saved = {cell.id: slots for cell in notebook.cells if (slots := _placeholders(cell))}
-    if not saved:
-        return
-    most_bytes = _BYTES_A_PAGE // sum(map(len, saved.values()))
-    run = solved(source)
-    last = max((i for i, cell in enumerate(run.cells) if cell.id in saved), default=0)
-    run.cells[last + 1 :] = [
-        v4.new_code_cell(
-            "from hfslab.publishing.book.recording import show_recordings\n"
-            f"show_recordings({most_states}, {most_seconds}, {most_bytes})"
-        )
+def _add_the_books_own_text(notebook: NotebookNode) -> None:
+    """Put each book-only cell back after the cell that came before it. An id gives the place."""
+    for cell_id, text in notebook.metadata.pop("book_only", {}).items():
+        before = {f"cell-{number}" for number in range(int(cell_id.removeprefix("cell-")))}
+        places = [place for place, cell in enumerate(notebook.cells, 1) if cell.id in before]
+        notebook.cells.insert(max(places, default=0), new_markdown_cell(text, id=cell_id))
+
+
+def _exercise(task: Task, lesson: Lesson, outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """What stands for an answer's cell: a box or the code to finish, the hints, and a solution."""
+    if task.name not in lesson.exercises:  # as in an assignment, whose checks are not handed out
+        return [task.cell]
+    step = lesson.exercises[task.name].under(lesson.practice)
+    cells = [] if _BLANK.fullmatch(task.cell.source) else [task.cell]
+    if isinstance(step, ByHand):
+        cells.append(new_markdown_cell(str(answer_box(step))))
+    for number, hint in enumerate(step.hints, 1):
+        text = new_markdown_cell(f"<p>{' '.join(prose(hint).split())}</p>")
+        cells += _folded(f"Hint {number} of {len(step.hints)}", [text])
+    if task.name not in lesson.solutions:
+        return cells
+    text = lesson.solution(task.name)
+    if task.cell.cell_type == "code":
+        solution = [new_code_cell(text, outputs=outputs, metadata=_alt_text(outputs))]
+    else:
+        solution = [new_markdown_cell(text)]
+    if isinstance(step, ByHand):
+        value = dict(zip(step.keys, step.expected, strict=True)) if step.keys else step.expected
+        solution.insert(0, new_markdown_cell(f"The answer is `{typed(value)}`."))
+    return cells + _folded("Solution", solution)
+
+
+def _alt_text(outputs: list[NotebookNode]) -> dict[str, object]:
+    """The cell's metadata that describes its figure."""
+    for output in outputs:
+        if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+            return {"mystnb": {"image": {"alt": alt}}}
+    return {}
+
+
+def _folded(title: str, cells: list[NotebookNode]) -> list[NotebookNode]:
+    start = new_markdown_cell(f'<details class="hfs-fold"><summary>{title}</summary>')
+    return [start, *cells, new_markdown_cell("</details>")]
+
+
+def _remove_the_check(cell: NotebookNode) -> None:
+    """Take out the call and its verdict on a blank answer, and leave whatever else is there."""
+    cell.source = _CHECK_LINE.sub("", cell.source).strip()
+    cell.outputs = [
+        output
+        for output in cell.outputs
+        if not output.get("data", {}).get("text/plain", "").startswith("○")
     ]
-    outputs = {cell.id: cell.get("outputs", []) for cell in execute(run).cells}
-    recordings = outputs[run.cells[-1].id][-1].data["application/json"]
-    for cell, slots in saved.items():
-        views = [o.data[WIDGET] for o in outputs.get(cell, []) if WIDGET in o.get("data", ())]
-        if len(views) != len(slots):
-            raise ValueError(f"{source.name} has changed since it was saved: run `make notebooks`")
-        for slot, view in zip(slots, views, strict=True):
-            if view["model_id"] in recordings:
-                slot.data = {"text/html": recordings[view["model_id"]]}
 
 
-def borrow_recordings(notebook: NotebookNode, saved: Path, book: Path) -> None:
-    """Put in the widgets from the notebook's page of a built book, if that has them all."""
-    page = book / saved.relative_to(NOTEBOOKS.parent).with_suffix(".html")
-    text = page.read_text(encoding="utf-8") if page.exists() else ""
-    recordings = re.findall(f"{RECORDING}.*?</script></div>", text, re.S)
-    slots = [slot for cell in notebook.cells for slot in _placeholders(cell)]
-    if len(recordings) == len(slots):
-        for slot, recording in zip(slots, recordings, strict=True):
-            slot.data = {"text/html": recording}
+def _is_shown(cell: NotebookNode) -> bool:
+    shows_progress = cell.cell_type == "code" and PROGRESS_CALL.search(cell.source)
+    return bool(cell.source) and not shows_progress and not tagged(cell, NOTEBOOK_ONLY)
 
 
-def _placeholders(cell: NotebookNode) -> list[NotebookNode]:
-    outputs = cell.get("outputs", [])
-    return [o for o in outputs if o.get("data", {}).get("text/markdown") == PLACEHOLDER]
+def _title_the_aside(cell: NotebookNode) -> None:
+    """Name a folded code cell by its first line, as JupyterLab does."""
+    title = cell.source.partition("\n")[0].lstrip("# ")
+    prompts = {"code_prompt_show": title, "code_prompt_hide": title}
+    cell.metadata.mystnb = cell.metadata.get("mystnb", {}) | prompts

@@ -15,6 +15,8 @@ from typing import Any
 #: For each control, the position of its value.
 State = tuple[int, ...]
 Stops = tuple[int, ...]
+#: States, each with the controls that can be moved alone from it.
+Starts = list[tuple[State, Sequence[int]]]
 
 _STRIDES = sorted({4, *(int(f * 10**power) for power in range(7) for f in (1, 2, 2.5, 5))})[::-1]
 _LONGEST_MENU = 400
@@ -27,7 +29,7 @@ class Axis:
 
     name: str
     label: str
-    kind: str  # "slider", "menu" or "tick"
+    kind: str  # "slider", "menu", "tick", or "fixed" if only a button can change it
     values: Sequence[Any]
     texts: Sequence[str]
     opening: int
@@ -42,6 +44,8 @@ class Axis:
     def ladder(self) -> list[Stops]:
         """Sets of stops, from coarse to fine. Each has both ends and the opening value."""
         size = len(self.values)
+        if self.kind == "fixed":
+            return [(self.opening,)]
         if self.kind != "slider":
             rungs = [range(0, size, math.ceil(size / _LONGEST_MENU))]
         elif self.step is None:
@@ -79,12 +83,16 @@ class Axis:
 
 @dataclass(frozen=True)
 class Grid:
-    """The stops of each control, which controls are crossed, and every state that follows."""
+    """The stops of each control, which controls are crossed, and every state that follows.
+
+    A control that is not crossed moves from the opening state, and maybe from presets and buttons.
+    """
 
     stops: list[Stops]
     crossed: list[int]
     states: list[State]
     alone_from_presets: bool
+    alone_from_buttons: bool
 
 
 def choose(
@@ -93,14 +101,19 @@ def choose(
     cost: Callable[[State], float],
     most_states: int,
     most_seconds: float,
+    buttons: Sequence[State] = (),
+    switches: Sequence[State] = (),
 ) -> Grid:
     """The finest grid within both caps. `cost` computes a state, and says how long that took.
 
     A preset gives the positions of some controls. Whatever the caps, the grid has the opening
-    state, the presets, and each control moved alone to each end.
+    state, the `buttons`, each control moved alone to each end, and each preset from the opening
+    state and from each of the `switches`.
     """
     opening = tuple(axis.opening for axis in axes)
     anchors = [_moved(opening, preset) for preset in presets]
+    switched = [_moved(state, preset) for state in switches for preset in presets]
+    always = [opening, *buttons, *anchors, *switches, *switched]
     stops = [axis.rung(3) for axis in axes]
     price = [
         fmean([cost(state) for state in _line(opening, i, stops[i]) if state != opening] or [0])
@@ -111,25 +124,31 @@ def choose(
         i for i, a in enumerate(axes) if a.kind != "slider" or not any(i in p for p in presets)
     ]
 
-    def fits(stops: list[Stops], crossed: list[int], anchored: bool, share: float = 1) -> bool:
+    def fits(stops: list[Stops], crossed: list[int], starts: Starts, share: float = 1) -> bool:
         lines = [
-            ((i not in crossed) + len(anchors) * (anchored and i in beside)) * len(stops[i])
+            ((i not in crossed) + sum(i in moving for _, moving in starts)) * len(stops[i])
             for i in range(len(axes))
         ]
         cells = math.prod(len(stops[i]) for i in crossed)
         seconds = cells * max((price[i] for i in crossed), default=0)
         seconds += sum(n * each for n, each in zip(lines, price, strict=True))
-        states = cells + sum(lines) + len(anchors)
+        states = cells + sum(lines) + len(always) - 1
         return states <= share * most_states and seconds <= share * most_seconds
 
     def changed(group: list[int], pick: Callable[[Axis, Stops], Stops]) -> list[Stops]:
         return [pick(axes[i], s) if i in group else s for i, s in enumerate(stops)]
 
-    anchored = bool(anchors) and fits(stops, [], True, share=0.6)
+    from_presets: Starts = [(anchor, beside) for anchor in anchors]
+    if not fits(stops, [], from_presets, share=0.6):
+        from_presets = []
+    from_buttons: Starts = [(state, range(len(axes))) for state in buttons if state != opening]
+    if not fits(stops, [], from_presets + from_buttons, share=0.6):
+        from_buttons = []
+    starts = from_presets + from_buttons
     crossed: list[int] = []
     for group in _alike(axes):
         for trial in (stops, changed(group, lambda axis, _: axis.ladder[0])):
-            if fits(trial, crossed + group, anchored):
+            if fits(trial, crossed + group, starts):
                 stops, crossed = trial, crossed + group
                 break
     growing = _alike(axes)
@@ -137,19 +156,18 @@ def choose(
         group = min(growing, key=lambda group: len(stops[group[0]]))
         trial = changed(group, lambda axis, now: axis.rung(len(now) + 1))
         too_fine = group[0] not in crossed and len(trial[group[0]]) > _STOPS_ALONE
-        if trial == stops or too_fine or not fits(trial, crossed, anchored):
+        if trial == stops or too_fine or not fits(trial, crossed, starts):
             growing.remove(group)
         else:
             stops = trial
 
     # The first control changes fastest, since the later ones tend to cost more to change.
     cells = product(*(stops[i] if i in crossed else [opening[i]] for i in range(len(axes))[::-1]))
-    states = [opening, *anchors, *(cell[::-1] for cell in cells)]
-    for i in range(len(axes)):
-        for place in stops[i]:
-            starts = [opening, *anchors] if anchored and i in beside else [opening]
-            states += [_moved(start, {i: place}) for start in starts]
-    return Grid(stops, crossed, list(dict.fromkeys(states)), anchored)
+    states = [*always, *(cell[::-1] for cell in cells)]
+    for start, moving in [(opening, range(len(axes))), *starts]:
+        for i in moving:
+            states += _line(start, i, stops[i])
+    return Grid(stops, crossed, list(dict.fromkeys(states)), bool(from_presets), bool(from_buttons))
 
 
 def _alike(axes: Sequence[Axis]) -> list[list[int]]:

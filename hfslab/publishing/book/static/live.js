@@ -33,6 +33,11 @@ class RecordedWidget {
       this.menu.options[0].disabled = true; // "custom" names a state, and cannot be chosen
       this.menu.addEventListener("input", () => this.go(this.presets[this.menu.value]));
     }
+    this.buttonElements = [...root.querySelectorAll(".hfs-states button")];
+    this.buttonElements.forEach((button, n) => {
+      button.disabled = false;
+      button.addEventListener("click", () => this.go({ ...this.buttons[n] }));
+    });
     this.output.addEventListener("click", (event) => this.pick(event.target.closest("[data-pick]")));
     this.showControls(); // a browser may have restored them from the last visit
     this.showTrail();
@@ -47,11 +52,11 @@ class RecordedWidget {
   listen(axis, i) {
     const control = (axis.control = this.control(axis.name));
     const asked = {
-      range: () => least(axis.stops, (stop) => Math.abs(axis.places[stop] - control.value)),
+      range: () => least(this.stopsOf(i), (stop) => Math.abs(axis.places[stop] - control.value)),
       checkbox: () => Number(control.checked),
       "select-one": () => Number(control.value),
     }[control.type];
-    control.addEventListener("input", () => this.go({ [i]: asked() }));
+    control.addEventListener("input", () => this.go(this.withFollowers(i, asked())));
     if (control.type !== "range") return;
     control.addEventListener("keydown", (event) => {
       const up = { ArrowRight: true, ArrowUp: true, ArrowLeft: false, ArrowDown: false }[event.key];
@@ -59,9 +64,28 @@ class RecordedWidget {
       event.preventDefault();
       event.stopPropagation();
       const now = this.state[i];
-      const next = up ? axis.stops.find((s) => s > now) : axis.stops.findLast((s) => s < now);
+      const stops = this.stopsOf(i);
+      const next = up ? stops.find((s) => s > now) : stops.findLast((s) => s < now);
       this.go({ [i]: next ?? now });
     });
+  }
+
+  // A slider's round stops, and any value between them that is stored with the others as they are.
+  stopsOf(i) {
+    const inLine = this.states.filter((state) => state.every((place, j) => j === i || place === this.state[j]));
+    return [...new Set([...this.axes[i].stops, ...inLine.map((state) => state[i])])].sort((a, b) => a - b);
+  }
+
+  // As in the notebook, a switch brings along a control that the reader has left alone.
+  withFollowers(i, place) {
+    const wanted = { [i]: place };
+    const brings = this.axes[i].brings;
+    if (!brings) return wanted;
+    const [from, to] = [brings[this.state[i]], brings[place]];
+    to.forEach((_, j) => {
+      if (from[j] !== to[j] && this.state[j] === from[j]) wanted[j] = to[j];
+    });
+    return wanted;
   }
 
   // A part of the output, such as a cell of a map, can stand for an entry of a menu.
@@ -87,9 +111,10 @@ class RecordedWidget {
     if (this.state === before) return;
 
     const pieces = this.outputs[this.states.indexOf(this.state)];
-    const open = [...this.output.querySelectorAll("details")].map((fold) => fold.open);
+    const title = (fold) => fold.querySelector("summary")?.textContent;
+    const open = new Map([...this.output.querySelectorAll("details")].map((fold) => [title(fold), fold.open]));
     this.output.innerHTML = pieces.map((piece) => this.pieces[piece]).join("");
-    this.output.querySelectorAll("details").forEach((fold, i) => (fold.open = open[i] ?? fold.open));
+    this.output.querySelectorAll("details").forEach((fold) => (fold.open = open.get(title(fold)) ?? fold.open));
     this.showTrail();
     const moved = this.axes.flatMap((axis, i) =>
       i in wanted || this.state[i] === before[i] ? [] : `${axis.label} to ${axis.texts[this.state[i]]}`,
@@ -106,11 +131,15 @@ class RecordedWidget {
     this.axes.forEach(({ control, places, texts }, i) => {
       const value = this.state[i];
       if (control.type === "checkbox") control.checked = Boolean(value);
+      else if (control.type === "output") control.value = texts[value];
       else control.value = control.type === "range" ? places[value] : value;
       if (control.type === "range") {
         control.nextElementSibling.textContent = texts[value];
         control.setAttribute("aria-valuetext", texts[value]);
       }
+    });
+    this.buttonElements.forEach((button, n) => {
+      button.setAttribute("aria-pressed", this.buttons[n].every((place, i) => place === this.state[i]));
     });
     if (!this.menu) return;
     const fitting = Object.keys(this.presets).filter((name) =>

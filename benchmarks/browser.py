@@ -10,10 +10,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
+from jupyter_server.serverapp import list_running_servers
 from playwright.sync_api import Locator, Page, sync_playwright
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -29,24 +30,24 @@ def jupyterlab(theme: str = "JupyterLab Light", folder: Path | None = None) -> I
         "apputils-extension/themes": {"theme": theme},
         "notebook-extension/tracker": {"windowingMode": "none"},
     }
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port, token = probe.getsockname()[1], secrets.token_hex()
+    token = secrets.token_hex()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         for name, values in settings.items():
             path = Path(scratch, "settings/@jupyterlab", f"{name}.jupyterlab-settings")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
         folders = {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "workspaces"}
+        folders["JUPYTER_RUNTIME_DIR"] = "runtime"
         env = os.environ | {name: f"{scratch}/{part}" for name, part in folders.items()}
         lessons = str(folder or f"{scratch}/lessons")
         line = [str(Path(sys.executable).with_name("hfslab")), "lab", lessons, "--"]
-        line += ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
+        line += ["--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
         line += ["--LabApp.extension_manager=readonly", "--log-level=ERROR"]
         server = subprocess.Popen(
             line, env=env | {"JUPYTER_TOKEN": token}, stdout=subprocess.DEVNULL
         )
         try:
-            _wait_for(port, server)
+            port = _port_of(server, Path(scratch, "runtime"))
             browser = playwright.chromium.launch(executable_path=BROWSER)
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.set_default_timeout(180_000)
@@ -57,11 +58,13 @@ def jupyterlab(theme: str = "JupyterLab Light", folder: Path | None = None) -> I
             server.wait(60)
 
 
-def _wait_for(port: int, server: subprocess.Popen[bytes]) -> None:
+def _port_of(server: subprocess.Popen[bytes], runtime: Path) -> int:
+    """Wait until the server listens, on the port that it has chosen and written down."""
     for _ in range(600):
-        with socket.socket() as client:
-            if client.connect_ex(("127.0.0.1", port)) == 0:
-                return
+        with suppress(json.JSONDecodeError), socket.socket() as client:  # it may be half written
+            for running in list_running_servers(str(runtime)):
+                if client.connect_ex(("127.0.0.1", running["port"])) == 0:
+                    return int(running["port"])
         if server.poll() is not None:
             break
         time.sleep(0.2)

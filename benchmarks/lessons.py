@@ -8,7 +8,8 @@ from unittest.mock import patch
 
 from benchmarks.measure import children_megabytes, seconds
 from hfslab.course.build import execute
-from hfslab.course.editions import for_learner, lesson_sources
+from hfslab.course.editions import for_learner
+from hfslab.course.sources import lesson_sources
 
 _REPEATS = 3
 
@@ -23,7 +24,7 @@ def lessons() -> None:
 
 def first_figure() -> None:
     notebook = for_learner(lesson_sources()[0])
-    last = next(i for i, cell in enumerate(notebook.cells) if cell.source.startswith("Explorer("))
+    last = next(i for i, cell in enumerate(notebook.cells) if "Explorer(" in cell.source)
     del notebook.cells[last + 1 :]
     cold, warm = [], []
     for _ in range(_REPEATS):

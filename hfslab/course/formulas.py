@@ -2,7 +2,8 @@
 
 import re
 from html import unescape
-from xml.etree.ElementTree import Element, tostring
+from itertools import groupby, pairwise
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from latex2mathml.converter import convert_to_element
 
@@ -13,7 +14,7 @@ _BARS = {"|", "\N{DOUBLE VERTICAL LINE}"}
 _OPERATORS = set("±∓∩∪×·")
 # A sign that follows one of these belongs to what comes next.
 _RELATIONS = {"=", "<", ">", "(", "\N{ALMOST EQUAL TO}"}
-_BREAK_BEFORE = {"=", "\N{ALMOST EQUAL TO}", "+"}
+_BREAK_BEFORE = {"=", "\N{ALMOST EQUAL TO}", "+", "\N{MINUS SIGN}"}
 _OPENING, _CLOSING = set("([{"), set(")]}")
 _QUADS = {"1em", "2em"}
 
@@ -27,31 +28,44 @@ def mathml(latex: str, block: bool = False) -> str:
     return _written(_converted(latex, block))
 
 
-def mathml_parts(latex: str) -> list[str]:
-    r"""A displayed formula in parts, between which a narrow page may start a new line.
+def wrapping(latex: str) -> str:
+    r"""A displayed formula that a narrow page can wrap: a span an equation, a ``<math>`` a term.
 
-    >>> len(mathml_parts(r"a = (b = c) \qquad d")), len(mathml_parts(r"\frac{a = b}{c}"))
-    (3, 1)
+    >>> html = wrapping(r"a = (b + c)^2 - d \qquad e")
+    >>> html.count("<span>"), html.count("<math")
+    (2, 4)
     """
     root = _converted(latex, block=True)
-    rows, depth = [Element("mrow")], 0
-    for child in root[0]:
-        if child.tag == "mo":
-            depth += (child.text in _OPENING) - (child.text in _CLOSING)
-        if not depth and len(rows[-1]) and child.text in _BREAK_BEFORE:
+    settings = {"display": "inline", "displaystyle": "true", "style": root.attrib["style"]}
+    html = ""
+    for equation in _equations(root[0]):
+        span = Element("span")
+        for term in _terms(equation):
+            SubElement(SubElement(span, "math", settings), "mrow").extend(term)
+        html += _written(span)
+    return html
+
+
+def _equations(row: Element) -> list[list[Element]]:
+    """What stands between the wide spaces."""
+    return [list(group) for is_gap, group in groupby(row, _is_gap) if not is_gap]
+
+
+def _is_gap(element: Element) -> bool:
+    return element.tag == "mspace" and element.get("width") in _QUADS
+
+
+def _terms(equation: list[Element]) -> list[list[Element]]:
+    """The equation, cut before each sign that joins two things outside any bracket."""
+    terms, depth = [equation[:1]], 0
+    for before, child in pairwise(equation):
+        signs = [operator.text for operator in before.iter("mo")]
+        depth += sum((sign in _OPENING) - (sign in _CLOSING) for sign in signs)
+        if not depth and child.text in _BREAK_BEFORE and child.get("form") != "prefix":
             child.set("form", "infix")  # as it was, before it came to lead a row
-            rows.append(Element("mrow"))
-        rows[-1].append(child)
-        if not depth and child.tag == "mspace" and child.get("width") in _QUADS:
-            rows.append(Element("mrow"))
-    parts = []
-    for row in filter(len, rows):
-        part = Element("math", root.attrib | {"display": "inline", "displaystyle": "true"})
-        part.append(row)
-        if parts:
-            del part.attrib["alttext"]
-        parts.append(_written(part))
-    return parts
+            terms.append([])
+        terms[-1].append(child)
+    return terms
 
 
 def _converted(latex: str, block: bool) -> Element:

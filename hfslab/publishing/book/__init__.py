@@ -14,7 +14,7 @@ from sphinx.writers.html5 import HTML5Translator
 
 import hfslab
 from hfslab._files import DATA
-from hfslab.course.formulas import mathml, mathml_parts
+from hfslab.course.formulas import mathml, wrapping
 from hfslab.course.plan import read_plan
 from hfslab.course.routes import Page, Plan
 from hfslab.publishing.book.contents import contents, docname
@@ -62,7 +62,7 @@ def _inputs(page: Page) -> list[Path]:
 
 def _draw_formula(translator: HTML5Translator, node: nodes.Element) -> None:
     if isinstance(node, nodes.math_block):
-        translator.body.append(f'<div class="math">{"".join(mathml_parts(node.astext()))}</div>')
+        translator.body.append(f'<div class="math">{wrapping(node.astext())}</div>')
     else:
         translator.body.append(mathml(node.astext()))
     raise nodes.SkipNode

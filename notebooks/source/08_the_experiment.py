@@ -20,9 +20,9 @@ from hfslab.views import STRATEGY_COLOURS, bars, panels, show, table
 # %% [markdown]
 # ## The design
 #
-# The method is a chain of the last six lessons. Turn the patents into terms (02). Score each term at five
-# levels (03). Choose k of them, by quotas (04) or by a weighted sum (05). Weigh them by TFICF (06). Train a
-# linear SVM, and compute the four metrics (07).
+# The method is a chain, and you have met each link. Turn the patents into terms (lesson 02). Score each
+# term at five levels (03). Choose k of them, by quotas (04) or by a weighted sum (05). Weigh them by
+# TFICF (06). Train a linear SVM, and compute the four metrics (07).
 #
 # The experiment changes just one link, the choosing, so that any difference must come from there. The
 # paper's Table 2 lists eleven *settings*: the traditional baseline, five sets of quotas (P) and five sets
@@ -57,10 +57,10 @@ table(format_table(ours["exp1"])[shown].rename_axis("exp1, ours"))
 table(format_table(ours["exp2"])[shown].rename_axis("exp2, ours"))
 
 # %% [markdown]
-# The headings are the paper's. *Acc.* is accuracy, *Hie-Acc.* is hierarchical accuracy, and *recall* is
-# accuracy × coverage. The P-value compares a setting's accuracy with the traditional baseline's, and
-# `e-07` means "move the decimal point seven places to the left". It is blank where there is nothing to
-# test: in the baseline's row, and where both sides are right every time.
+# The headings are the paper's short names for lesson 07's metrics. The P-value compares a setting's
+# accuracy with the traditional baseline's, and `e-07` means "move the decimal point seven places to the
+# left". It is blank where there is nothing to test: in the baseline's row, and where both sides are right
+# every time.
 #
 # ## Beside Tables 3 and 4
 #
@@ -175,18 +175,29 @@ assert ours["exp2"].accuracy["W-1":"W-5"].idxmin() == "W-3"
 #
 # ## The full explorer
 #
-# Four controls are new.
+# Every row of the two tables is a *Table 2 preset* here. Four controls are new.
 #
-# - **criterion** swaps hp-entropy for another score. Lessons 10 and 20 explain them.
+# - **corpus** switches to the 9,600 patents, and k to their table's 2,000. Each move takes a little longer.
 # - **min. documents** bars terms that occur in fewer patents than this. In code it is `min_df`.
-# - **protocol** switches to held-out patents, as in lesson 07.
-# - **corpus** switches to the 9,600 patents, where each move takes a little longer.
+# - **criterion** swaps hp-entropy for another score: two textbook ones, from
+#   [lesson 20](20_textbook_scores.ipynb), and one that [lesson 10](10_better_selectors.ipynb) will build.
+# - **protocol** switches to held-out patents, which lesson 07 defined. Save that one for
+#   [lesson 09](09_does_it_generalise.ipynb), which asks you for a prediction first.
 #
-# Predict what raising *min. documents* to 2 does to accuracy. Try it. Open the panel at the bottom for
-# the Python behind any state.
+# Press **P-1**, and then **P-1 on exp2**, and find their figures in the tables above. Then press
+# **Baseline**. What will become of its perfect accuracy if a term must occur in two patents? Predict, and
+# press **Baseline, 2 documents**. The fold at the bottom holds the Python for whatever is showing.
 
 # %% name="explorer"
-Explorer(load_patents("exp1"))
+Explorer(
+    load_patents("exp1"),
+    states={
+        "P-1": {"preset": "P-1"},
+        "P-1 on exp2": {"preset": "P-1", "corpus": "exp2"},
+        "Baseline": {"preset": "Traditional"},
+        "Baseline, 2 documents": {"preset": "Traditional", "min_df": 2},
+    },
+)
 
 # %% [markdown]
 # ## Exercises
@@ -231,7 +242,8 @@ results = run_experiment(load_patents("exp1"), k=1000, min_df=2)
 print(f"baseline accuracy {results.accuracy['Traditional']:.1%}")
 for claim, holds in verdicts_on(results).items():
     print("holds:" if holds else "fails:", claim)
-# A verdict belongs to a set-up. Report the one that you fixed in advance, and call this one a probe.
+# A verdict belongs to a set-up. Report the one that you fixed in advance,
+# and call this one a probe.
 ### END SOLUTION
 
 # %% [markdown]

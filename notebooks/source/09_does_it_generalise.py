@@ -5,8 +5,8 @@
 # too. **Would they be right about a patent filed tomorrow?**
 #
 # A model *generalises* if what it learned from some documents also works on others. We test that on
-# *held-out* patents, which took no part in the learning. If folds are new to you, read the
-# [primer on cross-validation](primers/cross_validation.ipynb) first.
+# *held-out* patents, which took no part in the learning, with the folds of the
+# [primer on cross-validation](primers/cross_validation.ipynb).
 #
 # **You will learn to**
 # - work out from a published table how an experiment was run;
@@ -143,7 +143,7 @@ tiles({"one-patent terms, in the vocabulary": once.mean(), "among W-1's 1,000": 
 #
 # The obvious repair is to bar rare terms. `min_df` is the least number of patents that a term must
 # occur in. Will raising it close the gap between the protocols by lifting the held-out accuracy, or by
-# pulling the paper's down?
+# pulling the paper's down? Predict, then press **2 patents**, **5 patents** and **20 patents**.
 
 
 # %% name="gap"
@@ -157,7 +157,8 @@ def gap(min_df=1):
     return "W-1 with 300 terms", bars(figures, [COLOURS["sky"], COLOURS["orange"]] * 2, top=1, form="{:.1%}")
 
 
-live(gap, min_df=(1, 20))
+steps = {"2 patents": {"min_df": 2}, "5 patents": {"min_df": 5}, "20 patents": {"min_df": 20}}
+live(gap, min_df=(1, 20), states=steps)
 
 # %% [markdown]
 # ## The tie at the cut
@@ -184,13 +185,14 @@ table(ties.rename_axis("fold"))
 #
 # ## The first leak: selecting before splitting
 #
-# A *leak* is any way in which the test patents help to build the model that is then judged on them.
-# Here is a tempting one: select the terms once, on all the patents, and split afterwards. The classifier
-# never sees the test fold, so what could go wrong?
+# The primer gave two rules against *leaks*, the ways in which test patents can help to build the model
+# that is judged on them. Now we break each rule, to see what it is worth. The first is tempting to break:
+# select the terms once, on all the patents, and split afterwards. The classifier never sees the test
+# fold, so what could go wrong?
 #
-# We try it with chi-square, a textbook score for terms that does well on unseen patents (lesson
-# 10). `FrozenEstimator` stops a selector from being fitted again, so every fold has to use the
-# terms that were chosen on all the patents. Which row will be higher?
+# We try it with chi-square, a textbook score that does not fall for rare terms
+# ([lesson 20](20_textbook_scores.ipynb)). `FrozenEstimator` stops a selector from being fitted again, so
+# every fold has to use the terms that were chosen on all the patents. Which row will be higher?
 
 # %%
 from sklearn.frozen import FrozenEstimator
@@ -209,9 +211,9 @@ table(leak.rename_axis("terms selected"), digits=1)
 #
 # ## The second leak: families
 #
-# This one is in the data, and no care with the code removes it. Companies often file one invention
-# several times, in nearly the same words. Such patents are called a
-# [family](reference/glossary.ipynb#family). Here is one from our corpus.
+# This one is in the data, and no care with the code removes it. Here is a
+# [family](reference/glossary.ipynb#family) from our corpus: one invention, filed several times in nearly
+# the same words.
 
 # %%
 parking = patents.family[patents.id == "8671002"].item()
@@ -223,9 +225,9 @@ table(patents[patents.family == parking][["id", "label", "title"]].head(4))
 # That is a guess from the text, and a cautious one: it also joins strangers that are both called
 # *Fuel cell*. For a table of your own, `hfslab.corpus.find_families` makes the column.
 #
-# To measure the leak we need a good model, so we give an SVM every term. A scikit-learn *Pipeline*
-# chains the steps from text to label, and `evaluate` fits the whole chain afresh inside each fold. It
-# keeps each family in one fold, unless we drop the column, which gives *plain* folds.
+# To measure the leak we need a good model, so we give an SVM every term, weighted by
+# [TF-IDF](reference/glossary.ipynb#tf-idf). `evaluate` keeps each family in one fold, unless we drop the
+# column, which gives *plain* folds.
 
 # %%
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -252,7 +254,8 @@ tiles({"exactly right, plain folds": plain.scores()["exact"], "family folds": to
 
 # %% exercise="9.4"
 def has_relative_in_training(families, folds):
-    """has_relative_in_training([7, 7, 8, 8, 9], [0, 1, 2, 2, 0]) is [True, True, False, False, False]."""
+    """has_relative_in_training([7, 7, 8, 8, 9], [0, 1, 2, 2, 0])
+    is [True, True, False, False, False]."""
     ### BEGIN SOLUTION
     folds_of = {}
     for family, fold in zip(families, folds):
@@ -333,7 +336,7 @@ tiles({"patents with several labels": several, "exact": scores["exact"], "any_la
 # their two strategies comes out as they said (lesson 08). They report their low coverage openly.
 #
 # And their central idea, that the upper levels of a tree can help to choose terms, does not depend on
-# hp-entropy. Lesson 10 gives it a fair trial.
+# hp-entropy. [Lesson 10](10_better_selectors.ipynb) will give it a fair trial.
 #
 # ## Exercises
 #
@@ -357,7 +360,8 @@ check("9.1", smallest_size)
 
 # %% exercise="9.2"
 def picked_by_tie(scores, k):
-    """picked_by_tie([1, 2, 2, 2, 3], 3) is 2, and picked_by_tie([1, 2, 2, 3], 3) is 0."""
+    """picked_by_tie([1, 2, 2, 2, 3], 3) is 2,
+    and picked_by_tie([1, 2, 2, 3], 3) is 0."""
     ### BEGIN SOLUTION
     ordered = sorted(scores)
     return ordered[:k].count(ordered[k])
@@ -375,11 +379,14 @@ check("9.2", picked_by_tie)
 
 # %% exercise="9.3"
 ### BEGIN SOLUTION
-shuffled = patents.assign(label=np.random.default_rng(0).permutation(patents.label)).drop(columns="labels")
+nonsense = np.random.default_rng(0).permutation(patents.label)
+shuffled = patents.assign(label=nonsense).drop(columns="labels")
 for protocol in ("paper", "held-out"):
-    outcome = Study(shuffled, protocol, groups="family").evaluate(HierarchicalSelector(k=1000))
+    study = Study(shuffled, protocol, groups="family")
+    outcome = study.evaluate(HierarchicalSelector(k=1000))
     print(f"{protocol}: {outcome.metrics()['accuracy']:.1%}")
-# The paper protocol is as pleased with nonsense as with the truth. Held out, it is near 1 in 80.
+# The paper protocol is as pleased with nonsense as with the truth.
+# Held out, it is near 1 in 80.
 ### END SOLUTION
 
 # %% [markdown]

@@ -32,7 +32,7 @@ patents = load_patents("exp1")
 # The paper tries ten weightings. Might an eleventh be better? `hfslab sweep weights --groups family`
 # tries every way to share four units of weight among five levels, under both strategies. It does so
 # twice. One run follows the paper. The other is held out, and swaps hp-entropy for
-# [posterior entropy](reference/glossary.ipynb#posterior-entropy), a repair of it that does not fall for rare terms.
+# lesson 10's [posterior entropy](reference/glossary.ipynb#posterior-entropy).
 #
 # But what does "better" mean, when there are two figures? If one setting has more coverage and another
 # more accuracy, the choice is a matter of taste. Only a setting that loses on *both* is plainly worse.
@@ -108,8 +108,9 @@ assert round(100 * np.ptp(held_out.coverage)) == 19 and round(100 * np.ptp(held_
 
 # %% [markdown]
 # **Answer:** held out, the weights move coverage by 19 points, but recall by only 4. Most of what they
-# gain in coverage, they lose in accuracy. Try to beat the frontier of the right-hand panel. Which
-# level's weight will buy the most coverage?
+# gain in coverage, they lose in accuracy. The explorer holds the right-hand panel's set-up. Which level's
+# weight will buy the most coverage? Predict, then press **Level 5 alone**, **Level 3 alone** and
+# **Level 1 alone**.
 
 # %% name="explorer"
 Explorer(
@@ -119,6 +120,7 @@ Explorer(
     strategy="weighted",
     criterion="posterior-entropy",
     protocol="held-out",
+    states={f"Level {level} alone": {"weights": {level: 1}} for level in (5, 3, 1)},
 )
 
 # %% [markdown]
@@ -232,12 +234,13 @@ assert (credited.loc["chi2"] > credited.loc["hp-entropy"]).all()
 table(100 * credited.rename_axis("mean credit (%)"), digits=1)
 
 # %% [markdown]
-# Other papers use three standard measures, which treat a label as the *set* of classes on its path.
-# Say that the truth is `H01L 27/14`, five classes, and that we predict only `H01L`, three classes.
+# Other papers use the precision, recall and F1 of [lesson 27](27_beyond_accuracy.ipynb), and treat a label
+# as the *set* of classes on its path. Say that the truth is `H01L 27/14`, five classes, and that we predict
+# only `H01L`, three classes.
 #
 # All three predicted classes are true, so hierarchical **precision** is 3/3. We found three of the five
 # true ones, so hierarchical **recall** is 3/5. (This is recall in its usual sense, not the paper's.)
-# **F1** balances the two: 2 · precision · recall / (precision + recall), here 0.75.
+# **F1** is 2 · precision · recall / (precision + recall), here 0.75.
 #
 # Below, we compare chi-square's full predictions with cautious ones that stop at the subclass. Which of
 # the three measures rewards caution?
@@ -263,7 +266,7 @@ table(100 * prf.rename_axis("prediction"), digits=1)
 # quite other ways. [Naive Bayes](reference/glossary.ipynb#naive-bayes) multiplies the odds that each term gives,
 # [k-NN](reference/glossary.ipynb#k-nn) lets the most similar training patents vote, and
 # [logistic regression](reference/glossary.ipynb#logistic-regression) turns weighted sums into probabilities.
-# One more, from the `hiclass` library, works top-down: it picks a section, then a class within it, and so
+# ([Lesson 26](26_a_classifier_from_counts.ipynb) builds the first and the last.) One more, from the `hiclass` library, works top-down: it picks a section, then a class within it, and so
 # on. Can any of them make hp-entropy's terms work on new patents?
 
 # %%
@@ -310,10 +313,12 @@ check("11.1", my_prf)
 # %% exercise="11.3"
 ### BEGIN SOLUTION
 for C in (0.01, 0.1, 1, 10):
-    tuned = Study(patents, "held-out", groups="family", classifier=LinearSVC(C=C, dual=False))
+    svm = LinearSVC(C=C, dual=False)
+    tuned = Study(patents, "held-out", groups="family", classifier=svm)
     print(f"C = {C}: {tuned.evaluate(selector).metrics()['accuracy']:.1%}")
 print(trials["chi-square, held out"].round(1).to_dict())
-# One setting of one classifier moves the figure by points too, so untuned rankings are rough.
+# One setting of one classifier moves the figure by points too, so
+# rankings of untuned classifiers are rough.
 ### END SOLUTION
 
 # %% [markdown]

@@ -4,9 +4,9 @@
 # hp-entropy memorises. But the question behind it was a good one. **With room for only a hundred
 # terms, which should you keep, and does the tree really help?**
 #
-# We make two repairs, one at a time, and then race them. This lesson leans on the primers about
+# We make two repairs, one at a time, and then race them. The tools are those of the primers on
 # [entropy](primers/entropy.ipynb), [linear classifiers](primers/linear_classifiers.ipynb) and
-# [cross-validation](primers/cross_validation.ipynb), and recalls each idea where it is needed.
+# [cross-validation](primers/cross_validation.ipynb).
 #
 # **You will learn to**
 # - repair a score so that evidence counts, with [posterior entropy](reference/glossary.ipynb#posterior-entropy);
@@ -29,15 +29,14 @@ from hfslab.views import COLOURS, SELECTOR_COLOURS, bars, chips, live, panels, p
 # ## First repair: let evidence count
 #
 # A good term answers this question well: *given that a patent has the term, how sure am I of its class?*
-# So divide the term's count in each class by its total count. That gives shares which add up to 1, and
-# their entropy says how unsure we are: 0 if one class has it all.
+# So turn the term's counts into shares of the classes, and take their entropy. The catch is lesson 09's
+# fingerprint: a term that occurs once has it all in one class, and looks as certain as one that occurs
+# sixty times there.
 #
-# There is a catch. A term that occurs once also has it all in one class, and looks just as certain as
-# one that occurs sixty times there. One toss that lands heads does not prove that a coin has two heads.
-#
-# The cure is to start from doubt. Before counting, we pretend to have seen five documents with the term,
-# spread evenly over the classes. These are *pseudo-documents*. With four classes, each class starts at
-# 5/4. What happens to the shares of a term that is seen once, six times and sixty times?
+# The cure is to start from doubt, as the smoothing of [lesson 26](26_a_classifier_from_counts.ipynb) does.
+# We pretend to have seen five *pseudo-documents* with the term, spread evenly over the classes. With four
+# classes, each starts at 5/4. What happens to the shares of a term that is seen once, six times and sixty
+# times?
 
 # %%
 for seen in (1, 6, 60):
@@ -68,16 +67,14 @@ table(scores.rename_axis("documents"), digits=3)
 # %% [markdown]
 # More evidence makes hp-entropy worse, and posterior entropy better. That is the whole repair.
 #
-# The textbook scores reward evidence too. The best known is **chi-square**: it works out the counts
-# that a term would have if it ignored the classes, and adds up how far the real counts are from those.
-# [Lesson 20](20_textbook_scores.ipynb) builds it by hand. Here it is the one to beat.
+# The textbook's **chi-square**, from [lesson 20](20_textbook_scores.ipynb), rewards evidence too. Here it
+# is the one to beat.
 #
 # ## Second repair: do not say it twice
 #
-# All these scores judge each term alone. If two good terms always come together, both get in, and the
-# second wastes a place. Let us see whether that happens. `close_pairs` fits a selector, and lists the
-# pairs of chosen terms whose *correlation* is above 0.4, where 0 means unrelated and 1 means that they
-# occur in exactly the same patents.
+# All these scores judge each term alone, so two good terms that always come together both get in. How many
+# places does that waste? `close_pairs` fits a selector, and lists the pairs of chosen terms whose
+# *correlation* is above 0.4, where 0 means unrelated and 1 means that they occur in the same patents.
 
 # %%
 patents = load_patents("exp1")
@@ -107,13 +104,10 @@ targets = pd.get_dummies(list("AAABBCCC")).astype(int)
 toy.join(targets).T
 
 # %% [markdown]
-# The last three rows are the *targets*: one for each class, with a 1 for the documents in it. We try to
-# predict each target by multiplying each term by a weight and adding up. Finding the weights with the
-# least squared error is called *regression*, and scikit-learn's `LinearRegression` does it.
-#
-# With no terms, the best that we can do is to guess each target's average. The share of that guess's
-# error which the terms remove is the share that they *explain*: 0 for useless terms, and 1 for perfect
-# ones. Which term explains most on its own?
+# The last three rows are the *targets*: one for each class, with a 1 for the documents in it. We predict
+# them from the terms by linear regression. With no terms, the best guess is each target's average. The
+# share of that guess's squared error which the terms remove is the share that they *explain*: 0 for
+# useless terms, and 1 for perfect ones. Which term explains most on its own?
 
 # %%
 from sklearn.linear_model import LinearRegression
@@ -141,7 +135,7 @@ for term in toy:
 
 # %% exercise="10.4"
 def next_term(chosen, terms, score):
-    """next_term([], ["battery", "cell", "pixel"], explained) is "battery"."""
+    """next_term([], ["cell", "battery"], explained) is "battery"."""
     ### BEGIN SOLUTION
     best, best_score = None, -np.inf
     for term in terms:
@@ -169,9 +163,8 @@ assert chosen == ["battery", "pixel"]
 # *Pixel* is the weakest term alone, and the best companion, because it says something new.
 #
 # `GreedySelector` runs this loop on real patents, with two changes. The first is a guard against
-# fingerprints. Plain regression would gladly give a one-patent term a huge weight, to get that one patent
-# right. *Ridge* regression adds a charge for large weights, so a term has to help with many patents to
-# be worth its cost.
+# fingerprints: it uses [ridge regression](reference/glossary.ipynb#ridge-regression), so a term has to
+# help with many patents to be worth the charge on its weight.
 #
 # The second change is Chen and Chiu's idea. The targets are the classes of **all five levels**, so a
 # term is worth having even if it only gets a patent into the right subclass. Here are the close pairs
@@ -210,18 +203,13 @@ table(race[columns].sort_values("hierarchical", ascending=False).rename_axis("se
 
 # %% [markdown]
 # hp-entropy is last, below random terms. Posterior entropy is a great repair of it, and still loses to
-# plain chi-square. Greedy selection wins among the selectors. But could that be luck?
+# plain chi-square. Greedy selection wins among the selectors, and its `lead` over chi-square is larger than
+# `lead_ci`, the "plus or minus" of its paired 95% [interval](reference/glossary.ipynb#interval).
 #
-# Another 2,400 patents would give slightly different figures. Each column that ends in `_ci` says by how
-# much: read it as "plus or minus". The range is called a *95% interval*.
+# These intervals heed lesson 09. Relatives tend to be right or wrong together, so `compare` counts each
+# family as one draw, and not each patent. That widens them a little here, and a lot where families are large.
 #
-# To compare two selectors, we can do better than set their intervals side by side. Both were tried on
-# the same patents, and a patent that is hard for one is often hard for the other. So we subtract their
-# credits patent by patent, which cancels that shared luck. The mean of those differences is the `lead`
-# over chi-square, and `lead_ci` is its *paired* interval. Greedy's lead is larger than its interval, so
-# we believe it.
-#
-# Will that lead grow or shrink with k? Predict, then try it.
+# Will greedy's lead grow or shrink with k? Predict, then press **10 terms**, **100 terms** and **400 terms**.
 
 # %% name="duel"
 from ipywidgets import SelectionSlider
@@ -237,7 +225,12 @@ def duel(k, challenger="greedy"):
     return tiles({"lead in hierarchical accuracy": lead}), scores
 
 
-live(duel, k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20), challenger=list(SELECTORS))
+live(
+    duel,
+    k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20),
+    challenger=list(SELECTORS),
+    states={"10 terms": {"k": 10}, "100 terms": {"k": 100}, "400 terms": {"k": 400}},
+)
 
 # %% [markdown]
 # The full race, on both corpora and into the thousands of terms, takes some minutes. It is the command
@@ -247,10 +240,14 @@ live(duel, k=SelectionSlider(options=[10, 20, 50, 100, 200, 400], value=20), cha
 sweep = load_sweep("selectors", groups="family").sort_values("k")
 
 # %% tags=["guard"]
+from hfslab.evaluation import margin
 from hfslab.evaluation.sweeps import spot_check
 
 saved = sweep.query("corpus == 'exp1' and k == 100").set_index("selector")
 assert abs(saved.lead - race.lead / 100).max() < 0.005
+assert abs(saved.lead_ci - race.lead_ci / 100).max() < 0.0005
+by_patent = margin(outcomes["greedy"].vectors.credit)
+assert 1 < race.hierarchical_ci["greedy"] / 100 / by_patent < 1.3
 assert spot_check("ablation", rows=[0], groups="family") < 0.005
 
 # %% name="accuracy-by-k" tags=["hide-input"]
@@ -376,7 +373,8 @@ assert 0.045 < tree["coverage"] - flat["coverage"] < 0.06
 
 # %% exercise="10.5"
 def impurity(counts, class_sizes):
-    """impurity(np.array([[5, 0], [0, 0]]), np.array([8, 8])) is [0.375, 0.5]."""
+    """impurity(np.array([[5, 0], [0, 0]]), np.array([8, 8]))
+    is [0.375, 0.5]."""
     ### BEGIN SOLUTION
     padded = counts + 5 / counts.shape[1]
     shares = padded / padded.sum(axis=1, keepdims=True)
@@ -432,7 +430,8 @@ table(race.loc[entrants, columns].rename_axis("selector"), digits=1)
 
 # %% exercise="10.6"
 ### BEGIN SOLUTION
-paired = [0.12, 0.6]  # the differences are 0, 0.4, 0, 0.4 and -0.2; A's credits spread over 1
+# The differences are 0, 0.4, 0, 0.4 and -0.2. A's credits spread over 1.
+paired = [0.12, 0.6]
 ### END SOLUTION
 
 # %%
@@ -447,7 +446,9 @@ check("10.6", paired)
 ### BEGIN SOLUTION
 for seed in (1, 2, 3):
     again = Study(patents, groups="family", random_state=seed, **RACE)
-    runs = {name: again.evaluate(SELECTORS[name](100)) for name in ("greedy", "chi-square")}
+    runs = {}
+    for name in ("greedy", "chi-square"):
+        runs[name] = again.evaluate(SELECTORS[name](100))
     pair = compare(runs, baseline="chi-square")
     print(f"seed {seed}: {100 * pair.lead['greedy']:+.1f} points")
 # The lead is always there, but one split gives its size only roughly.

@@ -46,7 +46,7 @@ EXERCISES = {
         },
         hints=[
             "Find the best score first, and keep the names that are within the margin.",
-            "Take their `min`, with the size as the key.",
+            "Collect them as pairs `(size, name)`, whose `min` is the one with the smallest size.",
         ],
     ),
     "18.4": ByHand(

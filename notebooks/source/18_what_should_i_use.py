@@ -1,10 +1,10 @@
 # %% [markdown]
 # # 18 · What should I use?
 #
-# This course has many methods: five papers, the standard toolbox, and a few ideas of our own. Each paper
-# made its case on its own data, with its own measure. **What happens when they all run the same race?**
+# You have met the standard toolbox, the paper's method, and a few ideas of our own. Each made its case in
+# its own lesson, by its own measure. **What happens when they all run the same race?**
 #
-# You need not have met every entrant. Each gets a line of introduction, and the number of its lesson.
+# Four guests from other papers join in. You need not have met them: each gets a line of introduction.
 #
 # **You will learn to**
 # - put very different methods on the same folds;
@@ -18,7 +18,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer, StandardScaler
+from sklearn.preprocessing import Normalizer
 from sklearn.svm import LinearSVC
 
 from hfslab import GreedySelector, HierarchicalSelector, TermVectorizer, evaluate, load_patents
@@ -56,8 +56,6 @@ reports.assign(own_accuracy=reports.right / reports.answered, over_all_patents=r
 # - *Chi-square* and *information gain* are textbook scores (lesson 20). *Posterior entropy* is our
 #   repair of hp-entropy (lesson 10). The last two are added up over the levels here.
 # - *Greedy* selection takes one term at a time, the one that adds most to those it has (lesson 10).
-# - *FS(t)* favours terms that come in bursts. We had to guess its formula, and made two readings of
-#   it (lesson 14).
 # - *Random terms* are the [control](reference/glossary.ipynb#control).
 #
 # `entrants` maps each name to a pair: the number of features that its classifier sees, and the
@@ -65,15 +63,9 @@ reports.assign(own_accuracy=reports.right / reports.answered, over_all_patents=r
 
 # %%
 from hfslab.evaluation.controls import random_scores
-from hfslab.related import class_spread
 
 patents = load_patents("exp1")
 terms, tfidf, svm = TermVectorizer(), TfidfTransformer(sublinear_tf=True), LinearSVC(C=0.5, random_state=0)
-
-
-def second_reading(X, y):
-    return class_spread(X, y, relative=False)
-
 
 selectors = {
     "hp-entropy, Traditional": HierarchicalSelector(100, strategy="traditional"),  # lesson 03
@@ -82,8 +74,6 @@ selectors = {
     "information gain": HierarchicalSelector(100, criterion="information-gain"),  # lesson 20
     "posterior entropy": HierarchicalSelector(100, criterion="posterior-entropy"),  # lesson 10
     "greedy": GreedySelector(100),  # lesson 10
-    "FS(t)": SelectKBest(class_spread, k=100),  # lesson 14
-    "FS(t), second reading": SelectKBest(second_reading, k=100),  # lesson 14
     "random terms": SelectKBest(random_scores, k=100),
 }
 entrants = {}
@@ -113,48 +103,19 @@ entrants["LSA"] = (
 
 # %% [markdown]
 # Next, those that keep every term: with TF-IDF, with the paper's TFICF (lesson 06), and with a classifier
-# that knows the tree (lesson 24). And two neighbours: the *cloud* classifier sums up each class in three
-# numbers (lesson 15), and *PRDC* describes a text by how well 20 dictionaries compress it (lesson 16).
+# that knows the tree (lesson 24).
 
 # %%
 from hfslab import TficfTransformer, TreeClassifier
 from hfslab.corpus import texts_of
-from hfslab.related import CloudClassifier, CompressionVectorizer
 
 every = len(terms.fit(texts_of(patents)).vocabulary_)
 entrants["all terms"] = (every, make_pipeline(terms, tfidf, svm))
 entrants["all terms, TFICF"] = (every, make_pipeline(terms, TficfTransformer(), Normalizer(), svm))
 entrants["all terms, tree"] = (every, make_pipeline(terms, tfidf, TreeClassifier()))
-entrants["cloud classifier"] = (500, make_pipeline(terms, TfidfTransformer(), CloudClassifier(damping=0.01)))
-for selection in ("independent", "random"):
-    compression = CompressionVectorizer(selection=selection)
-    entrants[f"PRDC, {selection}"] = (20, make_pipeline(compression, StandardScaler(), svm))
 
 # %% [markdown]
-# A *map*, from the method MultiSOM (lesson 17), lays patents out on a grid of nodes, and is no
-# classifier at all. But anything with `fit` and `predict` can enter. So we let each node vote for
-# the commonest label among its training patents, and train for only five rounds, to save time.
-
-# %%
-from sklearn.base import BaseEstimator
-
-from hfslab.related import ViewpointMap
-
-
-class VotingMap(BaseEstimator):
-    def fit(self, X, y):
-        self.map_ = ViewpointMap(side=10, epochs=5).fit(X)
-        self.votes_ = pd.crosstab(self.map_.nodes_, y).idxmax(axis=1)
-        return self
-
-    def predict(self, X):
-        return [self.votes_.get(node) for node in self.map_.predict(X)]
-
-
-entrants["map of 100 nodes"] = (every, make_pipeline(terms, VotingMap()))
-
-# %% [markdown]
-# The last entrant has no terms. A pretrained *sentence model* turns each text into 384 numbers, its
+# One entrant has no terms. A pretrained *sentence model* turns each text into 384 numbers, its
 # *embedding* (lesson 23). It needs an optional package and one download, and sits the race out if they
 # are missing. We embed the patents now, which takes up to a minute the first time, so **its time below
 # leaves that work out**.
@@ -169,10 +130,54 @@ except (ImportError, OSError) as reason:
     print(reason)
 
 # %% [markdown]
+# ## Four guests
+#
+# These come from four other papers. Each has an optional lesson, but its line here is all that you need
+# to read the results.
+#
+# | Guest | Its idea | More in |
+# |:--|:--|:--|
+# | *FS(t)* | A score for terms, which favours those that come in bursts. We had to guess its formula, and made two readings of it. | [lesson 14](14_class_spread.ipynb) |
+# | The *cloud classifier* | It sums up each class, and each patent, as a *cloud* of three numbers, and picks the class whose cloud overlaps the patent's most. | [lesson 15](15_cloud_classifier.ipynb) |
+# | *PRDC* | It describes a text by how well each of 20 dictionaries of phrases compresses it. They are picked to be *independent* of each other, or at *random*. | [lesson 16](16_compression_features.ipynb) |
+# | A *map* | It lays the patents out on a grid, like beside like, for a person to explore. To make it a classifier, we let each node answer with its commonest label. | [lesson 17](17_viewpoint_maps.ipynb) |
+
+# %% tags=["aside"]
+# How the guests enter: anything with fit and predict can
+from sklearn.base import BaseEstimator
+from sklearn.preprocessing import StandardScaler
+
+from hfslab.related import CloudClassifier, CompressionVectorizer, ViewpointMap, class_spread
+
+
+def second_reading(X, y):
+    return class_spread(X, y, relative=False)
+
+
+class VotingMap(BaseEstimator):
+    def fit(self, X, y):
+        self.map_ = ViewpointMap(side=10, epochs=5).fit(X)  # only five rounds, to save time
+        self.votes_ = pd.crosstab(self.map_.nodes_, y).idxmax(axis=1)
+        return self
+
+    def predict(self, X):
+        return [self.votes_.get(node) for node in self.map_.predict(X)]
+
+
+for name, score in [("FS(t)", class_spread), ("FS(t), second reading", second_reading)]:
+    entrants[name] = (100, make_pipeline(terms, SelectKBest(score, k=100), tfidf, svm))
+entrants["cloud classifier"] = (500, make_pipeline(terms, TfidfTransformer(), CloudClassifier(damping=0.01)))
+for selection in ("independent", "random"):
+    compression = CompressionVectorizer(selection=selection)
+    entrants[f"PRDC, {selection}"] = (20, make_pipeline(compression, StandardScaler(), svm))
+entrants["map of 100 nodes"] = (every, make_pipeline(terms, VotingMap()))
+
+# %% [markdown]
 # ## The race
 #
 # Write down your top three, and your last. Then run the cell. `size` is the number of features, and
-# `seconds` covers all five folds on this machine. Read `hierarchical_ci` as "plus or minus".
+# `seconds` covers all five folds on this machine. `hierarchical_ci` is the "plus or minus" of a 95% interval
+# over families.
 
 # %%
 evaluate(make_pipeline(terms, selectors["chi-square"], svm), patents)  # a warm-up, since the first run is slow
@@ -191,7 +196,7 @@ table(results.rename_axis("method"), digits=1)
 assert results.index[0] in ("all terms, tree", "embeddings, tree")
 assert results.hierarchical["all terms, tree"] > results.hierarchical["all terms"] + 1
 assert results.query("size <= 100").index[0] in ("term groups", "LSA")
-assert results.hierarchical[[*selectors, "lasso"]].idxmax() == "greedy"
+assert results.hierarchical[[*selectors, "lasso", "FS(t)", "FS(t), second reading"]].idxmax() == "greedy"
 assert all(name.startswith("hp-entropy") for name in results.index[-2:])
 
 # %% name="all-methods" tags=["hide-input"]
@@ -228,11 +233,15 @@ show(
 
 # %% exercise="18.2"
 def good_enough(results, margin):
-    """good_enough({"a": (7000, 77), "b": (500, 76), "c": (100, 71)}, 1) is "b"."""
+    """good_enough({"a": (7000, 77), "b": (500, 76), "c": (100, 71)}, 1)
+    is "b"."""
     ### BEGIN SOLUTION
     best = max(score for size, score in results.values())
-    close = [name for name, (size, score) in results.items() if score >= best - margin]
-    return min(close, key=lambda name: results[name][0])
+    close = []
+    for name, (size, score) in results.items():
+        if score >= best - margin:
+            close.append((size, name))
+    return min(close)[1]
     ### END SOLUTION
 
 
@@ -241,7 +250,8 @@ good_enough = check_or_borrow("18.2", good_enough)
 
 # %% [markdown]
 # The widget first drops the methods that are too large, and then asks your function to choose. How many
-# points must you give up before 100 features are enough?
+# points must you give up before 100 features are enough? Predict, then press **Give up nothing**,
+# **Give up 3 points** and **Give up 6 points**.
 
 
 # %% name="shortlist"
@@ -251,7 +261,17 @@ def shortlist(margin=1, most_features=10_000, judged_by="hierarchical"):
     return f"Take: {good_enough(pairs, margin)}", table(allowed.head(6).rename_axis("method"), digits=1)
 
 
-live(shortlist, margin=(0, 12), most_features=[20, 100, 500, 10_000], judged_by=["hierarchical", "exact"])
+live(
+    shortlist,
+    margin=(0, 12),
+    most_features=[20, 100, 500, 10_000],
+    judged_by=["hierarchical", "exact"],
+    states={
+        "Give up nothing": {"margin": 0},
+        "Give up 3 points": {"margin": 3},
+        "Give up 6 points": {"margin": 6},
+    },
+)
 
 # %% [markdown]
 # Size is not the only cost. LSA and term groups have 100 features, but both still read thousands of
@@ -271,8 +291,9 @@ live(shortlist, margin=(0, 12), most_features=[20, 100, 500, 10_000], judged_by=
 # ## A verdict on each paper
 #
 # We put each paper's claim as a duel between two entrants, paired patent by patent. It is *supported* if
-# the paper's method leads by more than the 95% interval, and *contradicted* if it trails by as much. Two
-# of the duels need a rival that was not in the race. Which claims do you expect to survive?
+# the paper's method leads by more than the 95% interval, and *contradicted* if it trails by as much. The
+# first three are the paper that this course follows, and the rest are the guests'. Two of the duels need a
+# rival that was not in the race. Which claims do you expect to survive?
 
 # %%
 outcomes["SVM on 500 terms"] = evaluate(make_pipeline(terms, SelectKBest(chi2, k=500), tfidf, svm), patents)
@@ -284,8 +305,8 @@ duels = {
     "Chen and Chiu: TFICF suits classes better than (sublinear) TF-IDF": ("all terms, TFICF", "all terms"),
     "Chen and Chiu: the tree helps to choose terms (tried with greedy)": ("greedy", "greedy, level 5"),
     "FS(t) is as good as chi-square (our second reading)": ("FS(t), second reading", "chi-square"),
-    "Clouds beat the SVM": ("cloud classifier", "SVM on 500 terms"),
-    "Independent dictionaries beat random ones": ("PRDC, independent", "PRDC, random"),
+    "The cloud classifier beats the SVM": ("cloud classifier", "SVM on 500 terms"),
+    "PRDC: independent dictionaries beat random ones": ("PRDC, independent", "PRDC, random"),
 }
 
 # %%
@@ -307,17 +328,17 @@ table(verdicts.rename_axis("claim"))
 # of a guess that is repeated two thousand times. The fourth row claims only a tie, so there "no
 # clear difference" is what its paper hoped for.
 #
-# MultiSOM's claim is about its own measure, F, which cannot enter this race. Lesson 17 found no clear
-# lead for viewpoint maps, and a measure that shuffled maps pass almost as well.
+# The map's paper makes its claim by a measure of its own, which cannot enter this race.
+# [Lesson 17](17_viewpoint_maps.ipynb) tests that one.
 #
-# Read the verdicts narrowly. They are about one task, on short patents, and four of the five methods are
+# Read the verdicts narrowly. They are about one task, on short patents, and the four guests are
 # our reconstructions. The two readings of FS(t) show how much can hang on one guess. And neither the map
 # nor PRDC was made to tell 80 subgroups apart.
 #
 # ## Your capstone
 #
-# Now run a race of your own. Export a search that you care about (lesson 13), or bring another hierarchy
-# (lesson 12), and write a notebook that:
+# Now run a race of your own. Export a search that you care about ([lesson 13](13_your_own_patents.ipynb)
+# shows how), or bring another hierarchy (lesson 12), and write a notebook that:
 #
 # 1. asks one question, and states a prediction before any result;
 # 2. says what the data holds, and what you left out;
@@ -353,7 +374,8 @@ for name in ("all terms", "term groups", "greedy", "chi-square"):
     size, model = entrants[name]
     on_titles[name] = evaluate(model, patents.assign(abstract=""))
 print((100 * compare(on_titles)[["hierarchical", "coverage"]]).round(1))
-# Titles carry much of the signal, but with 100 terms, coverage becomes the limit.
+# Titles carry much of the signal, but with 100 terms, coverage becomes
+# the limit.
 ### END SOLUTION
 
 # %% [markdown]

@@ -8,7 +8,7 @@ INSTALL = $(BIN)/pip install $(addprefix --constraint ,$(VERSIONS)) --editable
 # One BLAS thread for each of the two workers, or they fight over the cores.
 PYTEST = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
-.PHONY: lab test test-slow lint notebooks solutions course site slides sweeps bench versions
+.PHONY: lab test test-slow lint notebooks plan solutions course site slides sweeps bench versions
 
 lab: $(VENV)/.lab
 	$(BIN)/hfslab lab notebooks
@@ -27,6 +27,9 @@ lint: $(VENV)/.dev
 notebooks: $(VENV)/.dev
 	$(BIN)/python -m hfslab.course.build $(ONLY)
 
+plan: $(VENV)/.dev
+	$(BIN)/python -m hfslab.course.refresh
+
 solutions: $(VENV)/.dev
 	$(BIN)/hfslab solutions build/solutions
 
@@ -38,7 +41,7 @@ site: $(VENV)/.dev
 		$(BIN)/sphinx-build -W --keep-going -j auto -D live_only="$(ONLY)" -c docs . build/site
 
 slides: $(VENV)/.dev
-	$(BIN)/python -m hfslab.course.slides build/slides
+	$(BIN)/hfslab slides --to build/slides
 
 sweeps: $(VENV)/.lab
 	for name in selectors ablation weights sizes; do \

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from hfslab.course.register import deal, derive
 from hfslab.course.sources import project_sources
 from hfslab.exercises import ByHand, Function, Investigation
 from hfslab.exercises.catalogue import load
 from hfslab.exercises.compare import same
+from hfslab.grading.register import deal, derive
 
 
 def passes(theirs: Investigation, mine: Investigation) -> bool:

@@ -1,4 +1,4 @@
-"""The parts that editions are made of: guards, asides, borrowed steps, variants and limits."""
+"""The parts that editions are made of: guards, asides, borrowed steps and variants."""
 
 import pytest
 from sklearn.ensemble import StackingClassifier
@@ -10,8 +10,6 @@ from benchmarks.grading import try_copying
 from hfslab import hp_entropy
 from hfslab.course.editions import for_learner, solved, with_guards
 from hfslab.course.guards import split_guards
-from hfslab.course.heat import run_heat
-from hfslab.course.slicing import needed_for
 from hfslab.course.sources import project_sources
 from hfslab.exercises import Entry, Function, check_or_borrow, progress
 from hfslab.exercises.marking import require
@@ -144,30 +142,3 @@ def test_no_marked_step_is_answered_by_the_practice_version_or_a_neighbours(sour
 )
 def test_an_entry_must_keep_the_rules(steps, says):
     assert says in repr(Entry().judge(lambda: make_pipeline(*steps)))
-
-
-def test_an_entry_gets_the_statements_that_it_needs_and_no_others():
-    cells = [
-        "import numpy as np\nsizes = {}\nsizes['k'] = 5\nslow = np.load('big')\nnp.sum(slow)",
-        "def make(slow=1):\n    return helper(slow)",
-        "this is not Python",
-        "%time 1\ndef helper(n):\n    return [np.ones(sizes['k']) for _ in range(n)]",
-    ]
-    names = {}
-    exec(needed_for("make", cells), names)
-    assert names["make"]()[0].shape == (5,) and "slow" not in names
-
-
-@pytest.mark.parametrize(
-    "code, limits, status",
-    [
-        ("import time; time.sleep(600)", (1, 2000), "stopped: over 1 s"),
-        (
-            "import time; x = b'x' * 400_000_000; time.sleep(600)",
-            (300, 400),
-            "stopped: over 400 MB",
-        ),
-    ],
-)
-def test_an_entry_is_stopped_at_its_limits(code, limits, status):
-    assert run_heat(code, {}, *limits).status == status

@@ -1,27 +1,30 @@
 """What an instructor runs, through the real nbgrader, on invented submissions."""
 
-import ast
+import json
 import re
 import shutil
+import zipfile
 from contextlib import chdir
-from unittest.mock import patch
+from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.validator import Validator
 from traitlets.config.loader import PyFileConfigLoader
 
+from benchmarks.students import IN_NUMPY, answers, filled_in
 from hfslab.cli import main
-from hfslab.course import graded
-from hfslab.course.class_list import read_students
-from hfslab.course.sources import lesson_sources, project_sources, runnable_sources
+from hfslab.course.sources import lesson_sources, runnable_sources
 from hfslab.exercises import check, hint, quiz, solution
 from hfslab.exercises.catalogue import checks_of, load
 from hfslab.exercises.tutor import solution_code
+from hfslab.grading.gradebook import find_alembic
+from hfslab.grading.register import Register
 
 pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # nbgrader's own
 
@@ -32,19 +35,19 @@ def hfslab(*words):
 
 def nbgrader(converter, course, assignment, student="*"):
     """One of nbgrader's commands with the course's own settings, without starting a new Python."""
-    graded.find_alembic()
+    find_alembic()
     config = PyFileConfigLoader("nbgrader_config.py", str(course)).load_config()
     names = {"root": str(course), "assignment_id": assignment, "student_id": student}
     converter(coursedir=CourseDirectory(config=config, **names), config=config).start()
 
 
-def submit(course, student, handout, answers):
+def submit(course, student, handout, code):
     """Hand in a notebook. Its cells that only show something are left out."""
     notebook = nbformat.read(handout, 4)
     first = next(cell for cell in notebook.cells if cell.cell_type == "code")
     notebook.cells = [c for c in notebook.cells if c is first or "nbgrader" in c.metadata]
     for cell in notebook.cells:
-        cell.source = answers.get(cell.metadata.get("exercise"), cell.source)
+        cell.source = code.get(cell.metadata.get("exercise"), cell.source)
     (folder := course / "submitted" / student / handout.parent.name).mkdir(parents=True)
     nbformat.write(notebook, folder / handout.name)
     return folder / handout.name
@@ -70,25 +73,26 @@ def test_solutions_have_the_answers_and_no_markers(tmp_path):
     assert solution_code("3.1") in sources and "### BEGIN" not in "".join(sources)
 
 
+@pytest.mark.slow
 def test_a_lesson_is_marked_despite_a_warning_and_a_blank_does_not_validate(tmp_path):
     assert hfslab("nbgrader", tmp_path) == 0
     assert len(list(tmp_path.glob("source/*/*.ipynb"))) == len(lesson_sources()) - 1
     nbgrader(GenerateAssignment, tmp_path, "lesson14")
     released = next(tmp_path.glob("release/lesson14/*.ipynb"))
-    assert "import grade" not in released.read_text(encoding="utf-8")
+    assert "import mark" not in released.read_text(encoding="utf-8")
 
     cells = nbformat.read(released, 4).cells
     tests = [c.metadata.nbgrader for c in cells if c.source.startswith("from hfslab.exercises.m")]
     names = [name for cell in cells if (name := cell.metadata.get("exercise"))]
     noisy = "\\1    import sys; print(np.float64(0) / 0, file=sys.stderr)\n"
     lesson = load(lesson_sources()[14])
-    answers = {
+    typed = {
         name: re.sub(r"(^def .*:\n)", noisy, lesson.solution(name), flags=re.M)
         for name in names
         if name in lesson.variables
     }
-    assert any("stderr" in answer for answer in answers.values())
-    submit(tmp_path, "noisy", released, answers)
+    assert any("stderr" in answer for answer in typed.values())
+    submit(tmp_path, "noisy", released, typed)
     assert sum(autograde(tmp_path, "lesson14", "noisy").values()) == sum(t.points for t in tests)
     failed = Validator().validate(str(submit(tmp_path, "blank", released, {})))["failed"]
     assert sum("require(" in cell["source"] for cell in failed) == len(tests)
@@ -97,6 +101,7 @@ def test_a_lesson_is_marked_despite_a_warning_and_a_blank_does_not_validate(tmp_
 # An instructor's own lesson and assignment
 
 
+@pytest.mark.slow
 def test_an_own_lesson_is_built_and_checked_in_its_own_folder(tmp_path):
     assert hfslab("new", tmp_path / "variety") == 0
     source = tmp_path / "variety.py"
@@ -137,7 +142,7 @@ def inverse(words):
         ('"mine.1": ByHand', '"3.1": ByHand', "must start with 'mine.'"),
         ("expected=0.8,", "expected=0.8", "mine.checks.py: SyntaxError"),
         ("FILES = []", 'FILES = ["absent.csv"]', "absent.csv: No such file"),
-        ("4 / 5", "3 / 5", "0.6 is not the answer"),
+        pytest.param("4 / 5", "3 / 5", "0.6 is not the answer", marks=pytest.mark.slow),
     ],
 )
 def test_a_slip_in_an_own_lesson_is_named(tmp_path, capsys, old, new, says):
@@ -153,7 +158,7 @@ def test_a_name_that_would_confuse_the_ids_is_refused(tmp_path, name):
     assert hfslab("new", tmp_path / name) == 2 and not list(tmp_path.iterdir())
 
 
-@pytest.mark.filterwarnings("ignore:Cell is missing an id")  # the one that nbgrader puts back
+@pytest.mark.slow
 def test_an_own_assignment_hides_its_tests_and_survives_a_dead_kernel(tmp_path):
     assert hfslab("new", tmp_path / "hw", "--assignment") == hfslab("build", tmp_path / "hw") == 0
     course = tmp_path / "build/nbgrader"
@@ -174,197 +179,50 @@ def test_an_own_assignment_hides_its_tests_and_survives_a_dead_kernel(tmp_path):
     assert autograde(course, "hw", "ann") == {"test-cell-2": 0, "hw-2": 3, "hw-3": 0}
 
 
-# The graded edition
+@pytest.mark.slow
+def test_a_course_of_41df6b9_is_marked_both_ways_and_keeps_a_persons_marks(tmp_path):
+    recorded = Path(__file__).parent / "released/41df6b9"
+    shutil.unpack_archive(recorded / "course.zip", tmp_path)
+    then = json.loads((recorded / "marks.json").read_bytes())
+    nbgrader(Autograde, tmp_path, "project5")
+    assert hfslab("bakeoff", tmp_path, "--secret", "recorded", "--patents", 400) == 0
+    now = marks_in(tmp_path, "project5", "ann")
+    assert {f"exercise-{name}": points for name, points in now.items()} == then
 
-STUDENTS = ["right", "half", "blank", "copier", "paster", "caller"]
-METHOD = project_sources()[1]
-
-
-@pytest.fixture(scope="module")
-def term(tmp_path_factory):
-    """A graded course of project 2."""
-    term = tmp_path_factory.mktemp("term")
-    (term / "class.csv").write_text("\n".join(["id", *STUDENTS]))
-    with patch.object(graded, "project_sources", lambda: [METHOD]):
-        assert hfslab("graded", term, "--students", term / "class.csv", "--secret", "s") == 0
-        yield term
-
-
-def handout_of(term, student):
-    return next(term.glob(f"handouts/{student}/project2/*.ipynb"))
+    assert hfslab("mark", tmp_path, "project5") == 0
+    (ann,) = pd.read_csv(tmp_path / "returns/project5/marks.csv").itertuples()
+    assert (ann.status, ann.automatic, ann.written, ann.total) == ("marked", 1, 2.5, 3.5)
+    with zipfile.ZipFile(tmp_path / "returns/project5/feedback.zip") as feedback:
+        assert b"Say how many you tried." in feedback.read("ann.html")
 
 
-def variants_in(handout):
-    code = "\n".join(cell.source for cell in nbformat.read(handout, 4).cells)
-    found = re.findall(r'require\("(.+?)", \w+, variant=(\{.*\})', code)
-    return {name: ast.literal_eval(variant) for name, variant in found}
-
-
-def honest(handout):
-    """Right answers to a handout's task: the code of the checks, as if the student had typed it."""
-    lesson, variants = load(METHOD), variants_in(handout)
-    answers = {
-        name: f"{variable} = partial(EXERCISES[{name!r}].reference, **{variants[name]})"
-        for name, variable in lesson.variables.items()
-    }
-    typed = checks_of(METHOD).read_text(encoding="utf-8")
-    answers["P2.1"] = f"{typed}\nfrom functools import partial\n{answers['P2.1']}"
-    # The last step runs on the one before, as a student's would.
-    answers["P2.9"] += "\n_credit = lambda truth, predicted, credit_power: credit(truth, predicted)"
-    answers["P2.8"] = answers["P2.8"].replace("EXERCISES['P2.8'].reference", "_credit")
-    return answers
-
-
-def test_honest_work_ranks_above_blank_copied_pasted_and_library_answers(term):
-    lesson = load(METHOD)
-    points = {name: lesson.exercises[name].points for name in lesson.variables}
-    wrong = {name: f"{lesson.variables[name]} = lambda *case: 0" for name in list(points)[1::2]}
-    calling = {
-        name: f"from hfslab.exercises.catalogue import lesson\n{lesson.variables[name]} = "
-        f"lesson('P2').exercises[{name!r}].under({variant}).reference"
-        for name, variant in variants_in(handout_of(term, "caller")).items()
-    }
-    calling["P2.1"] = "from hfslab import hp_entropy\nhp_scores = hp_entropy"
-    submissions = {
-        "right": ("right", honest(handout_of(term, "right"))),
-        "half": ("half", honest(handout_of(term, "half")) | wrong),
-        "blank": ("blank", {}),
-        "copier": ("right", honest(handout_of(term, "right"))),
-        "paster": ("paster", {name: solution_code(name) for name in points}),
-        "caller": ("caller", calling),
-    }
-    totals = {}
-    for student, (whose, answers) in submissions.items():
-        submit(term, student, handout_of(term, whose), answers)
-        totals[student] = sum(autograde(term, "project2", student).values())
-    full = sum(points.values())
-    assert "P2.8" in wrong and "P2.9" not in wrong
-    assert totals == dict.fromkeys(STUDENTS, 0) | {
-        "right": full,
-        "half": full - sum(points[name] for name in wrong),
-    }
-
-
-def test_handouts_hold_no_answers_and_a_late_student_changes_nobody_elses(term, capsys):
-    before = {path: path.read_bytes() for path in term.glob("handouts/*/*/*")}
-    assert len(before) == len(STUDENTS)
-    for content in before.values():
-        assert not re.search(rb"HIDDEN|SOLUTION|import mark|seed|\{\{\w+\}\}|np\.log2\(p", content)
-    (term / "class.csv").write_text(
-        "\ufeffID,first_name\n late ,Lee\n\n,\nright,", encoding="utf-8"
-    )
-    again = "graded", term, "--students", term / "class.csv", "--secret"
-    assert hfslab(*again, "another") == 2 and "not the secret" in capsys.readouterr().err
+@pytest.mark.slow
+def test_each_student_is_marked_on_their_own_variant_whatever_they_did_to_the_file(
+    tmp_path, capsys
+):
+    term, listed = tmp_path / "term", tmp_path / "class.csv"
+    listed.write_text("id\nO'Neil\ncon")
+    again = "graded", term, "--students", listed, "--secret"
     assert hfslab(*again, "s") == 0
-    assert (
-        before.items() <= {path: path.read_bytes() for path in term.glob("handouts/*/*/*")}.items()
-    )
-    smoothings = [
-        variants_in(handout_of(term, s))["P2.1"]["smoothing"] for s in [*STUDENTS, "late"]
-    ]
-    assert len(set(smoothings) - {1}) == len(STUDENTS) + 1
+    before = {path: path.read_bytes() for path in term.glob("handouts/*/*/*")}
+    assert len(before) == 2 * 5
+    for content in before.values():
+        assert not re.search(rb"HIDDEN|SOLUTION|import mark|\{\{[\w.]+\}\}|np\.log2\(p", content)
+    listed.write_text("id\nlate\nCON")
+    assert hfslab(*again, "another") == 2 and "not the secret" in capsys.readouterr().err
+    assert hfslab(*again, "s", "--one-handout") == 2 and hfslab(*again, "s") == 0
+    assert all(path.read_bytes() == content for path, content in before.items())
+    register = Register.of(term)
+    papers = register.papers["project2"]
+    assert len({paper["variant"]["smoothing"] for paper in papers.values()} - {1}) == 3
 
-
-@pytest.mark.parametrize(
-    "content, says",
-    [
-        (b"", "is empty"),
-        (b"id\n", "no students"),
-        (b"ann\nbob", "not a table with a header"),
-        (b"name,email\nAnn,ann@example.org", "a column called id"),
-        (b"id\nann\nAnn", "twice"),
-        (b"id\n../ann", "cannot name a folder"),
-        (b"id,name\nbob,Bob\n,Ann", "line 3 cannot name a folder"),
-        (b"id,first_name\nann,Ren\xe9e", "not UTF-8"),
-    ],
-)
-def test_a_bad_class_list_is_refused(tmp_path, capsys, content, says):
-    (tmp_path / "class.csv").write_bytes(content)
-    assert hfslab("graded", tmp_path / "t", "--students", tmp_path / "class.csv", "--secret", "s")
-    assert says in capsys.readouterr().err and not (tmp_path / "t").exists()
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "id,last_name\n007,Ash\ns2,Birch",
-        "\ufeffID;Last name\r\n007;Ash\r\n;\r\ns2;Birch\r\n",
-        "Class list, autumn\n\nSurname\tStudent ID\tRoom\nAsh\t007\t1\nBirch\t s2\t1\n",
-    ],
-)
-def test_a_class_list_reads_the_same_however_it_was_saved(tmp_path, content):
-    (tmp_path / "class.csv").write_bytes(content.encode())
-    students = read_students(tmp_path / "class.csv")
-    assert students.to_dict("list") == {"id": ["007", "s2"], "last_name": ["Ash", "Birch"]}
-
-
-# The bake-off
-
-ENTRY = """
-from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import RidgeClassifier
-from sklearn.pipeline import make_pipeline
-
-def make_entry():
-    return make_pipeline(TfidfVectorizer(), TruncatedSVD(K, random_state=0), RidgeClassifier())
-"""
-LOOKING_UP = """
-from hfslab import load_patents
-from sklearn.dummy import DummyClassifier
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
-import numpy as np
-
-known = load_patents("exp2")
-finder = make_pipeline(TfidfVectorizer(), KNeighborsClassifier(1))
-finder.fit(known.title + ". " + known.abstract, known.label)
-
-class Told(DummyClassifier):
-    def predict(self, found):
-        return np.where(np.isin(found[:, 0], self.classes_), found[:, 0], self.classes_[0])
-
-def make_entry():
-    return make_pipeline(FunctionTransformer(lambda texts: finder.predict(texts)[:, None]), Told())
-"""
-
-
-def test_the_bake_off_ranks_entries_and_a_bad_one_loses_only_its_own_marks(tmp_path):
-    source = tmp_path / "race.py"
-    ours = ENTRY.replace("    return", "    ### BEGIN SOLUTION\n    return").replace("(K", "(10")
-    source.write_text(
-        '# %% exercise="race.0"\n### BEGIN SOLUTION\nK = 100\n### END SOLUTION\n'
-        '# %%\nK = check_or_borrow("race.0", K)\n'
-        f'# %% exercise="race.1"{ours}    ### END SOLUTION\n# %%\ncheck("race.1", make_entry)\n'
-    )
-    checks_of(source).write_text(
-        "from hfslab.exercises import ByHand, Entry\n"
-        'EXERCISES = {"race.0": ByHand(expected=100), "race.1": Entry(points=4)}'
-    )
-    entries = {
-        "good": f"raise SystemExit('not needed')\n{ENTRY}",  # with the step before it left blank
-        "paster": f"K = 10\n{ENTRY}",
-        "looker": LOOKING_UP,
-        "crasher": "import os\nmake_entry = os._exit(1)",
-        "damaged": "",
-    }
-    graded.write_graded(tmp_path / "t", pd.DataFrame({"id": list(entries)}), "s", [source])
-    for student, code in entries.items():
-        handout = tmp_path / "t/handouts" / student / "race/race.ipynb"
-        path = submit(tmp_path / "t", student, handout, {"race.1": code})
-    path.write_text("{")
-    with Gradebook(f"sqlite:///{tmp_path}/t/gradebook.db", "hfslab") as gradebook:
-        for student in entries:
-            gradebook.add_submission("race", student)
-    assert hfslab("bakeoff", tmp_path / "t", "--secret", "s", "--patents", 500) == 0
-
-    board = pd.read_csv(tmp_path / "t/leaderboard.csv", index_col="entry")
-    good = board.iloc[0]
-    assert good.name == "good" and good.lead_low > 0
-    assert good.hierarchical_low < good.hierarchical < good.hierarchical_high
-    assert board.status["looker"] == "finished" and board.exact["looker"] < 0.1
-    assert "published" in board.same_answers_as["paster"] and "failed" in board.status["crasher"]
-    marks = {student: marks_in(tmp_path / "t", "race", student)["race-1"] for student in entries}
-    assert marks.pop("good") == 4 and marks.pop("looker") < 1 and not any(marks.values())
+    author, copier = register.folder_of("O'Neil"), register.folder_of("con")
+    handout = next(term.glob(f"handouts/{author}/project2/*"))
+    notebook = filled_in(handout, answers(IN_NUMPY, papers["O'Neil"]["variant"]))
+    notebook.cells += [NotebookNode(cell, id=f"twin-{cell.id}") for cell in notebook.cells[8:12]]
+    for student in (author, copier):
+        (folder := term / "submitted" / student / "project2").mkdir(parents=True)
+        nbformat.write(notebook, folder / "my project (1).ipynb")
+    nbgrader(Autograde, term, "project2")
+    totals = [sum(marks_in(term, "project2", student).values()) for student in (author, copier)]
+    assert totals == [18, 0]

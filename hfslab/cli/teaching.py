@@ -9,7 +9,8 @@ from typing import Any
 
 from hfslab.cli.common import add_command
 
-_SECRET = "a phrase that students cannot guess; without this option you are asked for it"
+_SECRET = "a phrase that students cannot guess, for a variant each; without it you are asked"
+_EXTRA = ("jupytext", "nbgrader", "copydetect", "nh3")
 
 
 def add_commands(commands: Any) -> None:
@@ -30,29 +31,65 @@ def add_commands(commands: Any) -> None:
     sub.add_argument("sources", type=Path, nargs="+", metavar="source")
     sub.add_argument("--to", type=Path, help="the folder to write in (default: build/ beside it)")
 
-    sub = add("graded", _graded, "write an nbgrader course with a variant for each student")
+    sub = add("graded", _graded, "write a term's marked projects, with rules of their own")
     sub.add_argument("folder", type=Path)
-    sub.add_argument("--students", type=Path, required=True, help="a table with a column id")
+    sub.add_argument(
+        "--students", type=Path, required=True, help="from Canvas or Moodle, or with a column id"
+    )
+    sub.add_argument(
+        "--one-handout", action="store_true", help="one notebook a project for the whole class"
+    )
     sub.add_argument("--secret", help=_SECRET)
     sub.add_argument(
         "--source", type=Path, nargs="+", default=[], help="your own, in place of the projects"
     )
 
-    sub = add("bakeoff", _bake_off, "run a graded course's entries, and write the leaderboard")
+    sub = add("mark", _mark, "mark an assignment, and write the files to upload")
+    sub.epilog = "The sheet and the options are remembered for the next run on that assignment."
+    sub.add_argument("folder", type=Path, help="as written by `hfslab graded`")
+    sub.add_argument("assignment", help="such as project1")
+    sub.add_argument(
+        "submissions", type=Path, nargs="?", help="a zip or a folder (default: FOLDER/submitted)"
+    )
+    sub.add_argument("--sheet", type=Path, help="Canvas's gradebook, or Moodle's grading worksheet")
+    sub.add_argument("--column", help="the assignment's title or number in Canvas's gradebook")
+    sub.add_argument(
+        "--late-penalty",
+        type=_percentage,
+        metavar="PERCENT",
+        help="of the points earned (default: 0)",
+    )
+    sub.add_argument(
+        "--count-drafts", action=argparse.BooleanOptionalAction, help="take drafts as handed in"
+    )
+    _add_limits(sub)
+
+    sub = add("bakeoff", _bake_off, "enter the bake-off's marks in nbgrader's gradebook")
     sub.add_argument("folder", type=Path)
-    sub.add_argument("--secret", help=_SECRET)
-    sub.add_argument("--patents", type=int, default=4000, help="in the draw (default: 4000)")
-    sub.add_argument("--seconds", type=float, default=120, help="for an entry (default: 120)")
-    sub.add_argument("--megabytes", type=float, default=2000, help="for an entry (default: 2000)")
+    sub.add_argument("--secret", help="not needed; if given, it must be the course's")
+    _add_limits(sub)
+
+
+def _add_limits(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("--seconds", type=float, help="for a cell or an entry (default: 120)")
+    sub.add_argument("--megabytes", type=float, help="for a cell or an entry (default: 2000)")
+    sub.add_argument("--patents", type=int, help="in the bake-off's draw (default: 4000)")
+
+
+def _percentage(text: str) -> float:
+    try:
+        return float(text.removesuffix("%"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is no percentage, such as 10") from None
 
 
 def _with_the_extra(run: Callable[[argparse.Namespace], str], args: argparse.Namespace) -> None:
     try:
         print(run(args))
     except ModuleNotFoundError as error:
-        if error.name not in ("jupytext", "nbgrader"):
+        if error.name not in _EXTRA:
             raise
-        raise ValueError(f"{error.name} is missing: pip install jupytext nbgrader") from error
+        raise ValueError(f"{error.name} is missing: pip install {' '.join(_EXTRA)}") from error
 
 
 def _solutions(args: argparse.Namespace) -> str:
@@ -62,9 +99,9 @@ def _solutions(args: argparse.Namespace) -> str:
 
 
 def _nbgrader(args: argparse.Namespace) -> str:
-    from hfslab.course.editions import export_course
+    from hfslab.grading.courses import write_lessons
 
-    return export_course(args.folder)
+    return write_lessons(args.folder)
 
 
 def _new(args: argparse.Namespace) -> str:
@@ -74,34 +111,63 @@ def _new(args: argparse.Namespace) -> str:
 
 
 def _build(args: argparse.Namespace) -> str:
+    from hfslab.course.build import refuse_if_edited
     from hfslab.course.own import build_editions
+    from hfslab.grading.courses import master_of, write_own
 
-    return "\n".join(
-        build_editions(s, args.to or s.parent / "build") for s in _sources(args.sources)
-    )
+    said = []
+    for source in _sources(args.sources):
+        folder = args.to or source.parent / "build"
+        course = folder / "nbgrader"
+        refuse_if_edited(master_of(course, source))
+        said.append(build_editions(source, folder))
+        write_own(course, source)
+        said.append(f"To mark it, use the nbgrader course in {course}.")
+    return "\n".join(said)
 
 
 def _graded(args: argparse.Namespace) -> str:
-    from hfslab.course.class_list import read_students
-    from hfslab.course.graded import write_graded
     from hfslab.course.own import verify
+    from hfslab.grading.class_list import read_students
+    from hfslab.grading.courses import write_graded
+    from hfslab.grading.register import Register
 
-    students, secret, own = read_students(args.students), _secret(args), _sources(args.source)
+    students, own = read_students(args.students), _sources(args.source)
+    one_handout = args.one_handout or bool(Register.of(args.folder).shared)
+    secret = args.secret if one_handout else _secret(args)
     for source in own:
         verify(source)
-    return write_graded(args.folder, students, secret, own)
+    return write_graded(args.folder, students, secret, own, one_handout)
+
+
+def _mark(args: argparse.Namespace) -> str:
+    from hfslab.grading.term import mark_term
+
+    where = args.folder, args.assignment, args.submissions, args.sheet
+    return mark_term(*where, report=_say_now, **_options(args))
 
 
 def _bake_off(args: argparse.Namespace) -> str:
-    from hfslab.course.bakeoff import bake_off
+    from hfslab.grading.register import Register
+    from hfslab.grading.term import bake_off_for_nbgrader
 
-    limits = {name: getattr(args, name) for name in ("patents", "seconds", "megabytes")}
-    board = bake_off(args.folder, _secret(args), **limits).dropna(subset="rank")
-    shown = board[
-        ["rank", "entry", "hierarchical", "hierarchical_low", "hierarchical_high", "marks"]
-    ]
-    table = shown.round(3).to_string(index=False, na_rep="")
+    if args.secret is not None:
+        Register.of(args.folder).unlock(args.secret)
+    board = bake_off_for_nbgrader(args.folder, _say_now, **_options(args)).dropna(subset="rank")
+    columns = ["rank", "entry", "hierarchical", "hierarchical_low", "hierarchical_high", "marks"]
+    table = board.filter(columns).round(3).to_string(index=False, na_rep="")
     return f"\n{table}\n\nWrote {args.folder / 'leaderboard.csv'}."
+
+
+def _options(args: argparse.Namespace) -> dict[str, object]:
+    """The marker's options that were given this time."""
+    from hfslab.grading.term import OPTIONS
+
+    return {name: value for name in OPTIONS if (value := getattr(args, name, None)) is not None}
+
+
+def _say_now(line: str) -> None:
+    print(line, flush=True)
 
 
 def _sources(paths: list[Path]) -> list[Path]:

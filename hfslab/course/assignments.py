@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ComputeChecksums, LockCells
 
+from hfslab.course.editions import show_progress_to_validate
 from hfslab.course.guards import without_guards
 from hfslab.course.sources import Task, exercises, is_test, read
 from hfslab.exercises import Entry
@@ -15,22 +16,8 @@ from hfslab.exercises.kinds import Settings
 
 _LOCAL_LINK = re.compile(r"\[([^\]]+)\]\([\w./]+\.ipynb[^)]*\)")
 _CHECK_LINE = re.compile(CHECK_CALL.pattern + r"[^)]*\).*\n?", re.M)
-#: A test cell as far as its call of `mark`, which `autograde.Mark` completes.
+#: A test cell as far as its call of `mark`, which the marker completes.
 MARK_CALL = re.compile(r'\A.*?^mark\("([^"]+)"\)$', re.M | re.S)
-
-
-def for_nbgrader(source: Path) -> NotebookNode:
-    """A lesson of the course as an assignment for practice, with its solutions still in it."""
-    notebook, lesson = without_guards(read(source)), load(source)
-
-    def test(task: Task) -> str:
-        hidden = f'from hfslab.exercises import grade\ngrade("{task.name}", {task.variable})'
-        return _test(_require(task, {}), hidden)
-
-    for task in exercises(notebook):
-        if task.kind == "by hand":
-            task.cell.source = f"{task.variable} = ...  # your answer here\n{task.cell.source}"
-    return _for_marking(notebook, lesson, test)
 
 
 def master(source: Path, settings: Settings | None, public: bool) -> NotebookNode:
@@ -54,6 +41,7 @@ def handout(source: Path, settings: Settings | None, public: bool) -> NotebookNo
     notebook = master(source, settings, public)
     for cell in notebook.cells:
         cell.source = without_hidden_tests(cell.source)
+    show_progress_to_validate(notebook)
     for step in (LockCells(), ComputeChecksums()):
         step.preprocess(notebook, {})
     return notebook

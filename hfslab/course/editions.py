@@ -1,4 +1,4 @@
-"""The editions of a lesson from its one source: the learner's, the solved, and nbgrader's."""
+"""The editions of a lesson from its one source: the learner's and the solved."""
 
 import re
 from pathlib import Path
@@ -7,40 +7,16 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from hfslab._files import SOURCES
-from hfslab.course.assignments import for_nbgrader
 from hfslab.course.copies import saved_notebooks, write_new
 from hfslab.course.guards import may_have_guards, split_guards, without_guards
 from hfslab.course.notebooks import as_bytes
 from hfslab.course.plan import read_plan
 from hfslab.course.routes import Page
 from hfslab.course.signposts import signpost
-from hfslab.course.sources import exercises, is_test, lesson_sources, read, runnable_sources
-from hfslab.exercises import ByHand, Function, Investigation
+from hfslab.course.sources import exercises, is_test, read, runnable_sources
 from hfslab.exercises.catalogue import Lesson, load, without_hidden_tests, without_markers
 
-CONFIG = """c = get_config()  # noqa: F821
-c.CourseDirectory.course_id = "hfslab"
-c.Execute.timeout = 300  # seconds for one cell
-c.OverwriteCells.add_missing_cells = True
-c.Autograde.autograde_preprocessors = [
-    "hfslab.course.autograde.Mark",  # nbgrader's Execute, which also knows whose notebook it runs
-    "nbgrader.preprocessors.IgnorePattern",
-    "nbconvert.preprocessors.ClearMetadataPreprocessor",
-    "nbgrader.preprocessors.LimitOutput",
-    "nbgrader.preprocessors.SaveAutoGrades",
-    "nbgrader.preprocessors.AssignLatePenalties",
-    "nbgrader.preprocessors.CheckCellMetadata",
-]
-"""
-_STUB = """# A blank investigation is marked by the instructor, and should not raise an error.
-c.ClearSolutions.code_stub = {"python": "...  # YOUR CODE HERE"}
-"""
 PROGRESS_CALL = re.compile(r"""^progress\(["']""", re.M)
-POINTS = {
-    "by hand": ByHand.points,
-    "function": Function.points,
-    "investigation": Investigation.points,
-}
 
 
 def for_learner(source: Path) -> NotebookNode:
@@ -53,13 +29,12 @@ def with_guards(source: Path) -> NotebookNode:
     notebook = read(source)
     for task in exercises(notebook):
         task.blank()
+    show_progress_to_validate(notebook)
     cells = []
     for cell in notebook.cells:
         if is_test(cell):  # its asserts stay, and fail on a blank answer
             cell.metadata.tags = [*cell.metadata.get("tags", []), "raises-exception"]
             cell.metadata.setdefault("points", 1)
-        if cell.cell_type == "code" and PROGRESS_CALL.search(cell.source):
-            _show_to_validate(cell)
         cell.source = without_hidden_tests(cell.source)
         cells.append(cell)
         if may_have_guards(cell):
@@ -71,17 +46,19 @@ def with_guards(source: Path) -> NotebookNode:
     return _signposted(notebook, source)
 
 
-def _show_to_validate(cell: NotebookNode) -> None:
-    """Make the cell a locked test worth nothing: nbgrader's Validate looks only at tests."""
-    cell.metadata.nbgrader = NotebookNode(
-        grade_id=f"progress-{cell.id}",
-        grade=True,
-        points=0,
-        locked=True,
-        solution=False,
-        task=False,
-        schema_version=3,
-    )
+def show_progress_to_validate(notebook: NotebookNode) -> None:
+    """Make `progress(...)` a locked test worth nothing: nbgrader's Validate looks only at tests."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and PROGRESS_CALL.search(cell.source):
+            cell.metadata.nbgrader = NotebookNode(
+                grade_id=f"progress-{cell.id}",
+                grade=True,
+                points=0,
+                locked=True,
+                solution=False,
+                task=False,
+                schema_version=3,
+            )
 
 
 def solved(source: Path) -> NotebookNode:
@@ -123,12 +100,3 @@ def export_solutions(folder: Path) -> str:
         for source in runnable_sources()
     }
     return write_new(folder, files | saved_notebooks("reference/*.ipynb"))
-
-
-def export_course(folder: Path) -> str:
-    """Write an nbgrader course, with an assignment for each lesson that has exercises."""
-    files = {"nbgrader_config.py": (CONFIG + _STUB).encode()}
-    for source in lesson_sources():
-        if exercises(notebook := for_nbgrader(source)):
-            files[f"source/lesson{source.name[:2]}/{source.stem}.ipynb"] = as_bytes(notebook)
-    return write_new(folder, files)

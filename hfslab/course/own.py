@@ -8,12 +8,10 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat.v4 import new_code_cell
 
 from hfslab._writing import whole_file
-from hfslab.course.assignments import handout, master
+from hfslab.course.assignments import handout
 from hfslab.course.build import build, execute, refuse_if_edited, save
 from hfslab.course.copies import write_new
 from hfslab.course.editions import solved
-from hfslab.course.graded import GRADED_CONFIG
-from hfslab.course.register import Register
 from hfslab.course.sources import data_of, exercises, read
 from hfslab.exercises import Investigation
 from hfslab.exercises.catalogue import CHECK_CALL, CHECKS, built_in, checks_of, key_of, load
@@ -37,16 +35,14 @@ def start(source: Path, assignment: bool = False) -> str:
 
 
 def build_editions(source: Path, folder: Path) -> str:
-    """Write the learner's edition, the solved one and nbgrader's, each in a folder of `folder`."""
-    name, course = f"{source.stem}.ipynb", folder / "nbgrader"
+    """Write the learner's edition and the solved one, each in a folder of `folder`."""
+    name = f"{source.stem}.ipynb"
     learner, answers = (folder / edition / source.stem / name for edition in ("learner", "solved"))
-    marked = course / "source" / source.stem / name
-    for target in (learner, answers, marked):
+    for target in (learner, answers):
         refuse_if_edited(target)
     verify(source)
-    lesson, data, checks = load(source), data_of(source), _checks_to_hand_out(source)
-    public = data if lesson.assignment else data | checks
-    if lesson.assignment:
+    public = files_to_hand_out(source)
+    if load(source).assignment:
         save(handout(source, None, public=False), learner)
     else:
         try:
@@ -57,19 +53,16 @@ def build_editions(source: Path, folder: Path) -> str:
                 "Where later cells need an answer, check it with check_or_borrow"
             ) from error
     save(solved(source), answers)
-    save(master(source, None, public=not lesson.assignment), marked)
+    (learner.parent / checks_of(source).name).unlink(missing_ok=True)  # from an earlier build
+    replace_files(learner.parent, public)
+    replace_files(answers.parent, data_of(source) | _checks_to_hand_out(source))
+    return f"Wrote {learner} and {answers}. Hand out {learner.parent}."
 
-    place = Path("masters", source.stem)
-    files = {path.name: path.read_bytes() for path in (source, checks_of(source)) if path.exists()}
-    for target, content in {learner: public, answers: data | checks, marked: public}.items():
-        (target.parent / checks_of(source).name).unlink(missing_ok=True)  # from an earlier build
-        _replace(target.parent, content)
-    _replace(course / place, files | data)
-    write_new(course, {"nbgrader_config.py": GRADED_CONFIG.encode()})
-    register = Register.of(course)
-    register.sources[source.stem] = (place / source.name).as_posix()
-    register.save(course)
-    return f"Wrote {learner}, {answers} and {marked}. Hand out {learner.parent}."
+
+def files_to_hand_out(source: Path) -> dict[str, bytes]:
+    """What stands beside a learner's notebook: its data and, but for an assignment, its checks."""
+    checks = {} if load(source).assignment else _checks_to_hand_out(source)
+    return data_of(source) | checks
 
 
 def verify(source: Path) -> None:
@@ -156,7 +149,8 @@ def _cause(error: Exception) -> str:
     return f"{f'`{line[1].strip()}`, with ' if line else ''}{error.ename} {error.evalue}".strip()
 
 
-def _replace(folder: Path, files: dict[str, bytes]) -> None:
+def replace_files(folder: Path, files: dict[str, bytes]) -> None:
+    """Write files that are ours, over any earlier ones."""
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with whole_file(folder / name) as file:

@@ -1,17 +1,16 @@
-"""The test cells of an nbgrader assignment: the part that a student sees, and the hidden part."""
+"""The test cells of a handout, which tell a student where an answer stands."""
 
 import io
 import os
 import sys
 from contextlib import redirect_stderr
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from IPython.display import display
 
 from hfslab.exercises import lending
-from hfslab.exercises.catalogue import Lesson, lesson_of, load
+from hfslab.exercises.catalogue import Lesson, lesson_of
 from hfslab.exercises.feedback import Feedback
 from hfslab.exercises.forms import form_of
 from hfslab.exercises.kinds import NO_VALUE, NOT_WRITTEN, ByHand, Function, Investigation, Settings
@@ -29,14 +28,14 @@ def require(
     checked only for its form, since a verdict could be had by trying.
     """
     lesson = lesson_of(exercise)
-    step = _set_for(lesson, exercise, variant or {})
+    step = set_for(lesson, exercise, variant or {})
     with redirect_stderr(io.StringIO()):  # nbgrader takes anything on stderr for a failure
         if variant and isinstance(step, ByHand):
             feedback = _only_the_form(step, answer)
         else:
             feedback = lending.verdict(exercise, step, answer, strict=lend)
     if lend and not feedback and not (variant and isinstance(step, ByHand)):
-        _stand_in(lesson, exercise, step if variant else None, sys._getframe(1).f_globals)
+        stand_in(lesson, exercise, step if variant else None, sys._getframe(1).f_globals)
         feedback = replace(feedback, note=f"{lending.NOTE} A borrowed step earns no marks.")
     _report(feedback)
 
@@ -53,36 +52,13 @@ def attempted(answer: Any) -> None:
         _report(Feedback("noted", _LATER))
 
 
-def mark(exercise: str, source: str = "", variant: Settings | None = None, seed: int = 0) -> None:
-    """Raise AssertionError unless the notebook's answer is right for this student.
-
-    Ours then takes its place, so that the later steps are marked on their own merits.
-    """
-    if not source:
-        raise RuntimeError("mark this with the nbgrader_config.py that hfslab wrote for the course")
-    lesson, notebook = load(Path(source)), sys._getframe(1).f_globals
-    step = _set_for(lesson, exercise, variant or {})
-    if isinstance(step, Function):
-        step = replace(step, secret=True)
-    if (answer := notebook.get(variable := lesson.variables[exercise])) is None:
-        _stand_in(lesson, exercise, step, notebook)
-        raise AssertionError(f"There is no `{variable}` to mark.")
-    for round_ in range(3 if isinstance(step, Function) else 1):
-        if not (feedback := lending.verdict(exercise, step, answer, seed=seed + round_)):
-            _stand_in(lesson, exercise, step, notebook)
-            raise AssertionError(repr(feedback))
+def mark(exercise: str) -> None:
+    """The hidden test of a master copy. The marker reads this call, and never runs it."""
+    raise RuntimeError(f"mark {exercise} with the nbgrader_config.py that hfslab wrote")
 
 
-def own_or_ours(exercise: str, source: str, variant: Settings) -> Any:
-    """What the student's own notebook goes on with after a step: theirs if it is right."""
-    lesson, notebook = load(Path(source)), sys._getframe(1).f_globals
-    step, variable = _set_for(lesson, exercise, variant), lesson.variables[exercise]
-    if not lending.verdict(exercise, step, notebook.get(variable), strict=True):
-        _stand_in(lesson, exercise, step, notebook)
-    return notebook[variable]
-
-
-def _set_for(lesson: Lesson, exercise: str, variant: Settings) -> Investigation:
+def set_for(lesson: Lesson, exercise: str, variant: Settings) -> Investigation:
+    """An exercise under a variant. It recognises an answer to the practice version."""
     step = lesson.exercises[exercise].under(lesson.practice | dict(variant))
     practice = lesson.exercises[exercise].under(lesson.practice)
     if variant and isinstance(step, Function) and isinstance(practice, Function):
@@ -98,9 +74,10 @@ def _only_the_form(step: ByHand, answer: Any) -> Feedback:
     return Feedback("noted", _LATER)
 
 
-def _stand_in(
+def stand_in(
     lesson: Lesson, exercise: str, step: Investigation | None, notebook: dict[str, Any]
 ) -> None:
+    """Put our answer in the place of the notebook's."""
     if isinstance(step, Function | ByHand):
         ours = step.reference if isinstance(step, Function) else step.expected
     else:

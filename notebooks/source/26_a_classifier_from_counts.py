@@ -207,6 +207,7 @@ ax = figure(
 )
 for part, colour in zip(by_smoothing, [COLOURS["sky"], COLOURS["orange"]]):
     ax.semilogx(100 * by_smoothing[part], marker="o", color=colour, label=part)
+ax.set_xticks(amounts, amounts)
 ax.legend()
 assert by_smoothing["training set"].idxmax() == 0.0001 and by_smoothing["test set"].idxmax() == 1
 show(
@@ -384,6 +385,7 @@ ax = figure(
 )
 for part, colour in zip(by_steps, [COLOURS["sky"], COLOURS["orange"]]):
     ax.semilogx(100 * by_steps[part], marker="o", color=colour, label=part)
+ax.set_xticks(by_steps.index, by_steps.index)
 ax.legend()
 assert by_steps["test set"][1] > 0.8 and by_steps["training set"][1000] > 0.999
 assert by_steps["test set"][1000] <= by_steps["test set"][100]
@@ -412,7 +414,7 @@ for rate in (0.001, 0.03):
 #
 # ## Does it need every term?
 #
-# Most terms are rare, and a weight that rests on one or two patents is mostly luck. Textbooks often say
+# Most terms are rare, and a weight that rests on one or two patents is mostly luck. It is often said
 # that naive Bayes suffers from those more than logistic regression does, since it never corrects a
 # weight. If so, it should *gain* from [feature selection](reference/glossary.ipynb#feature-selection): keeping only some of the columns.
 #
@@ -468,7 +470,7 @@ uneven = race(X_old, y_old, X_new, y_new)
 # %% name="fewer-terms" tags=["hide-input"]
 sizes = mixed.label.value_counts()
 axes = panels(
-    "Naive Bayes gains from dropping rare terms on the uneven classes, but not on the even ones",
+    "Dropping rare terms helps naive Bayes on the uneven classes only",
     ["8 classes of 300 patents", f"{len(sizes)} classes of {sizes.min()} to {sizes.max()} patents"],
     x="commonest terms kept (log scale)",
     y="accuracy on the test set (%)",
@@ -476,6 +478,7 @@ axes = panels(
 for ax, results in zip(axes, [even, uneven]):
     for name, colour, marker in zip(results, [COLOURS["blue"], COLOURS["red"]], "os"):
         ax.semilogx(100 * results[name], marker=marker, color=colour, label=name)
+    ax.set_xticks([100, 1000, 10_000], ["100", "1,000", "10,000"])
 axes[0].legend()
 assert uneven["naive Bayes"][3000] > uneven["naive Bayes"].iloc[-1] + 0.03
 assert uneven["logistic regression"].iloc[-1] > uneven["logistic regression"][3000] - 0.01

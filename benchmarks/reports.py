@@ -88,14 +88,14 @@ def three_settings(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
 
 
 def smaller_model(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
-    """Project 3: 1,000 words against 200, on family folds."""
+    """Project 3: 1,000 words against 100, on family folds."""
     texts = (patents.title + ". " + patents.abstract).to_numpy()
     labels = np.array(patents.label, dtype=str)
     folds = book.family_folds(patents.family.to_numpy(), labels)
     large = book.held_out_marks(book.make_model(1000), texts, labels, folds)
-    small = book.held_out_marks(book.make_model(200), texts, labels, folds)
+    small = book.held_out_marks(book.make_model(100), texts, labels, folds)
     shuffled = np.random.default_rng(0).permutation(labels)
-    control = book.held_out_marks(book.make_model(200), texts, shuffled, folds)
+    control = book.held_out_marks(book.make_model(100), texts, shuffled, folds)
     lead, lead_margin = book.paired_interval(large, small)
     return {
         "accuracy, 1,000 words": 100 * large.mean(),

@@ -514,7 +514,7 @@ EXERCISES = {
             RubricRow(
                 name="verdict",
                 points=5,
-                full="Has a sentence fit to publish: data, folds, measure, lead and interval. Sets the whole interval against the three points, says what became of the prediction, and names a doubt that the margin leaves out.",
+                full="Has a sentence fit to publish: data, folds, measure, lead and interval. Sets the whole interval against the five points, says what became of the prediction, and names a doubt that the margin leaves out.",
                 half="Fits your figures, but looks only at whether the interval holds zero, or names no doubt.",
             ),
         ],
@@ -522,7 +522,7 @@ EXERCISES = {
         hints=[
             "Make the folds once, with `family_folds`, and give the same ones to `held_out_marks` for both models.",
             "For the control, shuffle the labels with `np.random.default_rng(0).permutation`. What should guessing among your subgroups score?",
-            "An interval can lie wholly below three points, wholly above, or across. Each calls for another sentence.",
+            "An interval can lie wholly below five points, wholly above, or across. Each calls for another sentence.",
         ],
     ),
 }

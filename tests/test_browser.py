@@ -10,9 +10,10 @@ from playwright.sync_api import expect
 from benchmarks.browser import BROWSER, command, drag, jupyterlab, open_notebook, run_all
 from hfslab import Explorer
 
-pytestmark = pytest.mark.skipif(
-    not BROWSER, reason="no browser: install Chromium, or set HFSLAB_BROWSER"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not BROWSER, reason="no browser: install Chromium, or set HFSLAB_BROWSER"),
+]
 expect.set_options(timeout=90_000)
 
 

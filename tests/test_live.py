@@ -196,17 +196,21 @@ def test_a_heading_over_blocks_is_no_dead_end():
     assert icd_path("C50.011")[1:3] == ("block C50", "C50")
 
 
-def test_a_maps_names_stay_whole_and_bright_cells_have_dark_letters():
+def test_a_maps_names_break_at_syllables_and_bright_cells_have_dark_letters():
     grid = node_grid(["semiconductor", "b", "c", "d"], [0, 1, 2, 3], [1, 0.1, 0, 0])
-    assert 'color:#000">semiconductor<' in grid and grid.count("color:#000") == 1
+    assert 'color:#000">semicon\xadductor<' in grid and grid.count("color:#000") == 1
     assert "Most active: semiconductor, b." in grid
 
 
 def test_a_slider_with_wide_steps_keeps_a_typed_number():
-    slider = live(lambda b=8: b, b=(0, 80, 4)).controls["b"]
-    for message in ({"value": 5}, {"value": 4}):  # what is typed, then the browser's rounding
-        slider.set_state(message)
-    assert slider.value == 5
+    widget = live(lambda b=8: b, b=(0, 80, 4))
+    slider, relay, replies = widget.controls["b"], widget.children[-1], []
+    relay.send = replies.append
+    for typed, kept in [("5", 5), ("1,000", 80), ("x", 80), ("2.5", 80), ("inf", 80), ("35", 35)]:
+        relay._answer(None, {"slider": "b", "typed": typed}, [])
+        assert slider.value == kept and bool(replies[-1]["note"]) == (typed != str(kept))
+    slider.set_state({"value": 36})  # the browser's rounding
+    assert slider.value == 35
     slider.set_state({"value": 8})
     assert slider.value == 8
 

@@ -1,6 +1,7 @@
 """The controls of a widget: how they are made, sized and read."""
 
 import math
+import re
 from inspect import Parameter
 from typing import Any
 
@@ -75,6 +76,21 @@ def control_for(short: Any, default: Any = Parameter.empty) -> widgets.Widget:
         made.close()
         return WholeSlider(value=made.value, min=made.min, max=made.max, step=made.step)
     return made
+
+
+def take_typed(slider: widgets.Widget, typed: str) -> str:
+    """Set a slider to a typed number. Return why it stands elsewhere, or "" if it does not."""
+    try:
+        number = float(re.sub(r",(?=\d{3}\b)", "", typed))  # a comma between thousands
+    except ValueError:
+        number = math.nan
+    whole = isinstance(slider, widgets.IntSlider)
+    fits = number.is_integer() if whole else math.isfinite(number)
+    if fits and isinstance(slider, _Exact):
+        slider.value = int(number) if whole else number  # the slider holds it to its range
+    if math.isclose(slider.value, number):
+        return ""
+    return f"“{slider.description}” cannot take {typed}, so it stands at {slider.value:,g}."
 
 
 def value_of(control: widgets.Widget) -> Any:

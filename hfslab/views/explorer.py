@@ -12,6 +12,7 @@ from traitlets import Bunch
 
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.corpus import load_patents
+from hfslab.corpus.families import family_column
 from hfslab.evaluation import Outcome, Study
 from hfslab.evaluation.study import PROTOCOLS
 from hfslab.hierarchy import LEVEL_NAMES, Hierarchy
@@ -100,7 +101,7 @@ class Explorer(Live):
         self._own, self._hierarchy = patents, hierarchy
         options = {
             "hierarchy": hierarchy,
-            "groups": "family" if "family" in getattr(patents, "columns", ()) else None,
+            "groups": family_column(patents),
             "weighting": None if weighting == "tficf" else weighting,
             "vectorizer": own(vectorizer),
         }

@@ -3,10 +3,12 @@
 Shades are scaled to the most active node, so that even a zone of one patent lights something up.
 """
 
+from functools import lru_cache
 from math import isqrt
 from typing import Any
 
 import numpy as np
+import pyphen
 from markupsafe import escape
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
@@ -19,6 +21,8 @@ _SHADES = LinearSegmentedColormap.from_list("activity", ["white", COLOURS["orang
 _BRIGHT = 0.7
 #: The width of an average letter of DejaVu Sans, in em.
 _LETTER = 0.6
+_LONG = 9
+_SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 _STYLE = Html(
     "<style>.hfs-map>div{line-height:1;min-height:2.1em;padding:0 2px;box-sizing:border-box;"
     "display:grid;place-items:center;border:solid transparent;border-width:0 1px 1px 0}"
@@ -26,7 +30,7 @@ _STYLE = Html(
     f".hfs-map>.b{{border-bottom-color:{COLOURS['grey']}}}"
     ".hfs-map>[data-pick]{cursor:pointer}"
     f".hfs-map>[data-pick]:hover{{box-shadow:inset 0 0 0 2px {COLOURS['blue']}}}"
-    ".hfs-swipe{display:none}@container (width<34em){.hfs-swipe{display:block}}</style>"
+    ".hfs-swipe{display:none}@container (width<40em){.hfs-swipe{display:block}}</style>"
 )
 
 
@@ -47,11 +51,23 @@ def _peak(activity: Any) -> float:
     return 0.0 if activity.dtype == bool else float(activity.max(initial=0))
 
 
+@lru_cache(maxsize=1024)
+def _breakable(name: str) -> str:
+    """A long name with a soft hyphen between the two syllables that meet nearest its middle."""
+    if len(name) < _LONG or "-" in name:
+        return name
+    joints = pyphen.Pyphen(lang="en_US", left=3, right=3).positions(name)
+    if not joints:
+        return name
+    joint = min(joints, key=lambda place: abs(place - len(name) / 2))
+    return name[:joint] + _SOFT_HYPHEN + name[joint:]
+
+
 def node_grid(names: Any, zones: Any, activity: Any, picks: Any = None) -> Html:
     """The map as HTML, for a widget. Each argument has an entry for each node.
 
-    A click on a node chooses the entry of the widget's menu that `picks` gives for it. Names stay
-    whole, so on a narrow page the map scrolls sideways.
+    A click on a node chooses the entry of the widget's menu that `picks` gives for it. A name
+    breaks only between syllables, so on a narrow page the map scrolls sideways.
     """
     cells = []
     picks = [""] * len(names) if picks is None else picks
@@ -60,7 +76,7 @@ def node_grid(names: Any, zones: Any, activity: Any, picks: Any = None) -> Html:
         marks = f'class="{"r " * int(right)}{"b" * int(below)}" title="{escape(pick or name)}"'
         marks += f' data-pick="{escape(pick)}"' if pick else ""
         marks += f' style="{_look(shade)}"' if shade else ""
-        cells.append(f"<div {marks}>{escape(name)}</div>")
+        cells.append(f"<div {marks}>{escape(_breakable(name))}</div>")
     columns = f"grid-template-columns:repeat({isqrt(len(cells))},minmax(min-content,1fr))"
     style = f"display:grid;{columns};{SMALL};text-align:center;overflow-wrap:normal"
     grid = Html(f'<div class="hfs-map" style="{style}">{"".join(cells)}</div>')

@@ -6,6 +6,7 @@ from typing import Any
 import anywidget
 import ipywidgets as widgets
 
+from hfslab.views.controls import take_typed
 from hfslab.views.status import KERNEL_ONLY
 
 # JupyterLab tells a widget of a restart, but not of a crash, a shutdown or a lost connection. So
@@ -23,10 +24,12 @@ function render({ model, el }) {
     overdue ??= setTimeout(() => widget.classList.add("hfs-unanswered"), 2000);
     setTimeout(() => model.send({}), 300); // so that the move itself goes first
   });
-  model.on("msg:custom", () => {
+  model.on("msg:custom", ({ note }) => {
     clearTimeout(overdue);
     overdue = null;
-    el.closest(".hfs-live")?.classList.remove("hfs-unanswered");
+    const widget = el.closest(".hfs-live");
+    widget?.classList.remove("hfs-unanswered");
+    if (widget && note !== undefined) widget.dataset.note = note;
   });
 
   on("click", (target) => {
@@ -34,41 +37,41 @@ function render({ model, el }) {
     if (pick) model.send({ pick });
   });
 
-  // A slider moves a typed number into its range, and says nothing.
-  let pending = null;
-  on("input", (target, widget) => {
-    if (target.matches(".widget-readout")) pending = { target, typed: target.textContent.trim() };
-    delete widget.dataset.note;
+  // A slider rounds a typed number before it reports it, so the kernel is told what was typed.
+  let entry = null;
+  on("input", (target) => {
+    if (!target.matches(".widget-readout")) return;
+    const slider = target.parentElement.querySelector(".widget-label").textContent;
+    entry = { slider, typed: target.textContent.trim() };
+  });
+  for (const type of ["keydown", "blur"]) on(type, (_, __, event) => {
+    if (!entry || (type === "keydown" && event.key !== "Enter")) return;
+    setTimeout((message) => model.send(message), 300, entry); // after the slider's own report
+    entry = null;
   });
   on("click", (_, widget) => delete widget.dataset.note);
-  for (const type of ["keydown", "blur"]) on(type, (_, widget, event) => {
-    if (!pending || (type === "keydown" && event.key !== "Enter")) return;
-    const { target, typed } = pending;
-    pending = null;
-    setTimeout(() => {
-      const kept = target.textContent, number = (text) => parseFloat(text.replaceAll(",", ""));
-      if (!(Math.abs(number(kept) - number(typed)) <= 1e-4))
-        widget.dataset.note = `This slider cannot take ${typed}, so it stands at ${kept}.`;
-    }, 500);
-  });
   el.dataset.listening = "";
   return () => stop.abort();
 }
 export default { render };
 """
+_SLIDERS = (widgets.IntSlider, widgets.FloatSlider)
 
 
 class Relay(anywidget.AnyWidget):
     """An unseen part of every widget.
 
-    A click on an element with ``data-pick="label"`` chooses the menu entry with that label.
+    A click on an element with ``data-pick="label"`` chooses the menu entry with that label. A
+    number typed beside a slider is kept as it is, or else a note says that it could not be.
     """
 
     _esm = _SCRIPT
 
     def __init__(self, controls: Iterable[widgets.Widget]) -> None:
         super().__init__(layout={"display": "none"})
+        controls = list(controls)
         self._menus = [control for control in controls if isinstance(control, widgets.Dropdown)]
+        self._sliders = [control for control in controls if isinstance(control, _SLIDERS)]
         self.add_class(KERNEL_ONLY).on_msg(self._answer)
 
     def _answer(self, _: Any, message: dict[str, str], buffers: Any) -> None:
@@ -76,3 +79,6 @@ class Relay(anywidget.AnyWidget):
         for menu in self._menus:
             if message.get("pick") in menu.get_state("_options_labels")["_options_labels"]:
                 menu.label = message["pick"]
+        for slider in self._sliders:
+            if slider.description == message.get("slider"):
+                self.send({"note": take_typed(slider, message["typed"])})

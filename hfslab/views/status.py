@@ -47,7 +47,7 @@ To bring them back, {_RUN_AGAIN}."}}
 .hfs-live .{STATIC_ONLY} {{display:none}}
 .hfs-live textarea {{field-sizing:content;min-height:4.5em;max-height:16em}}
 .hfs-live .widget-html {{font-size:var(--jp-content-font-size1,14px)}}
-.hfs-live[data-note]::after {{content:attr(data-note);order:-1;padding:4px 10px;
+.hfs-live[data-note]:not([data-note=""])::after {{content:attr(data-note);order:-1;padding:4px 10px;
   border-left:4px solid #E69F00;background:#E69F001f;color:var(--jp-ui-font-color1)}}
 </style>"""
 _WORKING = '<b role="status">⏳ Working…</b>'

@@ -5,6 +5,7 @@ once, and the placeholders are filled.
 """
 
 import re
+from pathlib import Path
 from typing import Any, ClassVar
 
 from docutils import nodes
@@ -102,6 +103,21 @@ class LessonGuard(LessonOutput):
         return [self.placeholder(Quote(self.arguments[0], "code", self.code), "guard")]
 
 
+class Diagram(SphinxDirective):
+    """An SVG file beside the deck. It becomes part of the page, so that it has the deck's font."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        deck, _ = self.get_source_info()
+        path = Path(str(deck)).parent / self.arguments[0]
+        if path.suffix != ".svg" or not path.is_file():
+            raise self.error(f"{path} is not an SVG file. For other pictures, write ![alt](path)")
+        _, tag, rest = path.read_text(encoding="utf-8-sig").partition("<svg")
+        return [nodes.container("", nodes.raw("", tag + rest, format="html"), classes=["diagram"])]
+
+
 class Answer(SphinxDirective):
     """The answer to a prediction, which appears whole at the next key."""
 
@@ -187,6 +203,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("lesson-output", LessonOutput)
     app.add_directive("lesson-code", LessonCode)
     app.add_directive("lesson-guard", LessonGuard)
+    app.add_directive("diagram", Diagram)
     app.add_directive("answer", Answer)
     app.add_directive("quiz", Quiz)
     app.add_node(Placeholder, html=(_skip, None))  # in a page's title, which Sphinx keeps apart

@@ -83,9 +83,13 @@ def _evaluate(text: str, variables: Mapping[str, object]) -> tuple[str, object]:
 def _as_html(result: object) -> Html:
     if result is None:
         return Html("")
-    if isinstance(result, Markup | pd.DataFrame):
+    if isinstance(result, Markup | pd.DataFrame) or _holds_markup(result):
         return render(result)
     return Html("<pre>{}</pre>").format(str(result))
+
+
+def _holds_markup(result: object) -> bool:
+    return isinstance(result, list | tuple) and any(isinstance(part, Markup) for part in result)
 
 
 def _describe(error: Exception, text: str) -> str:

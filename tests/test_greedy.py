@@ -7,11 +7,15 @@ from sklearn.linear_model import Ridge
 from hfslab import GreedySelector
 from hfslab.evaluation import Study, compare
 from hfslab.evaluation.sweeps import RACE, SWEEPS, load_sweep, spot_check
+from hfslab.selection import ridge
 from hfslab.selection.greedy import forward_ridge
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_updates_equal_refitting_a_ridge_for_every_candidate(seed):
+@pytest.mark.parametrize("finalists", [3, 200])
+def test_the_updates_equal_refitting_a_ridge_for_every_candidate(seed, finalists, monkeypatch):
+    monkeypatch.setattr(ridge, "_FINALISTS", finalists)
+    monkeypatch.setattr(ridge, "_STEPS", 3)
     rng = np.random.default_rng(seed)
     Z, Y = rng.random((40, 12)) * (rng.random((40, 12)) < 0.3), 1.0 * (rng.random((40, 4)) < 0.3)
 
@@ -27,6 +31,25 @@ def test_the_updates_equal_refitting_a_ridge_for_every_candidate(seed):
     assert gains.sum() == pytest.approx(1 - error(chosen) / (40 * Y.var(axis=0).sum()))
 
 
+def test_rounds_choose_what_single_steps_do(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.poisson(0.1, (150, 200)), rng.choice(["G06F", "G06N", "H01L", "H04W"], 150)
+    X = np.hstack([X, X[:, :50], X[:, :50] + X[:, 50:100]])  # ties, and terms that others hide
+    monkeypatch.setattr(ridge, "_FINALISTS", 32)
+    in_rounds = GreedySelector(100).fit(X, y).selected_
+    monkeypatch.setattr(ridge, "_FINALISTS", 300)
+    monkeypatch.setattr(ridge, "_STEPS", 1)
+    assert list(in_rounds) == list(GreedySelector(100).fit(X, y).selected_)
+
+
+@pytest.mark.parametrize("labels", [["G06F"] * 4, ["G06F", "H01L"] * 2])
+def test_copies_and_a_tiny_penalty_still_give_k_terms(labels):
+    X = np.tile([[1], [0], [2], [0]], 300)
+    selector = GreedySelector(50, alpha=1e-30).fit(X, labels)
+    assert selector.get_support().sum() == 50 and np.isfinite(selector.gains_).all()
+
+
+@pytest.mark.slow
 def test_it_leads_chi_square_on_unseen_patents(patents):
     study = Study(patents, **RACE)
     table = compare(
@@ -49,6 +72,7 @@ def test_a_vast_vocabulary_needs_no_square_table():
     assert GreedySelector(5).fit(X, ["G06F", "H01L"] * 100).get_support().sum() == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SWEEPS)
 def test_saved_sweeps_match_their_settings_and_a_fresh_row(name):
     settings = SWEEPS[name][0]()

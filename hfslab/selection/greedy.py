@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from hfslab._validation import check_counts, check_labels, check_positive_integer
 from hfslab.hierarchy import Hierarchy
 from hfslab.selection.base import TermSelector, warn_if_short
+from hfslab.selection.ridge import forward_ridge
 from hfslab.selection.strategies import check_weights
 
 
@@ -19,7 +20,8 @@ class GreedySelector(TermSelector):
     Every class of every level is a 0/1 target, scaled by its level's weight. Each step adds the
     term that most lowers the error of a ridge regression on those targets. The method is ours,
     not the paper's. Memory grows with the non-zero counts and with k squared, never with the
-    square of the vocabulary.
+    square of the vocabulary. Only the 25,000 terms that are best alone compete, or 25 k if that
+    is more.
 
     Parameters
     ----------
@@ -38,7 +40,8 @@ class GreedySelector(TermSelector):
     Attributes
     ----------
     selected_ : ndarray
-        The chosen columns in order. Its start is what a smaller k would choose.
+        The chosen columns in order. Its start is what a smaller k would choose, from the same
+        competitors.
     gains_ : ndarray
         The share of the targets' variance that each of them explained.
 
@@ -97,47 +100,3 @@ def _damped(X: sparse.csr_array) -> sparse.csr_array:
     weights = TfidfTransformer(sublinear_tf=True, norm=None).fit_transform(X.astype(float).ceil())
     weights = sparse.csr_array(weights)
     return weights.sqrt() / (np.sqrt(weights.sum(axis=1)).mean() or 1)
-
-
-def forward_ridge(
-    Z: sparse.csr_array, Y: sparse.csr_array, k: int, alpha: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """Choose `k` columns of Z to predict Y by ridge regression with an intercept.
-
-    Adding column j lowers the penalised error by ``pull[j] / room[j]``. `pull` is the squared
-    norm of its product with the residual, and `room` is its own squared norm, with the penalty,
-    outside the span of the chosen columns. Each step orthogonalises the new column and updates
-    both for every other, through a few sparse products.
-
-    Returns the columns in order, and the share of Y's variance that each explained.
-    """
-    n, Zt = Z.shape[0], Z.T.tocsr()
-    z_mean, y_mean, ZtY = Z.sum(axis=0) / n, Y.sum(axis=0) / n, Zt @ Y
-    room = Z.power(2).sum(axis=0) - n * z_mean**2 + alpha
-    pull = ZtY.power(2).sum(axis=1) - 2 * n * z_mean * (ZtY @ y_mean)
-    pull += (n * z_mean) ** 2 * (y_mean @ y_mean)
-    variance = max(Y.power(2).sum() - n * y_mean @ y_mean, 1e-9)
-
-    order, gains = np.zeros(k, dtype=np.intp), np.zeros(k)
-    basis = np.zeros((k, k))  # row i: the i-th orthonormal direction, as a mix of chosen columns
-    explained = np.zeros((k, Y.shape[1]))  # row i: that direction's product with Y
-
-    def centred(mix: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        vector = mix @ Zt[columns]
-        return vector - vector.mean()
-
-    for i in range(k):
-        gain = np.maximum(pull, 0) / np.maximum(room, alpha) / variance
-        gain[order[:i]] = -1
-        j = order[i] = np.argmax(gain >= gain.max() - 1e-13)  # a tie goes to the earlier column
-        gains[i], earlier = gain[j], basis[:i, :i]
-
-        overlap = earlier @ (Zt @ centred(np.ones(1), order[i : i + 1]))[order[:i]]
-        basis[i, : i + 1] = np.append(-overlap @ earlier, 1) / np.sqrt(max(room[j], alpha))
-        direction = centred(basis[i, : i + 1], order[: i + 1])
-        a, b = Zt @ direction, direction @ Y
-        residual_b = Y @ b - y_mean @ b - centred(explained[:i] @ b @ earlier, order[:i])
-        pull += a * (a * (b @ b) - 2 * (Zt @ residual_b))
-        room -= a * a
-        explained[i] = b
-    return order, gains

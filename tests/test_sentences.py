@@ -76,9 +76,23 @@ def test_a_text_is_embedded_once_whatever_list_it_comes_in(computed):
 
 def test_empty_broken_and_overlong_texts_get_vectors():
     long = "battery " * 600
-    vectors = embed(["", "half a pair \ud83d", "電池", long, long + "payment"])
+    vectors = embed(["", "half a pair \ud83d", "Théière, 80 °C", long, long + "payment"])
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
     np.testing.assert_array_equal(vectors[-1], vectors[-2])
+
+
+@pytest.mark.parametrize(
+    "text", ["แบตเตอรี่ถูกทำให้เย็นลง", "电池被冷却液冷却", "Title: 电池被冷却液冷却"]
+)
+def test_a_script_that_the_model_lacks_gets_a_warning_even_from_the_cache(text):
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="1 of 2 texts, the first in row 1.*multilingual"):
+            embed([TEXTS[0], text])
+
+
+@pytest.mark.filterwarnings("error")
+def test_accents_and_a_stray_symbol_get_no_warning():
+    embed(["Théière à bascule", "A β-lactam at 80 °C, which is marked 冷 on its label."])
 
 
 def test_workers_agree_with_one(database, monkeypatch):

@@ -1,18 +1,20 @@
 """Texts in, a pretrained model's embeddings out.
 
-fastembed, which runs the model, and the hub's client are imported where they are used: they come
-with the `embeddings` extra.
+fastembed, which runs the model, and its helpers are imported where they are used: they are slow to
+import, and absent on Macs with Intel processors.
 """
 
 import hashlib
+import json
 import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
@@ -23,6 +25,9 @@ from tqdm import tqdm
 from hfslab._parallel import progress, run_all
 from hfslab._validation import check_choice, check_texts
 from hfslab.text import vector_cache
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 _BATCH = 50
 _TOKENIZER_FILES = (
@@ -52,9 +57,10 @@ class ModelError(_OneSentence, OSError):
 class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Turn each text into a dense vector of length 1, with a pretrained sentence model.
 
-    It needs the `embeddings` extra. `fit` learns nothing from the texts, so a text's vector is the
-    same in every fold. Each vector is cached on disk, and computed once. The model reads as many
-    tokens as its tokenizer allows, and ignores the rest: 512 for the default, about 400 words.
+    `fit` learns nothing from the texts, so a text's vector is the same in every fold. Each vector
+    is cached on disk, and computed once. The model reads as many tokens as its tokenizer allows,
+    and ignores the rest: 512 for the default, about 400 words. Texts in a script that the model
+    does not know, such as Thai or Chinese for the default, get a warning.
 
     Parameters
     ----------
@@ -137,6 +143,14 @@ class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         for embedded in run_all(_embed_batch, tasks, self.n_jobs, label):
             vector_cache.save(embedded)  # as they come, so that an interrupted run loses little
             vectors.update(embedded)
+        if rows := _unreadable(model, [new[key] for key in keys]):
+            warnings.warn(
+                f"{len(rows):,} of {len(texts):,} texts, the first in row {rows[0]} (counting from "
+                f"0), have many characters that the model {str(self.model)!r} does not know. "
+                "Their vectors will be alike, whatever they say: translate them, or pass a "
+                "multilingual model as model=",
+                stacklevel=3,
+            )
         return np.stack([vectors[key] for key in keys])
 
 
@@ -228,6 +242,34 @@ def _load(model: _Model) -> Any:
         raise ModelError(
             f"the model in {folder} cannot be read, so delete it and fetch it again: {error}"
         ) from error
+
+
+def _unreadable(model: _Model, texts: list[str]) -> list[int]:
+    """The rows in which over a fifth of the characters become the token for "unknown"."""
+    starts = {row: text[:2000] for row, text in enumerate(texts) if not text.isascii()}
+    if not starts:
+        return []
+    tokenizer, unknown = _tokenizer(model)
+    rows = []
+    for row, text in starts.items():
+        encoding = tokenizer.encode(text)
+        tokens = zip(encoding.ids, encoding.offsets, strict=True)
+        lost = sum(end - start for token, (start, end) in tokens if token == unknown)
+        if lost > len(text) / 5:
+            rows.append(row)
+    return rows
+
+
+@lru_cache(maxsize=1)
+def _tokenizer(model: _Model) -> tuple["Tokenizer", int | None]:
+    """The model's tokenizer, and the number of its token for "unknown", if it has one."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(model.folder / "tokenizer.json"))
+    tokenizer.no_truncation()
+    settings = json.loads((model.folder / "tokenizer_config.json").read_bytes())
+    token = settings.get("unk_token") or ""
+    return tokenizer, tokenizer.token_to_id(token if isinstance(token, str) else token["content"])
 
 
 def _embed_batch(model: _Model, texts: dict[bytes, str]) -> dict[bytes, np.ndarray]:

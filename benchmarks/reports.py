@@ -16,16 +16,17 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_selection import SelectKBest
 
-from hfslab.course.bakeoff import draw
+from hfslab.corpus import load_patents
 from hfslab.course.editions import solved
-from hfslab.course.register import derive
 from hfslab.course.sources import project_sources, tagged
 from hfslab.evaluation import compare, evaluate, margin
-from hfslab.exercises import Entry, draw_patents
+from hfslab.exercises import Entry, disguise, draw_patents
 from hfslab.exercises.catalogue import CHECK_CALL
 from hfslab.exercises.entries import run_entry
 from hfslab.exercises.tutor import find
+from hfslab.grading.bakeoff import score_entry
 from hfslab.selection import table_2
+from hfslab.text import texts_of
 
 WINNING_ENTRY = Path(__file__).parents[1] / "tests" / "winning_entry.py"
 DRAWS = 10
@@ -167,19 +168,21 @@ def reports() -> None:
 def winning_entry(draws: int = 6) -> None:
     book, entry = solved_project(5), find("P5.7")
     assert isinstance(entry, Entry)
-    print("| Draw | Best supplied system | Its score | Lead | Margin |\n|--:|:--|--:|--:|--:|")
-    for number in range(draws):
-        job, truth = draw(derive("benchmark", number), 4000)
+    print("| Draw | Best supplied system | Its score | Lead | Margin | Points |")
+    print("|--:|:--|--:|--:|--:|--:|")
+    for seed in range(draws):
+        pool = load_patents("exp2").sample(frac=1, random_state=seed).drop_duplicates("family")
+        texts, labels = disguise(texts_of(pool[:4000]), str(seed)), pool.label[:4000].tolist()
         credit = {}
         for name, make in {**entry.supplied, "entry": book.make_entry}.items():
-            answers, _ = run_entry(make, job["texts"], job["labels"], job["unseen"], entry.budget)
-            pairs = zip(truth, answers, strict=True)
-            credit[name] = np.array([100 * book.credit_table(pair)[0, 1] for pair in pairs])
-        scores = pd.DataFrame(credit)
-        best = scores.drop(columns="entry").mean().idxmax()
-        lead = scores.entry - scores[best]
-        figures = f"{scores[best].mean():.1f} | {lead.mean():+.2f} | {margin(lead):.2f}"
-        print(f"| {number} | {best} | {figures} |", flush=True)
+            answers, _ = run_entry(make, texts[:2400], labels[:2400], texts[2400:], entry.budget)
+            pairs = zip(labels[2400:], answers, strict=True)
+            credit[name] = np.array([book.credit_table(pair)[0, 1] for pair in pairs])
+        ours = credit.pop("entry")
+        best = max(credit, key=lambda name: credit[name].mean())
+        lead, points = 100 * (ours - credit[best]), score_entry(ours, credit[best], entry).points
+        figures = f"{100 * credit[best].mean():.1f} | {lead.mean():+.2f} | {margin(lead):.2f}"
+        print(f"| {seed} | {best} | {figures} | {points} |", flush=True)
 
 
 BENCHMARKS = [reports, winning_entry]

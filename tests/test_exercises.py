@@ -10,14 +10,25 @@ import pytest
 
 from hfslab.course.editions import for_learner
 from hfslab.course.sources import exercises, lesson_sources, project_sources, runnable_sources
-from hfslab.exercises import ByHand, Function, Investigation, check, grade, hint, quiz, solution
+from hfslab.exercises import (
+    ByHand,
+    Function,
+    Investigation,
+    Report,
+    check,
+    grade,
+    hint,
+    quiz,
+    solution,
+)
 from hfslab.exercises.catalogue import key_of, load
 from hfslab.exercises.compare import same
 from hfslab.exercises.tutor import find, solution_code
 
 SOURCES = {key_of(source): source for source in runnable_sources()[1:]}
 ALL = [name for source in SOURCES.values() for name in load(source).exercises]
-CHECKED = [name for name in ALL if type(find(name)) is not Investigation]
+WRITTEN = Investigation, Report
+CHECKED = [name for name in ALL if type(find(name)) not in WRITTEN]
 JUDGED = [name for name in CHECKED if isinstance(find(name), ByHand | Function)]
 
 
@@ -55,7 +66,7 @@ def test_cells_and_checks_are_tied_by_id(key):
     assert {task.name for task in found} <= lesson.exercises.keys() == lesson.solutions.keys()
     assert all(name.startswith(f"{key}.") for name in lesson.exercises)
     for task in found:
-        assert (task.check is None) == (type(find(task.name)) is Investigation)
+        assert (task.check is None) == (type(find(task.name)) in WRITTEN)
     assert all(len(exercise.hints) >= 2 for exercise in lesson.exercises.values())
     assert quiz(key).count("✓") == len(lesson.quiz)
     assert len(lesson.quiz) >= 5 or SOURCES[key] not in lesson_sources()

@@ -19,7 +19,7 @@ from hfslab.views.markup import Html, callout
 
 _DEFINITION = ast.FunctionDef | ast.ClassDef
 # A cell that calls one of these says for itself whose code it is.
-_CHECKS = {"check_or_borrow", "require", "mark", "progress"}
+_CHECKS = {"check_or_borrow", "require", "progress"}
 
 
 class Trace:

@@ -233,7 +233,8 @@ build_vocabulary = check_or_borrow("P1.4", build_vocabulary)
 #
 # The matrix has a row for each document and a column for each term of the vocabulary. Nearly all its
 # cells are zero, so a [sparse matrix](../reference/glossary.ipynb#sparse-matrix) stores only the others.
-# You make one from three lists of equal length: the values, their rows and their columns. This one has
+# As in the [primer](../primers/patterns_and_sparse_matrices.ipynb), you make one from three lists of
+# equal length: the values, their rows and their columns. This one has
 # a 7 in row 0 and column 2, and a 9 in row 1 and column 0.
 
 # %%
@@ -387,7 +388,8 @@ membership = check_or_borrow("P1.7", membership)
 # | document 2 | 0 | 1 | 0 |
 # | **sum** | | **2** | **1** |
 #
-# The *matrix product* `A.T @ B` does just that, for every column of `A` with every column of `B`.
+# The *matrix product* `A.T @ B` of the [primer](../primers/patterns_and_sparse_matrices.ipynb) does just
+# that, for every column of `A` with every column of `B`.
 # The `.T` swaps the rows and columns of `A`, and `@` multiplies. Here the two matrices are `X`,
 # from step 5, and `members`, from step 7. First turn the counts in `X` into ones, because a
 # document counts once however often it uses a term. `X > 0` gives True and False, and

@@ -39,6 +39,9 @@ SOURCE = """
 # %% [markdown]
 # # Pumps
 # After [TFICF](06_tficf.ipynb). $$\\text{pump} = \\log n$$
+# Decide, then run the cell.
+# %%
+print("Seven".upper())
 # %% [markdown] tags=["notebook-only"]
 # Type below.
 # %% [markdown] tags=["book-only"]
@@ -138,9 +141,9 @@ def test_a_page_has_the_books_text_and_what_its_solutions_give(site):
     article = soup(site / OWN).article
     assert "Press below." in article.text and "After TFICF." in article.text
     assert not re.search(r"Type below|check\(|your answer here|Not yet tried", article.text)
-    share, quotas, investigation = (fold.text for fold in article.select(".hfs-fold"))
+    held_back, share, quotas, investigation = (fold.text for fold in article.select(".hfs-fold"))
     assert "0.75" in share and "{5: 4000, 4: 2}" in " ".join(quotas.split())
-    assert "TWO PISTONS" in investigation
+    assert "TWO PISTONS" in investigation and "SEVEN" in held_back
 
 
 def test_a_book_is_not_written_over_other_files(plan):

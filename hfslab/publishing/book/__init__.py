@@ -42,6 +42,7 @@ def _read_notebook(app: Sphinx, name: str, text: list[str]) -> None:
         return
     notebook, config, results = nbformat.reads(text[0], 4), app.config, {}
     if page.name.startswith(tuple(config.live_only.split()) or ""):
+        print(f"Running {page.name}", flush=True)
         try:
             results = enliven(notebook, page, config.live_states, config.live_seconds)
         except (CellExecutionError, CellTimeoutError, DeadKernelError, ValueError) as error:

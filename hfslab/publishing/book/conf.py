@@ -14,3 +14,4 @@ myst_heading_anchors = 3
 html_theme = "furo"
 html_math_renderer = "mathml"
 html_copy_source = False
+html_show_copyright = False

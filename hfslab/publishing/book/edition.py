@@ -18,6 +18,8 @@ from hfslab.publishing.book.running import Results
 
 _BLANK = re.compile(r"\w+ = \.\.\.  # your answer here|# Your code here\..*")
 _CHECK_LINE = re.compile(CHECK_CALL.pattern + r"[^)]*\).*\n?", re.M)
+_ABOUT_A_BLANK = ("○ Not yet tried", "Computed with borrowed code")
+_RUN_THE_CELL = re.compile(r"\brun\s+(the|both)\s+cells?\.", re.I)
 
 
 def for_the_book(notebook: NotebookNode, page: Page, results: Results) -> NotebookNode:
@@ -28,11 +30,14 @@ def for_the_book(notebook: NotebookNode, page: Page, results: Results) -> Notebo
         place = notebook.cells.index(task.cell)
         notebook.cells[place : place + 1] = _exercise(task, lesson, results.get(task.name, []))
         if task.check:
-            _remove_the_check(task.check)
+            task.check.source = _CHECK_LINE.sub("", task.check.source).strip()
     notebook.cells = [cell for cell in notebook.cells if _is_shown(cell)]
     for cell in notebook.cells:
-        if cell.cell_type == "code" and tagged(cell, "aside"):
-            _title_the_aside(cell)
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not _is_about_a_blank(output)]
+            if tagged(cell, "aside"):
+                _title_the_aside(cell)
+    notebook.cells = _holding_back_answers(notebook.cells)
     if not any(
         c.cell_type == "markdown" and re.search("^# ", c.source, re.M) for c in notebook.cells
     ):
@@ -85,14 +90,25 @@ def _folded(title: str, cells: list[NotebookNode]) -> list[NotebookNode]:
     return [start, *cells, new_markdown_cell("</details>")]
 
 
-def _remove_the_check(cell: NotebookNode) -> None:
-    """Take out the call and its verdict on a blank answer, and leave whatever else is there."""
-    cell.source = _CHECK_LINE.sub("", cell.source).strip()
-    cell.outputs = [
-        output
-        for output in cell.outputs
-        if not output.get("data", {}).get("text/plain", "").startswith("○")
-    ]
+def _is_about_a_blank(output: NotebookNode) -> bool:
+    """Whether it is a check's verdict, or a notice that ours stands in for the learner's code."""
+    return output.get("data", {}).get("text/plain", "").startswith(_ABOUT_A_BLANK)
+
+
+def _holding_back_answers(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Where the text says to run the cell, its output waits for a click, as it does in a kernel."""
+    result, asked = [], False
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            asked = bool(_RUN_THE_CELL.search(cell.source.rpartition("\n\n")[2]))
+        if asked and cell.get("outputs") and not tagged(cell, "aside"):
+            metadata = {**cell.metadata, "tags": ["remove-input"]}
+            output = new_code_cell(outputs=cell.outputs, metadata=metadata)
+            cell.outputs = []
+            result += [cell, *_folded("Run the cell: see its saved output", [output])]
+        else:
+            result.append(cell)
+    return result
 
 
 def _is_shown(cell: NotebookNode) -> bool:

@@ -34,7 +34,7 @@ def build_book(plan: Plan, folder: Path, only: Sequence[str] | None = None, **ca
     options += ["-c", str(_SETTINGS), "-d", str(work / "doctrees"), "-w", str(work / "warnings")]
     # The pages are written afresh, or one that the plan has dropped would stay.
     shutil.rmtree(work / "html", ignore_errors=True)
-    if build_main([*options, "-j", "auto", str(work / "source"), str(work / "html")]):
+    if build_main([*options, "-q", "-j", "auto", str(work / "source"), str(work / "html")]):
         raise ValueError("the book could not be built: Sphinx says why above")
     _publish(work / "html", folder)
     if (work / "warnings").read_text(encoding="utf-8").strip():

@@ -113,7 +113,10 @@ class RecordedWidget {
     const pieces = this.outputs[this.states.indexOf(this.state)];
     const title = (fold) => fold.querySelector("summary")?.textContent;
     const open = new Map([...this.output.querySelectorAll("details")].map((fold) => [title(fold), fold.open]));
+    const scrollers = () => [...this.output.querySelectorAll('[style*="overflow-x"]')];
+    const scrolled = scrollers().map((box) => box.scrollLeft);
     this.output.innerHTML = pieces.map((piece) => this.pieces[piece]).join("");
+    scrollers().forEach((box, i) => scrolled[i] && (box.scrollLeft = scrolled[i]));
     this.output.querySelectorAll("details").forEach((fold) => (fold.open = open.get(title(fold)) ?? fold.open));
     this.showTrail();
     const moved = this.axes.flatMap((axis, i) =>

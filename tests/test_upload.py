@@ -78,10 +78,29 @@ def test_the_encoding_can_be_chosen_and_a_new_file_is_read_afresh(again):
 def test_a_file_over_the_limit_is_refused_and_the_next_is_taken(again):
     source = again()
     source.button._handle_custom_msg({"name": "big", "size": sheets.MAX_BYTES + 1, "start": 0}, [])
-    with pytest.raises(Stopped, match="big was not uploaded.*size limit"):
-        source.read()
+    source.menus["encoding"].value = "cp1252"
+    for widget in (source, again()):
+        with pytest.raises(Stopped, match="big was not uploaded.*size limit"):
+            widget.read()
     send(source, "mine.csv", KITE.encode())
     assert source.read().id[0] == "E1"
+
+
+def test_an_earlier_files_patents_are_not_confirmed(again):
+    source = again()
+    tidy, _ = tidy_patents(source.read(), drop_duplicates=True)
+    again().confirm(tidy)
+    send(source, "refused.csv", b"id,title\nE1,Kite\n")
+    with pytest.raises(Stopped, match="refused.csv cannot be read"):
+        source.confirm(tidy)
+    send(source, "mine.csv", KITE.encode())
+    with pytest.raises(Stopped, match="preview shows mine.csv.*read before"):
+        source.confirm(tidy)
+    mine = source.read()
+    source.confirm(mine)
+    source.menus["text_column"].value = "Claims"
+    with pytest.raises(Stopped, match="read before"):
+        source.confirm(mine)
 
 
 def test_tidying_stops_at_one_class_and_names_a_level_that_works(ragged):

@@ -51,7 +51,8 @@ class Upload(Live):
 
         self._example, self._folder = Path(example), Path(folder)
         self._read_once = lru_cache(maxsize=1)(_read)
-        self._failed_upload = ""
+        saved = recall(self._folder / "source.json")
+        self._failed_upload = str(saved.get("failed upload", ""))
         hint = "or type a file's path, and press Enter"
         self.path = widgets.Text(description="file", placeholder=hint, continuous_update=False)
         self.menus = {name: widgets.Dropdown(options=_AUTOMATIC) for name in ("sheet", *_COLUMNS)}
@@ -70,7 +71,6 @@ class Upload(Live):
         super().__init__({"path": self.path}, [*boxes, self._output])
         for menu in self.menus.values():
             self.follow(menu)
-        saved = recall(self._folder / "source.json")
         with self.holding():
             self.path.value = str(saved.get("path", ""))
         self._fill_menus(saved)
@@ -84,17 +84,31 @@ class Upload(Live):
     def read(self) -> pd.DataFrame:
         """The patents of the preview. If there are none, the notebook stops with the reason."""
         try:
-            return own(self._patents(self.path.value, self._options()))
+            patents = own(self._patents(self.path.value, self._options()))
         except (ValueError, OSError) as error:
             raise Stopped(f"{error} Mend this above, then run the cells below again.") from None
+        file = self._file(self.path.value)
+        patents.attrs["source"] = [str(file), file.stat().st_mtime_ns, self._options()]
+        return patents
+
+    def confirm(self, patents: pd.DataFrame) -> None:
+        """Stop the notebook unless `patents`, tidied or not, are those of the preview."""
+        now = self.read().attrs["source"]
+        if patents.attrs.get("source", now) != now:
+            raise Stopped(
+                f"The preview shows {self.name}, but these patents were read before that choice. "
+                "Select the preview's cell, and choose Run ▸ Run Selected Cell and All Below."
+            )
 
     def update(self, change: Any = None) -> None:
-        self._failed_upload = ""
         moved = change and change.owner
+        if moved is self.path:
+            self._failed_upload = ""
         if moved in (self.path, self.menus["sheet"], self.menus["encoding"]):
             self._fill_menus({} if moved is self.path else self._options())
+        choice = {"path": self.path.value, "failed upload": self._failed_upload, **self._options()}
         try:
-            note_down(self._folder / "source.json", {"path": self.path.value, **self._options()})
+            note_down(self._folder / "source.json", choice)
         except OSError as error:
             self._show(f"This choice will be forgotten if this cell runs again: {error}")
         else:
@@ -157,7 +171,8 @@ class Upload(Live):
             for name in _COLUMNS:
                 offer(name, _AUTOMATIC | {column: column for column in columns})
 
-    def _choose(self, path: str) -> None:
+    def _choose(self, path: str, failure: str = "") -> None:
+        self._failed_upload = failure
         with self.holding():
             self.path.value = path
         self._fill_menus({})
@@ -173,9 +188,8 @@ class Upload(Live):
             with whole_file(copy) as file:
                 file.write(content)
         except (ValueError, OSError) as error:
-            # The last file must not stand in for this one unnoticed.
-            self._failed_upload = f"{name} was not uploaded: {error}."
-            self._show()
+            # Neither the last file nor the example may stand in for this one unnoticed.
+            self._choose("", failure=f"{name} was not uploaded: {error}.")
         else:
             self._choose(copy.as_posix())
 

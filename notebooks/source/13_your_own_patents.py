@@ -1,12 +1,12 @@
 # %% [markdown]
 # # 13 · Your own patents
 #
-# So far the patents were ours: balanced, tidy and complete. **What does the method make of a search
-# that you ran yourself?**
+# The patents of [lesson 01](01_ipc_hierarchies.ipynb) were balanced, tidy and complete. A search that you
+# ran yourself is none of those. **Which words tell its classes apart, and can they file a new patent?**
 #
 # **You will learn to**
 # - export a search, read it, and see what it really holds;
-# - tidy ragged labels, and save the chosen terms;
+# - tidy ragged labels, and save the words that tell the classes apart;
 # - build a model that suggests subgroups for a new abstract, and says why.
 #
 # You need no file to begin. The lesson runs on an example until you give it one, and everything that
@@ -17,13 +17,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ipywidgets import Textarea
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from hfslab import IPC, Explorer, TermVectorizer, TficfTransformer, load_patents, tidy_patents
 from hfslab.corpus import find_families, save_table, texts_of
 from hfslab.exercises import check, hint, quiz, solution
-from hfslab.views import Tidying, Upload, figure, live, remember, show, table, tiles
+from hfslab.views import Examples, Tidying, Upload, figure, live, plainly, remember, show, table, tiles
 
 # %% [markdown]
 # ## Export a search
@@ -60,7 +59,7 @@ save_table(search, results / "example_export.csv")
 # %% [markdown]
 # ## Read it
 #
-# Upload your file, or type its path and press Enter. The preview names the file that is being read.
+# In a running notebook, upload your file here, or type its path and press Enter. The preview names the file that is being read.
 # Below it come notes on anything that was missing, inferred or passed over, such as a second sheet or
 # another column of codes. Read them: they are how you learn that the file is not what you took it for.
 #
@@ -68,17 +67,18 @@ save_table(search, results / "example_export.csv")
 # place of the abstract. Your choice is kept when you run the cell again, and even after a restart, until
 # you press *Use the example*.
 
-# %%
+# %% name="upload"
 source = Upload(example=results / "example_export.csv", folder=results)
 source
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # Once the preview names your file, bring the rest of the lesson up to date with **Run ▸ Run Selected Cell
 # and All Below**. (In a script of your own, `hfslab.read_patents("my_file.csv")` does the same reading.)
-#
+
+# %% [markdown]
 # A patent may list several codes. We call the one that it lists first its *first label*, and that is the
-# one that a classifier learns and is tested on. In the corpus of the other lessons, every first
-# label has dozens of patents. How many do you expect the typical one to have in a real search?
+# one that a *classifier*, a program that learns to label texts, is taught and tested on. In lesson 01,
+# every first label had dozens of patents. How many do you expect the typical one to have in a real search?
 
 # %%
 mine = source.read()
@@ -96,7 +96,7 @@ tiles(
 # %% tags=["guard"]
 assert load_patents("exp1").label.value_counts().min() >= 24
 
-# %% tags=["hide-input"]
+# %% name="class-sizes" tags=["hide-input"]
 ax = figure(
     f"{(sizes < 10).sum()} of this search's {len(sizes)} labels have under ten patents",
     x="labels, from the commonest to the rarest",
@@ -108,9 +108,10 @@ show(ax, alt="Class sizes in falling order: a few large classes, then a long tai
 # %% [markdown]
 # ## Tidy it
 #
-# Real searches are ragged: a few large classes, then a long tail of tiny ones. A class of one patent
-# cannot be both learned and tested. And a duplicate that lands in training gives away the answer to its
-# twin in the test. There are three remedies:
+# Real searches are ragged: a few large classes, then a long tail of tiny ones. That matters because a fair
+# test is [held out](reference/glossary.ipynb#held-out): the classifier learns from some patents, and is
+# scored on others. A class of one patent cannot be both learned and tested. And a duplicate that lands in
+# training gives away the answer to its twin in the test. There are three remedies:
 #
 # - **Cut the labels** at a higher level, nearer the top of the tree. `H01M 8/02` and `H01M 8/04` both
 #   become `H01M 8`, so small classes pool. The price is a coarser question.
@@ -122,14 +123,15 @@ show(ax, alt="Class sizes in falling order: a few large classes, then a long tai
 # With at least ten patents a class, which keeps more patents: level 5 or level 3? Decide, then move the
 # slider.
 
-# %%
+# %% name="tidying"
 tidying = Tidying(mine, level=5, min_class_size=10)
 remember(tidying, results / "tidying.json")
 
 # %% [markdown]
 # `remember` keeps the sliders where you leave them. The next cell hands their settings to `tidy_patents`
-# (the two stars unpack a dictionary into arguments), so run from here down after you move them. If they leave fewer than two classes, it stops and tells you
-# what to try, because a term can only be judged by how well it tells classes apart.
+# (the two stars unpack a dictionary into arguments), so in the notebook, run from here down after you move
+# them. If they leave fewer than two classes, it stops and tells you what to try, because a word can only be
+# judged by how well it tells classes apart.
 #
 # Whatever you publish about your search, publish the report that it prints too. The report can
 # count more classes than there are first labels, since some codes are only ever listed later.
@@ -140,10 +142,12 @@ tidy, report = tidy_patents(mine, **settings)
 print(settings, *report, sep="\n")
 
 # %% [markdown]
-# Exact copies are gone, but a [family](reference/glossary.ipynb#family), one invention filed several times, often has members that differ
-# by a few words. They leak in the same way, as [lesson 09](09_does_it_generalise.ipynb) shows.
-# `find_families` gives such near-copies one number. Every held-out test below sees that column, and keeps
-# each family inside one [fold](reference/glossary.ipynb#fold).
+# Exact copies are gone, but a [family](reference/glossary.ipynb#family), one invention filed several times,
+# often has members that differ by a few words. They give away the answer just as well. `find_families`
+# gives such near-copies one number.
+#
+# The tests below deal the patents into five [folds](reference/glossary.ipynb#fold), and hold out each fold
+# in turn. They see this column, and keep each family inside one fold.
 
 # %%
 tidy["family"] = find_families(tidy)
@@ -152,18 +156,24 @@ print(f"{len(tidy):,} patents in {tidy.family.nunique():,} families")
 # %% [markdown]
 # ## Explore it
 #
-# The paper's recipe for [terms](reference/glossary.ipynb#term) drops some words that matter in a
-# technical search, such as *fire*, *thin* and *5G*. For your own files, we use the recipe that
-# keeps them. We also weigh terms by [TF-IDF](reference/glossary.ipynb#tf-idf), and not by
-# [TFICF](06_tficf.ipynb). TFICF gives zero to a term that occurs in every class, and a narrow
-# search has so few classes that many terms do.
+# A classifier reads a patent as counts of its [terms](reference/glossary.ipynb#term): its words, in their
+# dictionary form. The default recipe for terms, from the paper that this course follows, drops some words
+# that matter in a technical search, such as *fire*, *thin* and *5G*. We use the recipe that keeps them.
+# Each count is then weighted by [TF-IDF](reference/glossary.ipynb#tf-idf), so that a term that is in few
+# patents counts for more than one that is in nearly all.
 #
-# The explorer opens with what [lesson 10](10_better_selectors.ipynb) advises: a score that generalises,
-# judged on [held-out](reference/glossary.ipynb#held-out) patents. Move the levels' weights and *k*,
-# the number of terms to keep, and watch the figures. With a few hundred patents, a point or two is
-# noise. And if all your patents share a section, that level has one class and nothing to say.
+# A search has thousands of terms, and most say nothing about the class. The explorer keeps *k* of them.
+# At each level of the IPC it gives every term a score, called an *entropy*, which is low if the term's
+# patents crowd into few classes. The sliders say how much each level's score counts.
+# ([Lesson 10](10_better_selectors.ipynb) explains why we use this score.) Then it trains a classifier on
+# the kept terms, and tests it on held-out patents.
+#
+# Watch two figures as you move the sliders and *k*. [Coverage](reference/glossary.ipynb#coverage) is the
+# share of patents that have a kept term at all, and accuracy is how often the label is exactly right. With
+# a few hundred patents, a point or two is noise. And if all your patents share a section, that level has
+# one class and nothing to say.
 
-# %%
+# %% name="explorer"
 vectorizer = TermVectorizer(recipe="technical")
 explorer = Explorer(
     tidy,
@@ -188,12 +198,17 @@ assert not {"thin", "5g", "fire"} & set(TermVectorizer().build_analyzer()(sample
 # settings as they stand and choose once more, from all your patents. So run this again after you move a
 # slider.
 #
+# Two lines are safeguards. `confirm` stops if you have chosen another file since these patents were read,
+# and `plainly` shows any warning as a plain message.
+#
 # The table has a row for each term: the number of patents that contain it, and its score at each level.
 # With an entropy as the criterion, lower is better. Any spreadsheet opens the saved file.
 
 # %%
-X = vectorizer.fit_transform(texts_of(tidy))
-selector = explorer.selector.fit(X, tidy.labels)
+source.confirm(tidy)
+with plainly():
+    X = vectorizer.fit_transform(texts_of(tidy))
+    selector = explorer.selector.fit(X, tidy.labels)
 
 terms = selector.describe(vectorizer.get_feature_names_out())
 save_table(terms, results / "terms.csv")
@@ -202,12 +217,14 @@ table(terms.head())
 
 # %% [markdown]
 # A patent's vector holds a weight for each chosen term. We save two kinds: TF-IDF, as the explorer used,
-# and the paper's TFICF, which is zero for any term that occurs in all your classes.
+# and the paper's [TFICF](06_tficf.ipynb), which favours a term that is in few *classes*. It is zero for a
+# term that is in all of them, and a narrow search has many such terms.
 #
 # A patent uses few of the terms, so a full grid would be nearly empty. We save a row only where a patent
 # contains a term. `nonzero` lists those places, each as a row (the patent) and a column (the term).
 
 # %%
+source.confirm(tidy)
 counts = selector.transform(X)
 kept = selector.get_feature_names_out(vectorizer.get_feature_names_out())
 tfidf = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
@@ -225,8 +242,8 @@ print(f"{len(vectors):,} rows from {source.name} saved to {results / 'vectors.cs
 #
 # The library's parts are scikit-learn estimators, so they chain into one *pipeline*, in which each step
 # hands its result to the next. Ours has four steps from raw text to a label. It counts the terms, keeps
-# 300 that cover the patents well, weighs them, and passes them to logistic regression, a classifier that
-# gives each label a probability.
+# the 300 that together say most about the labels, weighs them, and passes them to logistic regression, a
+# classifier that gives each label a probability.
 
 # %%
 from sklearn.linear_model import LogisticRegression
@@ -240,7 +257,8 @@ model = make_pipeline(
     TfidfTransformer(sublinear_tf=True),
     LogisticRegression(C=10, max_iter=1000),
 )
-model.fit(texts_of(tidy), tidy.label)
+with plainly():
+    model.fit(texts_of(tidy), tidy.label)
 to_vector, classifier = model[:-1], model[-1]
 
 # %% [markdown]
@@ -297,24 +315,18 @@ example = "Coolant flows through a plate between the battery cells, and a fan ca
 suggest(example)
 
 # %% [markdown]
-# The model knows only the labels of your search, and will offer one of them for any text at all. Try the
-# soup in the menu, then paste an abstract of your own into the box. For how often the model is right, go
-# by held-out figures, not by its probabilities: exercise 13.3 measures them.
+# The model knows only the labels of your search, and will offer one of them for any text at all. Try
+# *Soup* in the menu. In the notebook, you can also paste an abstract of your own into the box. For how often
+# the model is right, go by held-out figures, not by its probabilities: exercise 13.3 measures them.
 # [Lesson 25](25_file_any_patent.ipynb) builds a model for patents on any subject.
 
-# %%
-samples = [
-    "A charger stops when the voltage reaches a limit.",
-    "A membrane separates hydrogen from air.",
-    "Heat the water, add the leeks, and stir the soup.",
-]
-
-
-def try_a_text(sample, your_own=""):
-    return suggest(your_own or sample)
-
-
-live(try_a_text, sample=samples, your_own=Textarea(rows=4))
+# %% name="suggest"
+samples = {
+    "Charger": "A charger stops when the voltage reaches a limit.",
+    "Membrane": "A membrane separates hydrogen from air.",
+    "Soup": "Heat the water, add the leeks, and stir the soup.",
+}
+live(suggest, abstract=Examples(samples))
 
 # %% [markdown]
 # Most of this lesson also runs from a terminal, which suits a search that you repeat every month.
@@ -352,7 +364,7 @@ def drop_rare(labels, minimum):
         everything += row
     kept = []
     for row in labels:
-        kept.append([label for label in row if everything.count(label) >= minimum])
+        kept.append([x for x in row if everything.count(x) >= minimum])
     return kept
     ### END SOLUTION
 
@@ -379,9 +391,11 @@ trial = clone(model).fit(texts_of(train), train.label)
 
 best_first = trial.classes_[np.argsort(-trial.predict_proba(texts_of(test)))]
 right = best_first == test.label.to_numpy()[:, None]
-print(f"first {right[:, 0].mean():.0%}, among three {right[:, :3].any(axis=1).mean():.0%}")
-print(f"always guessing the commonest label: {(test.label == train.label.mode()[0]).mean():.0%}")
-# A short list for a person to choose from is more dependable than a single answer.
+print(f"first {right[:, 0].mean():.0%}")
+print(f"among three {right[:, :3].any(axis=1).mean():.0%}")
+commonest = train.label.mode()[0]
+print(f"always {commonest}: {(test.label == commonest).mean():.0%}")
+# A short list to choose from is more dependable than a single answer.
 ### END SOLUTION
 
 # %% [markdown]

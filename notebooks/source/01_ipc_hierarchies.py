@@ -186,7 +186,8 @@ def near_miss(truth="H01M 10/60", guess="H01M 10/60"):
 
 
 symbols = ["H01M 10/60", "H01M 10/42", "H01M 8/04", "H01L 27/14", "H04N 19/70", "G06Q 20/08"]
-live(near_miss, truth=symbols, guess=symbols)
+states = {guess: {"guess": guess} for guess in ["H01M 10/42", "H01M 8/04", "G06Q 20/08"]}
+live(near_miss, truth=symbols, guess=symbols, states=states)
 
 # %% name="partial-credit" tags=["hide-input"]
 ax = figure(
@@ -204,10 +205,12 @@ show(
 
 # %% [markdown]
 # ## Exercises
-#
+
+# %% [markdown] tags=["notebook-only"]
 # Fill in each blank, then run the `check` cell under it. If you are stuck, `hint("1.1")` gives one hint
 # at a time, and `solution("1.1")` shows an answer.
-#
+
+# %% [markdown]
 # ### 1.1 By hand
 # The truth is `G11C 7/22` and the prediction is `G11B 7/24`. What credit does it earn, from 0 to 1?
 
@@ -242,7 +245,7 @@ def shared_levels(a, b):
 shared_levels = check_or_borrow("1.2", shared_levels)
 
 # %% [markdown]
-# Now put your function to work. (Until it is right, the cell above lends you ours, so that you can read
+# Now put your function to work. (Until it is right, we lend you ours, so that you can read
 # on.) Partial credit has a catch: even a blind guess earns some. To see how much, we try each of the 80
 # labels as a guess for each of the 80, and take the average. How much do you expect?
 
@@ -270,10 +273,15 @@ print(f"A blind guess is exactly right once in {len(leaves)}, yet earns {sum(cre
 from collections import Counter
 from itertools import combinations
 
-pairs = Counter(pair for labels in patents.labels for pair in combinations(sorted(labels), 2))
-for (a, b), count in pairs.most_common(3):
-    print(f"{count} patents: {a} {IPC.parse(a).title[:40]} + {b} {IPC.parse(b).title[:40]}")
-# The commonest pairs are siblings in one group: two aspects of the same invention.
+pairs = Counter()
+for labels in patents.labels:
+    pairs.update(combinations(sorted(labels), 2))
+for pair, count in pairs.most_common(3):
+    print(count, "patents share")
+    for label in pair:
+        print("   ", label, IPC.parse(label).title[:60])
+# The commonest pairs are siblings in one group: two aspects of the
+# same invention.
 ### END SOLUTION
 
 # %% [markdown]

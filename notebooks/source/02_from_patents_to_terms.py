@@ -13,12 +13,12 @@
 # %%
 import numpy as np
 import pandas as pd
-from ipywidgets import SelectionSlider, Textarea
+from ipywidgets import SelectionSlider
 
 from hfslab import TermVectorizer, load_patents
 from hfslab.corpus import lemmatize, split_sentences, tag
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
-from hfslab.views import COLOURS, bars, chips, figure, live, show, table, tiles
+from hfslab.views import COLOURS, Examples, bars, chips, figure, live, show, table, tiles
 
 # %% [markdown]
 # ## One sentence, four steps
@@ -73,9 +73,9 @@ terms = [lemmatize(word, part) for word, part in useful]
 pd.Series(terms).value_counts().to_frame("count").T
 
 # %% [markdown]
-# `TermVectorizer` does the same four steps. Type a sentence of your own, and switch the steps off one
-# at a time. Our tagger looks each word up in a list and ignores its neighbours, so it is quick, and
-# you can fool it.
+# `TermVectorizer` does the same four steps. Switch them off one at a time, and see what comes through.
+# Our tagger looks each word up in a list and ignores its neighbours, so it is quick, and you can fool it.
+# In the example *two meanings*, which words get the wrong tag? (In the notebook, you can type your own.)
 
 # %% name="extract"
 assert TermVectorizer().build_analyzer()(sentence) == terms
@@ -94,7 +94,14 @@ def extract(text, drop_stop_words=True, use_lemmas=True):
     return "Tags:", chips(parts, COLOURS["grey"]), "Terms:", chips(vectorizer.build_analyzer()(text))
 
 
-live(extract, text=Textarea(sentence), drop_stop_words=True, use_lemmas=True)
+examples = {"fans": sentence, "two meanings": "Springs can spring back, and a can leaves the leaves dry."}
+live(extract, text=Examples(examples), drop_stop_words=True, use_lemmas=True)
+
+# %% tags=["guard"]
+assert [part for word, part in tag(split_sentences(examples["two meanings"])[0]) if word == "can"] == [
+    "MD",
+    "MD",
+]
 
 # %% [markdown]
 # The tagger and the lemmatiser are arguments of `TermVectorizer`, so you can swap in others, such
@@ -229,7 +236,8 @@ def keep(which="rarest", k=100):
 
 
 sizes = [1, 2, 3, 5, 10, 30, 100, 300, 1000, 2000, 3000, 4000, 5000, 6000]
-live(keep, which=["rarest", "commonest"], k=SelectionSlider(options=sizes, value=100))
+states = {"10 commonest": {"which": "commonest", "k": 10}, "4,000 rarest": {"which": "rarest", "k": 4000}}
+live(keep, which=["rarest", "commonest"], k=SelectionSlider(options=sizes, value=100), states=states)
 
 # %% name="coverage-curves" tags=["hide-input"]
 ax = figure(
@@ -301,10 +309,17 @@ check("2.2", document_frequency)
 from nltk.stem import PorterStemmer
 
 stem = PorterStemmer().stem
-stemming = TermVectorizer(lemmatizer=lambda word, part: stem(word)).fit(texts)
+
+
+def stemmed(word, part):
+    return stem(word)
+
+
+stemming = TermVectorizer(lemmatizer=stemmed).fit(texts)
 print(len(vocabulary), "lemmas, and", len(stemming.vocabulary_), "stems")
 print([term for term in vocabulary if stem(term) in ("gener", "organ")])
-# Fewer columns, but "organic" (a material) is now the same term as "organize".
+# Fewer columns, but "organic" (a material) is now the same term as
+# "organize".
 ### END SOLUTION
 
 # %% [markdown]
@@ -332,8 +347,8 @@ count_matrix = check_or_borrow("2.4", count_matrix)
 
 # %% [markdown]
 # With that function you can describe patents by any terms that you like. Here are five, chosen by eye,
-# and one patent from each of the eight subclasses. Swap in terms of your own. Can you leave no zero
-# vector, and still give each row a different pattern?
+# and one patent from each of the eight subclasses. Which terms would leave no zero vector, and still give
+# each row a different pattern? In the notebook, swap in your own.
 
 # %%
 my_terms = ["payment", "memory", "layer", "battery", "image"]

@@ -2,7 +2,9 @@
 # # 03 · hp-entropy
 #
 # *Battery* says a lot about where a patent belongs. *Device* says nothing. **Can one number tell
-# them apart?** The paper's answer is [hp-entropy](reference/glossary.ipynb#hp-entropy), and everything else rests on it.
+# them apart?** The textbook scores of [lesson 20](20_textbook_scores.ipynb) are one answer. Here begins that of
+# *the paper*, by Chen and Chiu, which sets out to use the whole tree of labels. Its score is
+# [hp-entropy](reference/glossary.ipynb#hp-entropy), and the rest of its method is built on that.
 #
 # **You will learn to**
 # - say what entropy measures, and what the paper changes in it;
@@ -19,6 +21,7 @@ from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
 from hfslab.views import (
     COLOURS,
     LEVEL_COLOURS,
+    Examples,
     bars,
     chips,
     count,
@@ -31,7 +34,7 @@ from hfslab.views import (
 )
 
 # %% [markdown]
-# ## First, ordinary entropy
+# ## Ordinary entropy, in brief
 #
 # Take all the patents that contain some term, and sort them by class. If they all land in one class,
 # the term gives the class away. If they spread evenly, it tells us nothing.
@@ -43,9 +46,8 @@ from hfslab.views import (
 #
 # $$\text{entropy} = -\sum_k p_k \log_2 p_k$$
 #
-# The result is, roughly, how many yes-or-no questions you would still need to find a patent's class.
-# If that is new to you, the [primer on entropy](primers/entropy.ipynb) builds it from scratch in 15
-# minutes. Here are three terms, each in eight patents, spread over four classes in different ways.
+# As the [primer on entropy](primers/entropy.ipynb) shows, the result is roughly how many yes-or-no
+# questions you would still need to find a patent's class. To warm up, here are three terms, each in eight patents, spread over four classes in different ways.
 # Which will score lowest?
 
 # %%
@@ -86,13 +88,14 @@ side_by_side(counts[:8], counts[8:])
 
 # %% [markdown]
 # Let us score t8, which is in four documents, all of class A. For A, $p$ is (4 + 1) / (8 + 1). For B it
-# is (0 + 1) / (8 + 1), and for C and D it is 1/17. NumPy works on all four classes at once.
+# is (0 + 1) / (8 + 1), and for C and D it is 1/17. NumPy works on all four classes at once. The paper
+# prints a score of 1.304201: will we get the same?
 
 # %%
 p = (counts.loc["t8"] + 1) / (class_sizes + 1)
 parts = -p * np.log2(p)
 
-assert round(parts.sum(), 6) == 1.304201  # shown: the value in the paper
+assert round(parts.sum(), 6) == 1.304201
 pd.DataFrame({"p": p, "−p·log₂ p": parts}).T.assign(sum=[p.sum(), parts.sum()])
 
 # %% [markdown]
@@ -181,7 +184,10 @@ def try_counts(A=4, B=0, C=0, D=0):
     return side_by_side([summary, bars(dict(zip("ABCD", parts)), top=0.55)], curve)
 
 
-live(try_counts, A=(0, 8), B=(0, 8), C=(0, 16), D=(0, 16))
+everywhere = dict(zip("ABCD", class_sizes.tolist()))
+sliders = {name: (0, size) for name, size in everywhere.items()}
+states = {"Seen once, like t5": {"A": 1}, "In every document": everywhere}
+live(try_counts, states=states, **sliders)
 
 # %% [markdown]
 # That last term scores a perfect 0, though it tells no class from another. No real term comes near it.
@@ -227,13 +233,15 @@ chips(f"{term} ({n})" for term, n in best.patents.items())
 # Each of them is in **one** patent. To get over the hill, a term must be in well over a third of a
 # class's patents, and few real terms are. So the way to win is to be rare.
 #
-# Pick a term from the menu, or type one of your own. Each bar shows the share of all terms
+# Pick a term from the menu (or, in the notebook, type your own). Each bar shows the share of all terms
 # that yours beats at that level, so a longer bar is better. Can you find a useful word that does well?
 
 
 # %% name="look-up"
-def look_up(example="battery", or_type=""):
-    term = or_type.strip().lower() or example
+def look_up(term):
+    term = term.strip().lower()
+    if not term:
+        return "Type a term, or pick one from the menu."
     if term not in real.index:
         return f"“{term}” is not a term here. Try a singular noun."
     beaten = {f"level {level}": (real[level] > real.loc[term, level]).mean() for level in LEVEL_COLOURS}
@@ -241,7 +249,7 @@ def look_up(example="battery", or_type=""):
     return heading, bars(beaten, LEVEL_COLOURS.values(), top=1, form="{:.1%}")
 
 
-live(look_up, example=["battery", "device", "fractal", "fuel", "method", "payment", "pixel"], or_type="")
+live(look_up, term=Examples(["battery", "device", "fractal", "fuel", "method", "payment", "pixel"], rows=1))
 
 # %% name="rare-wins" tags=["hide-input"]
 ax = figure(
@@ -295,7 +303,8 @@ for size in (8, 30, 300):
     confined = hp_entropy(np.arange(1, size + 1)[:, None], [size])
     needed = 1 + np.argmax(confined < confined[0])
     print(f"class of {size}: {needed} documents, or {needed / size:.0%}")
-# The larger the class, the nearer to all of it a term must be. More data makes it harder.
+# The larger the class, the nearer to all of it a term must be. More data
+# makes it harder.
 ### END SOLUTION
 
 # %% [markdown]
@@ -316,8 +325,11 @@ def score_term(has_term, classes):
         for name in its_classes:
             size[name] = size.get(name, 0) + 1
             with_term[name] = with_term.get(name, 0) + has_it
-    p = np.array([(with_term[name] + 1) / (size[name] + 1) for name in size])
-    return -(p * np.log2(p)).sum()
+    total = 0
+    for name in size:
+        p = (with_term[name] + 1) / (size[name] + 1)
+        total -= p * np.log2(p)
+    return total
     ### END SOLUTION
 
 

@@ -117,7 +117,8 @@ def who_picks(level_5=0.5, level_3=0.5, level_1=0.5):
     return side_by_side(bars(sizes, [LEVEL_COLOURS[a] for a in shares], top=30), terms)
 
 
-live(who_picks, level_5=(0.0, 1.0), level_3=(0.0, 1.0), level_1=(0.0, 1.0))
+states = {"Equal weights": {"level_5": 0.5}, "More for level 5": {"level_5": 1.0}}
+live(who_picks, level_5=(0.0, 1.0), level_3=(0.0, 1.0), level_1=(0.0, 1.0), states=states)
 
 # %% [markdown]
 # ## Why the top of the tree buys coverage
@@ -150,8 +151,8 @@ table(profiles.astype({"patents covered": int}).rename_axis("level"), digits=2)
 # section. The term takes one step, like all its rivals, and is back in the race. So level 1's terms come
 # from more patents, and from patents with more labels.
 #
-# That second effect matters because of how the paper seems to count. Its figures suggest that it makes
-# one vector for each (patent, label) pair, as [lesson 09](09_does_it_generalise.ipynb) will show. Covering a
+# That second effect matters because of how the paper seems to count. It makes one vector for each
+# (patent, label) pair, to judge by clues that [lesson 09](09_does_it_generalise.ipynb) will follow. Covering a
 # patent with three labels then counts as covering three vectors. We count in the same way.
 
 # %%
@@ -170,12 +171,14 @@ show(ax, alt="Bars of coverage by level. The upper levels reach about twice the 
 
 # %% [markdown]
 # The explorer has a slider for each of the five levels, and one for k. For now, watch only **coverage**
-# and the list of terms. Its other figures are the subject of [lesson 07](07_evaluation.ipynb).
+# and the list of terms. Its other figures are the paper's own measures. Some have familiar names but
+# other meanings, so leave them for [lesson 07](07_evaluation.ipynb).
 #
 # Which will raise coverage more: moving all the weight to level 1, or raising k to 2,000? Predict, then try both.
 
 # %% name="explorer"
-Explorer(patents, controls=["weights", "k"])
+states = {"All on level 1": {"weights": {1: 1}}, "k = 2,000": {"k": 2000}}
+Explorer(patents, controls=["weights", "k"], states=states)
 
 # %% [markdown]
 # ## Exercises
@@ -187,7 +190,8 @@ Explorer(patents, controls=["weights", "k"])
 
 # %% exercise="4.1"
 ### BEGIN SOLUTION
-my_quotas = {5: 4, 4: 4, 3: 2}  # 4.6, 3.7 and 1.7 round down to 4, 3, 1; the two remainders of .7 win
+# 4.6, 3.7 and 1.7 round down to 4, 3 and 1. The two remainders of .7 win.
+my_quotas = {5: 4, 4: 4, 3: 2}
 ### END SOLUTION
 
 # %%
@@ -243,9 +247,11 @@ selector.reselect(k=1000, weights=None)
 picked_by = dict(zip(selector.selected_, selector.choice_.levels))
 for level in (4, 3, 2, 1):
     favourites = selector.reselect(k=200, weights={level: 1}).selected_
-    earlier = [picked_by[term] for term in favourites if picked_by[term] > level]
-    print(f"level {level} lost {len(earlier)} to:", pd.Series(earlier, dtype=int).value_counts().to_dict())
-# Each level loses most to the one just below it. Without skipping, we would fall well short of k terms.
+    takers = pd.Series([picked_by[term] for term in favourites])
+    lost = takers[takers > level].value_counts()
+    print(f"level {level} lost {lost.sum()} to:", lost.to_dict())
+# Each level loses most to the one just below it. Without skipping, we
+# would fall well short of k terms.
 ### END SOLUTION
 
 # %% [markdown]

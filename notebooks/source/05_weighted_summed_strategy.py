@@ -32,12 +32,15 @@ from hfslab.views import COLOURS, LEVEL_COLOURS, bars, colour_of, figure, live, 
 # $$\text{aggregate}(t) = \sum_a w_a \cdot \text{hp-entropy}(t, a)$$
 #
 # Here are three terms with made-up scores at two levels. *Anode* is best at level 5, and *codec* at
-# level 1. Can *pixel*, the favourite of neither, ever win? Decide, then run the second cell, which tries
-# three ways of splitting the weight.
+# level 1.
 
 # %%
 toy = pd.DataFrame({5: [1.0, 1.4, 3.0], 1: [3.0, 1.6, 1.0]}, index=["anode", "pixel", "codec"])
 toy.T.rename_axis("level")
+
+# %% [markdown]
+# We try three ways of splitting the weight. Can *pixel*, the favourite of neither level, ever win? Decide,
+# then run the cell.
 
 # %%
 aggregates = pd.DataFrame(
@@ -105,7 +108,13 @@ def follow(level_5=1.0, level_3=0.0, level_1=0.0):
     return "Rank of each term. Red ones are among the best 1,000.", ranks
 
 
-live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1.0, 0.01))
+states = {
+    "Level 5 alone": {"level_5": 1.0, "level_1": 0.0},
+    "The two the same": {"level_5": 1.0, "level_1": 1.0},
+    "Level 5 near zero": {"level_5": 0.01, "level_1": 1.0},
+    "Level 1 alone": {"level_5": 0.0, "level_1": 1.0},
+}
+live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1.0, 0.01), states=states)
 
 # %% [markdown]
 # ## Equal weights, unequal say
@@ -116,7 +125,7 @@ live(follow, level_5=(0.0, 1.0, 0.01), level_3=(0.0, 1.0, 0.01), level_1=(0.0, 1
 # marks, and the first judge decides the contest, although both were counted once. What moves a ranking is
 # not how large the marks are, but how much they *differ* between the entries.
 #
-# The usual measure of that spread is the *standard deviation*: roughly, how far a typical score lies
+# The usual measure of that spread is the [standard deviation](reference/glossary.ipynb#standard-deviation): roughly, how far a typical score lies
 # from the average. A score at level 5 adds up 80 classes, and one at level 1 only two. Which level do
 # you expect to spread more widely?
 
@@ -154,12 +163,17 @@ bars(overlap, [colour_of(name) for name in overlap], form="{:,}")
 # level can drown that out.
 #
 # In lesson 04, the upper levels raised coverage. Will equal weights cover more as quotas, or as a sum?
-# Predict, then switch the strategy while the sliders stand still. After that, step through the paper's
-# settings in the preset menu.
+# Predict, then switch the strategy while the sliders stand still. Will anything change with all five
+# weights at a half? After that, step through the paper's settings in the preset menu.
 
 # %% name="explorer"
 controls = ["weights", "preset", "strategy", "k"]
-Explorer(patents, controls=controls, strategy="weighted", weights=weightings["W-1"])
+states = {
+    "Equal, as a sum": {"strategy": "weighted"},
+    "Equal, as quotas": {"strategy": "proportional"},
+    "All five at a half": {"weights": {5: 0.5, 4: 0.5, 3: 0.5, 2: 0.5, 1: 0.5}},
+}
+Explorer(patents, controls=controls, strategy="weighted", weights=weightings["W-1"], states=states)
 
 # %% [markdown]
 # ## Exercises
@@ -188,7 +202,8 @@ print("summed ranks:", len(np.intersect1d(traditional, by_rank)))
 
 # %% exercise="5.4"
 ### BEGIN SOLUTION
-tie_at = (11 - 10) / (0.9 - 0.7)  # lens starts 1 behind, and gains 0.2 for each unit of weight
+# Lens starts 1 behind, and gains 0.2 for each unit of weight.
+tie_at = (11 - 10) / (0.9 - 0.7)
 ### END SOLUTION
 
 # %%
@@ -211,7 +226,8 @@ def weighted_choice(scores, weights, k):
         for term, score in scores[level].items():
             aggregate[term] = aggregate.get(term, 0) + weight * score
     alphabetical = sorted(aggregate)
-    return sorted(alphabetical, key=aggregate.get)[:k]  # sorting leaves equal items in their order
+    # Sorting leaves equal items in the order that they had.
+    return sorted(alphabetical, key=aggregate.get)[:k]
     ### END SOLUTION
 
 
@@ -221,7 +237,7 @@ weighted_choice = check_or_borrow("5.5", weighted_choice)
 # %% [markdown]
 # Your function can now run the paper's five weightings on the real terms. We round the scores to ten
 # decimals first, so that true ties are not split by the computer's tiny rounding errors. The last trial
-# is a weighting of our own: change it, and see how hard level 1 must shout to be heard.
+# is a weighting of our own, to see how hard level 1 must shout to be heard. In the notebook, change it.
 
 # %%
 real_scores = pd.DataFrame(selector.scores_, vectorizer.get_feature_names_out()).round(10).to_dict()

@@ -21,11 +21,12 @@ from hfslab.views import COLOURS, bars, figure, live, show, side_by_side
 # ## Six documents by hand
 #
 # Selection decided which columns to keep. *Weighting* decides what number to write in each cell.
-# (These are the weights of terms, not the weights of levels from lessons 04 and 05.) The
-# plain count is a start, since a patent that says *fuel* again and again is probably about fuel. But one
-# mention of a telling term should outweigh several of an idle one.
+# (These are the weights of terms, not the weights of levels from lessons 04 and 05.) The usual way is
+# TF-IDF, which [lesson 26](26_a_classifier_from_counts.ipynb) defines: a term's count in the document, times
+# $\ln(\text{all documents} / \text{documents with the term})$. The rarer a term, the more it weighs.
 #
-# Here are three classes of two documents. Each row is a document, named by its class. *Anode* and *sensor* are each in two documents. Which of
+# But rare is not the same as telling. Here are three classes of two documents. Each row is a document,
+# named by its class. *Anode* and *sensor* are each in two documents, so TF-IDF treats them alike. Which of
 # the two says more about the class?
 
 # %%
@@ -43,10 +44,10 @@ classes_with_term = (by_class > 0).sum()
 classes_with_term.to_dict()
 
 # %% [markdown]
-# That count is the term's *class frequency*. We want a weight that is large when it is small, so we turn
-# it upside down: 3/1 for *anode*, 3/2 for *sensor* and 3/3 for *method*. Then we take the logarithm, which
-# tames large ratios and turns a ratio of 1 into 0. The result is the *inverse class frequency* (ICF).
-# Multiply it by the *term frequency* (TF), which is the count in the document, and you have TFICF:
+# That count is the term's *class frequency*. The paper keeps the shape of TF-IDF, and counts classes
+# in place of documents. The ratios are 3/1 for *anode*, 3/2 for *sensor* and 3/3 for *method*, and their
+# logarithm is the *inverse class frequency* (ICF). Multiply it by the *term frequency* (TF), which is the
+# count in the document, and you have TFICF:
 #
 # $$\text{TFICF} = \text{tf} \cdot \ln \frac{\text{number of classes}}{\text{classes that use the term}}$$
 #
@@ -71,10 +72,8 @@ assert np.allclose(by_hand, TficfTransformer(hierarchy=flat).fit_transform(toy, 
 #
 # ## Beside TF-IDF
 #
-# The usual weighting for text, in search engines and elsewhere, is TF-IDF. It has the same form, but its
-# *inverse document frequency* counts documents where ICF counts classes. It never looks at the labels.
-# That lets it work on unlabelled text, but it cannot tell *anode* from *sensor*: each is in two documents
-# of the six.
+# TF-IDF's second factor, the *inverse document frequency* (IDF), never looks at the labels. That lets it
+# work on unlabelled text, as in a search engine. Here is what it misses in our six documents.
 
 # %%
 idf = np.log(len(toy) / (toy > 0).sum())
@@ -142,8 +141,8 @@ live(heaviest, patent=(0, len(patents) - 1))
 # ## TFICF learns from the labels
 #
 # Here is a puzzle. ICF needs labels, yet the whole point is to file a *new* patent, whose label we do not
-# know. The answer is to work in two steps. `fit` learns the ICF values from *training* patents, whose
-# labels are known, and stores them. `transform` then multiplies any patent's counts by the stored values,
+# know. The answer is to work in two steps. `fit` learns the ICF values from the
+# [training set](reference/glossary.ipynb#training-set), whose labels are known, and stores them. `transform` then multiplies any patent's counts by the stored values,
 # and needs no label.
 #
 # This matters when we come to test the method. If the test patents' labels helped to set the ICF, the
@@ -173,10 +172,13 @@ assert new_vectors[:, unseen].nnz == 0
 # %% exercise="6.3"
 ### BEGIN SOLUTION
 larger = load_patents("exp2")
-more_counts = TermVectorizer().fit_transform(larger.title + ". " + larger.abstract)
+more_texts = larger.title + ". " + larger.abstract
+more_counts = TermVectorizer().fit_transform(more_texts)
+more_icf = TficfTransformer().fit(more_counts, larger.labels).icf_
 print("exp1:", list(terms.index[terms.ICF == 0]))
-print("exp2:", (TficfTransformer().fit(more_counts, larger.labels).icf_ == 0).sum(), "terms")
-# With more patents, more terms stray into every class. ICF fades as a corpus grows; IDF does not.
+print("exp2:", (more_icf == 0).sum(), "terms")
+# With more patents, more terms stray into every class. ICF fades as a
+# corpus grows, and IDF does not.
 ### END SOLUTION
 
 # %% [markdown]
@@ -193,7 +195,8 @@ print("exp2:", (TficfTransformer().fit(more_counts, larger.labels).icf_ == 0).su
 
 # %% exercise="6.4"
 ### BEGIN SOLUTION
-heaviest_weight = max(5 * np.log(4 / 4), 2 * np.log(4 / 1), 3 * np.log(4 / 2))  # anode's
+# Cell weighs 5 ln(4/4) = 0, and fan 3 ln(4/2) = 2.08. Anode beats both.
+heaviest_weight = 2 * np.log(4 / 1)
 ### END SOLUTION
 
 # %%

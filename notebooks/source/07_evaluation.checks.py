@@ -142,7 +142,7 @@ QUIZ = [
         "Under the paper protocol, which vectors are scored?",
         {
             "The ones that it trained on": (
-                "So the figure shows how well the method remembers, not how well it predicts."
+                "The paper mentions no test set, so we take it that there was none."
             ),
             "A fifth that was held back": "That is the held-out protocol.",
             "One for each patent": "There is one for each (patent, label) pair.",

@@ -2,15 +2,14 @@
 # # 07 · Evaluation
 #
 # One set of terms gives 100% accuracy, another less than half of that. **Is the first one better?** That
-# depends on how many patents each could see, how near its misses were, and which patents it was tested on.
+# depends on what "accuracy" means, and the paper has measures of its own. We need them to read its results.
 #
 # **You will learn to**
-# - train a classifier on chosen terms, and compute the paper's four metrics;
-# - find the level at which its errors occur;
+# - compute the paper's four metrics, and tell them from the usual ones;
+# - find the level at which a classifier's errors occur;
 # - read a P-value, and name the [protocol](reference/glossary.ipynb#protocol) behind a figure.
 #
-# You need lessons [01](01_ipc_hierarchies.ipynb) and [02](02_from_patents_to_terms.ipynb). If you have never
-# trained or tested a classifier, first take the short primers on
+# You need lessons [01](01_ipc_hierarchies.ipynb) and [02](02_from_patents_to_terms.ipynb). You also need the primers on
 # [linear classifiers](primers/linear_classifiers.ipynb) and [cross-validation](primers/cross_validation.ipynb).
 
 # %%
@@ -44,10 +43,19 @@ toy.fillna("no prediction")
 # - [Recall](reference/glossary.ipynb#recall) is accuracy × coverage: the share of **all** vectors that is exactly right. How much of the
 #   whole job got done?
 #
-# **The paper's "recall" is not the usual one.** Elsewhere, as in scikit-learn's `recall_score`, recall
-# belongs to a class: of the patents that truly are in that class, the share that the classifier finds.
-# The paper's is one figure for everything, and most people would call it plain accuracy, with "no answer"
-# counted as wrong. We keep the paper's word beside its tables. Later lessons call the same figure *exact*.
+# **Two of those names mean something else in the rest of the field**, and in
+# [lesson 27](27_beyond_accuracy.ipynb):
+#
+# | | Usually | In the paper |
+# |:--|:--|:--|
+# | a zero vector | gets a guess, like any other | gets no answer |
+# | accuracy | the share of **all** documents that is right | the share of the **answers** that is right |
+# | recall | the share of **one class's** documents that is found | the share of **all** vectors that is right |
+#
+# So the paper's recall is the usual accuracy, with "no answer" counted as wrong. The library calls that
+# figure `exact`. And the paper's accuracy is the usual precision, pooled over the classes: it forgives
+# silence. None of the four gives each class a vote, as macro-F1 does. We keep the paper's words beside
+# its tables.
 #
 # Work out the four for the table above, then run the cell.
 
@@ -89,17 +97,14 @@ print(f"{len(patents):,} patents make {len(labels):,} vectors")
 # %% [markdown]
 # Three steps lead from those counts to a label, and a pipeline chains them.
 #
-# 1. **Select.** `SelectKBest` keeps the k columns that a function scores highest. We score a term by its
-#    document frequency, and so keep the 100 commonest terms.
-# 2. **Weigh.** `TfidfTransformer` lets a rarer term count for more, and a repeat for less than a first
-#    mention. It also scales each vector to the same length, so that long abstracts do not dominate.
-#    [Lesson 06](06_tficf.ipynb) is about weighting, but this is all that you need here.
-# 3. **Classify.** A linear support vector machine ([SVM](reference/glossary.ipynb#svm)) learns a weight for each term in each
-#    class, and predicts the class with the highest weighted sum. The paper uses an SVM without saying
-#    which kind. Linear is the usual one for text.
+# 1. **Select.** `SelectKBest` keeps the k columns that a function scores highest. To practise on, we keep
+#    the 100 commonest terms. [Lesson 08](08_the_experiment.ipynb) puts the paper's strategies here.
+# 2. **Weigh.** We use the usual [TF-IDF](reference/glossary.ipynb#tf-idf), and lesson 08 the paper's TFICF.
+# 3. **Classify.** The paper uses a support vector machine ([SVM](reference/glossary.ipynb#svm)) without saying which kind.
+#    A linear one is usual for text.
 #
-# For now we score the pipeline on the vectors that it learned from, as the paper seems to. That is
-# the *paper protocol*. If it worries you, good: we will come back to it.
+# We score the pipeline as the paper seems to, on the vectors that it learned from. That is the *paper
+# protocol*, and the end of this lesson comes back to it.
 
 # %%
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -121,7 +126,7 @@ print(f"{by_hand:.1%} of the vectors are exactly right")
 # metrics, and keeps the fate of every vector.
 #
 # Let us give the commonest terms a rival from lesson 02: the 1,000 *rarest*. Which of the two will have
-# the higher accuracy? And which the higher recall?
+# the higher accuracy, in the paper's sense? And which the higher recall?
 
 
 # %%
@@ -147,6 +152,56 @@ table(100 * results.rename_axis("%, paper protocol"), digits=1)
 #
 # The rare terms cover less here than in lesson 02, because we now count vectors. A term from one
 # patent with three labels is in three vectors. So the rarest all come from patents with one label.
+#
+# Now vary the number of terms. Which of the four metrics will rise as you keep more of the rarest? And as
+# you keep more of the commonest? Predict, then try 100 and 1,000 of each.
+
+# %% name="try-terms"
+score_of = {"commonest": commonness, "rarest": rareness}
+sizes_of_k = [10, 30, 100, 300, 1000]
+
+
+def metrics_for(terms, k):
+    return study.evaluate(SelectKBest(score_of[terms], k=k)).metrics()
+
+
+def try_terms(terms="rarest", k=100):
+    return tiles(metrics_for(terms, k))
+
+
+states = {
+    "100 rarest": {"terms": "rarest", "k": 100},
+    "1,000 rarest": {"terms": "rarest", "k": 1000},
+    "100 commonest": {"terms": "commonest", "k": 100},
+    "1,000 commonest": {"terms": "commonest", "k": 1000},
+}
+live(try_terms, terms=list(score_of), k=sizes_of_k, states=states)
+
+# %% name="more-terms" tags=["hide-input"]
+by_k = {terms: pd.DataFrame([metrics_for(terms, k) for k in sizes_of_k], sizes_of_k) for terms in score_of}
+axes = panels(
+    "More common terms buy accuracy, and more rare terms buy coverage",
+    [f"the {terms}" for terms in by_k],
+    x="terms kept, k (log scale)",
+    y="%, paper protocol",
+    sharey=True,
+)
+for ax, figures in zip(axes, by_k.values()):
+    for metric, style in {"coverage": "o-", "accuracy": "s-", "recall": ".--"}.items():
+        ax.semilogx(100 * figures[metric], style, label=metric)
+    ax.set_xticks(sizes_of_k, sizes_of_k)
+axes[1].legend(loc="center left")
+assert by_k["commonest"].accuracy.is_monotonic_increasing and by_k["commonest"].coverage.min() > 0.9
+assert by_k["rarest"].coverage.is_monotonic_increasing and by_k["rarest"].accuracy.min() > 0.99
+show(
+    ax,
+    alt="Two panels. For the commonest terms, coverage is near 100% throughout, and accuracy and recall rise together. For the rarest, accuracy stays at 100%, and coverage and recall rise together from near zero.",
+)
+
+# %% [markdown]
+# Recall is the product of the other two, so it can be no higher than the lower of them. The common terms are
+# held back by their accuracy, and the rare ones by their coverage. The paper's hope is a selection that has
+# enough of both.
 #
 # ## Where do the errors occur?
 #
@@ -176,7 +231,8 @@ show(ax, alt="Bars of errors by level. The bar for subgroup is taller than the o
 # ## Could it be luck?
 #
 # Two methods rarely score exactly alike, even if they are equally good, just as two fair coins seldom
-# show the same number of heads. So before we believe in a gap, we ask how easily luck could have made it.
+# show the same number of heads. The [primer on cross-validation](primers/cross_validation.ipynb) judged a gap by its
+# interval. The paper asks the same question in another form.
 #
 # A [P-value](reference/glossary.ipynb#p-value) is the chance of a gap at least this large, *if* the two methods were equally
 # good. A small one makes luck a poor explanation, and the gap is then called *significant*. The paper
@@ -198,7 +254,8 @@ def significance(ours=80, baseline=75, vectors=100):
     return tiles({"gap, in points": ours - baseline, "P-value": f"{p:.2g} {stars(p)}"})
 
 
-live(significance, ours=(50, 95, 5), baseline=(50, 95, 5), vectors=(100, 2000, 100))
+states = {"100 vectors": {"vectors": 100}, "1,000 vectors": {"vectors": 1000}}
+live(significance, ours=(50, 95, 5), baseline=(50, 95, 5), vectors=(100, 2000, 100), states=states)
 
 # %% name="stars" tags=["hide-input"]
 sizes = range(100, 2001, 100)
@@ -246,57 +303,19 @@ print(f"accuracy {ours:.1%}, against a baseline of {baseline:.1%}: {stars(p)}")
 # A *protocol* says what a method is trained on, and what it is scored on. So far, those were the same
 # vectors. The paper mentions no test set, so we call this the **paper protocol**.
 #
-# The **held-out protocol** is cross-validation. It gives each patent just its one `label`, and deals the
-# patents into five [folds](reference/glossary.ipynb#fold). It selects, weighs and trains on four, predicts the fifth, and
-# rotates. With `groups="family"`, near-copies of a patent stay in one fold, so that none can give another away.
+# The **held-out protocol** is the cross-validation of the primer. It gives each patent just its one `label`,
+# and deals the patents into five [folds](reference/glossary.ipynb#fold). It selects, weighs and trains on four, predicts the fifth,
+# and rotates.
 #
-# Which of our two sets of terms will lose more accuracy when it meets patents that it has not seen?
-# Predict, then switch the protocol for each.
-
-# %% name="try-terms"
-studies = {"paper": study, "held-out": Study(patents, "held-out", weighting="tfidf", groups="family")}
-score_of = {"commonest": commonness, "rarest": rareness}
-
-
-def try_terms(terms="rarest", k=100, protocol="paper"):
-    outcome = studies[protocol].evaluate(SelectKBest(score_of[terms], k=k))
-    return tiles(outcome.metrics())
-
-
-live(try_terms, terms=list(score_of), k=[10, 30, 100, 300, 1000], protocol=list(studies))
-
-# %% name="two-protocols" tags=["hide-input"]
-held_out = {
-    "100 commonest": studies["held-out"].evaluate(SelectKBest(commonness, k=100)).metrics(),
-    "1,000 rarest": studies["held-out"].evaluate(SelectKBest(rareness, k=1000)).metrics(),
-}
-axes = panels(
-    "Held out, the rare terms' perfect accuracy falls below that of the common ones",
-    results.columns,
-    y="%",
-    sharey=True,
-)
-for ax, name in zip(axes, results):
-    both = 100 * pd.DataFrame({"paper": results[name], "held-out": held_out[name]})
-    both.loc[["coverage", "accuracy", "recall"]].plot.bar(
-        ax=ax, rot=0, width=0.8, color=[COLOURS["sky"], COLOURS["orange"]], legend=False
-    )
-    for group in ax.containers:
-        ax.bar_label(group, fmt="%.0f")
-axes[0].legend(title="protocol")
-assert (
-    held_out["1,000 rarest"]["accuracy"] < held_out["100 commonest"]["accuracy"] < common.metrics()["accuracy"]
-)
-show(
-    ax,
-    alt="Paired bars for the two protocols. The common terms lose some accuracy when held out. The rare terms lose most of theirs.",
-)
-
-# %% [markdown]
-# Both are less accurate on new patents, and the order of the two has flipped. A term that occurs in
-# one patent lets the classifier recognise that patent again, and is of little use for any other.
-# The paper protocol rewards such memory, and the held-out protocol does not. So a figure means
-# nothing until you know its protocol, and in this course we always name it.
+# | | Paper protocol | Held-out protocol |
+# |:--|:--|:--|
+# | a vector is | a (patent, label) pair | a patent |
+# | it learns from | all the vectors | four folds |
+# | it is scored on | the same vectors | the fifth fold |
+#
+# The two ask different questions, so a figure means nothing until you know its protocol. In this course we
+# always name it. To check our work against the paper's, we must first do as it did, and
+# [lesson 08](08_the_experiment.ipynb) does. Then [lesson 09](09_does_it_generalise.ipynb) runs both.
 
 # %% [markdown]
 # ## Exercises
@@ -323,9 +342,11 @@ check("7.1", three_metrics)
 ### BEGIN SOLUTION
 print(patents.labels.str.len()[errors.patent].value_counts().to_dict())
 visible = common.vectors.query("covered")
-print(f"ceiling {visible.patent.nunique() / len(visible):.1%}, reached {visible.correct.mean():.1%}")
-# A patent's vectors are identical, so they get one answer, and only one of them can be right.
-# Under this protocol, covering patents with several labels is bound to lower accuracy.
+ceiling = visible.patent.nunique() / len(visible)
+print(f"ceiling {ceiling:.1%}, reached {visible.correct.mean():.1%}")
+# A patent's vectors are identical, so they get one answer, and only one
+# of them can be right. Under this protocol, covering patents with several
+# labels is bound to lower accuracy.
 ### END SOLUTION
 
 # %% [markdown]
@@ -345,11 +366,14 @@ def four_metrics(truth, predicted):
     for true_path, guess in zip(truth, predicted):
         if guess is not None:
             matched = 0
-            while matched < len(guess) and guess[matched] == true_path[matched]:
+            for true_step, guessed_step in zip(true_path, guess):
+                if true_step != guessed_step:
+                    break
                 matched += 1
             credits.append(matched / len(true_path))
-    right = credits.count(1)
-    return [len(credits) / len(truth), right / len(credits), np.mean(credits), right / len(truth)]
+    coverage = len(credits) / len(truth)
+    accuracy = credits.count(1) / len(credits)
+    return [coverage, accuracy, np.mean(credits), accuracy * coverage]
     ### END SOLUTION
 
 
@@ -357,11 +381,11 @@ def four_metrics(truth, predicted):
 four_metrics = check_or_borrow("7.4", four_metrics)
 
 # %% [markdown]
-# Now you need take no figure on trust. We hand your function the held-out answers of the rare terms, all
-# 2,400 of them, and set its four metrics beside the library's.
+# Now you need take no figure on trust. We hand your function every answer that the ten commonest terms
+# give, and set its four metrics beside the library's.
 
 # %%
-outcome = studies["held-out"].evaluate(SelectKBest(rareness, k=1000))
+outcome = study.evaluate(SelectKBest(commonness, k=10))
 true_paths = [IPC.parse(label).path for label in outcome.vectors.truth]
 guesses = [IPC.parse(label).path if label else None for label in outcome.vectors.predicted]
 
@@ -369,7 +393,7 @@ mine = pd.Series(four_metrics(true_paths, guesses), ["coverage", "accuracy", "hi
 side = pd.DataFrame({"yours": mine, "library": outcome.metrics()})
 
 assert np.allclose(side.yours, side.library)
-table(100 * side.rename_axis("%, held out"), digits=1)
+table(100 * side.rename_axis("%, paper protocol"), digits=1)
 
 # %% [markdown]
 # ## Quiz

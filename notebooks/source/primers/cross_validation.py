@@ -26,13 +26,13 @@ from hfslab.views import COLOURS, figure, live, show
 from hfslab.views.primers import intervals
 
 # %% [markdown]
-# ## An exam with the answers in hand
+# ## One model, from text to label
 #
 # We take the 300 patents on batteries and fuel cells again, with their ten labels. A *pipeline* chains
 # steps into one model. Ours counts the words of a text, then hands the counts to a ridge classifier.
 # `fit` trains it, and `score` gives the share of texts that it labels correctly.
 #
-# What will it score on the very patents that it was trained on?
+# First, a reminder of why we need a test at all: here is its score on the patents that it was trained on.
 
 # %%
 patents = load_patents("exp1")
@@ -46,8 +46,8 @@ assert seen == 1 and len(patents) == 300 and labels.nunique() == 10
 print(f"accuracy on its training patents: {seen:.0%}")
 
 # %% [markdown]
-# That shows a good memory, and no more. We care about tomorrow's patents, so we must test on some that
-# were *held out* of training.
+# That shows a good memory, and no more. So far, our remedy has been to keep one test set back. Its patents
+# are said to be *held out* of training.
 #
 # ## Take turns
 #
@@ -110,7 +110,8 @@ def twenty_tests(true_accuracy=50, patents_tested=100):
     return intervals(low, high, truth=true_accuracy)
 
 
-live(twenty_tests, true_accuracy=(30, 70, 10), patents_tested=[25, 100, 400, 1600, 6400])
+states = {"100 patents": {"patents_tested": 100}, "400 patents": {"patents_tested": 400}}
+live(twenty_tests, true_accuracy=(30, 70, 10), patents_tested=[25, 100, 400, 1600, 6400], states=states)
 
 # %% [markdown]
 # About one interval in twenty misses, whatever the size of the test: sometimes none, sometimes three. A
@@ -193,8 +194,9 @@ print(f"lead {difference.mean():+.1%}, from {low:+.1%} to {high:+.1%}")
 # though only just. Had it included 0, we could only say that this test cannot tell the two apart,
 # which is not the same as their being equal.
 #
-# Two cautions. These intervals count the luck of the test patents and treat each as a separate draw.
-# They leave out the luck of the training patents, so the real doubt is somewhat larger. And if you try
+# Two cautions. These intervals count the luck of the test patents and treat each as a separate draw,
+# though near-copies tend to be right or wrong together. (The library's `compare` allows for that.) They also
+# leave out the luck of the training patents, so the real doubt is somewhat larger. And if you try
 # twenty settings and report the best, you have picked the luckiest too.
 # [Lesson 21](../21_let_the_model_choose.ipynb) shows how to tune without fooling yourself.
 #

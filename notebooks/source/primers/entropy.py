@@ -97,7 +97,13 @@ def four_trays(A=4, B=2, C=1, D=1):
     return side_by_side(shares, tiles({"entropy": f"{bits:.2f} bits"}))
 
 
-live(four_trays, A=(0, 8), B=(0, 8), C=(0, 8), D=(0, 8))
+states = {
+    "As in the table": {"A": 4, "B": 2, "C": 1, "D": 1},
+    "Doubled": {"A": 8, "B": 4, "C": 2, "D": 2},
+    "All in one tray": {"A": 8, "B": 0, "C": 0, "D": 0},
+    "Equal trays": {"A": 2, "B": 2, "C": 2, "D": 2},
+}
+live(four_trays, A=(0, 8), B=(0, 8), C=(0, 8), D=(0, 8), states=states)
 
 # %% [markdown]
 # With every patent in one tray there is nothing to ask, and the entropy is 0. With equal trays it is as
@@ -148,8 +154,8 @@ entropy = check_or_borrow("entropy.1", entropy)
 #
 # Our 2,400 real patents do fall into eight trays of equal size. They are the *subclasses* of the patent
 # classification, such as `H01M` for batteries and fuel cells, and the first four characters of a label
-# name them. So before you read a word, you are 3 bits short. (The rest of the course calls any such
-# tray a *class*.)
+# name them. So before you read a word, you are 3 bits short. (Any such tray is what
+# the course calls a *class*.)
 #
 # Now keep only the patents that contain a given word, and count how many of those are in each tray.
 # `TermVectorizer`, from [lesson 02](../02_from_patents_to_terms.ipynb), makes a table `X` with a row for

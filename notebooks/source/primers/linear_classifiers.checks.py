@@ -44,11 +44,11 @@ QUIZ = [
         },
     ),
     Question(
-        "A classifier is right on all its training patents. What do you know about new ones?",
+        "A fuel cell, whose truth is +1, gets a score of +3. Which classifier counts that as an error?",
         {
-            "Very little": "With more words than patents, it could be perfect even on random labels.",
-            "It will be right on nearly all": "It may only have learned its examples by heart.",
-            "It will be wrong on most": "It may do well. Only a test on other patents can tell.",
+            "Ridge": "It squares the gap from +1, on whichever side it lies.",
+            "The SVM": "It charges nothing for a score beyond +1 on the right side.",
+            "Neither": "The patent is filed correctly, but ridge wants the score itself to be near +1.",
         },
     ),
     Question(

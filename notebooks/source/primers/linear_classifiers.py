@@ -1,16 +1,17 @@
 # %% [markdown]
 # # Primer · Linear classifiers and ridge regression
 #
-# Here are 300 patents, half on rechargeable batteries and half on fuel cells. You could sort them by
-# reading. **Can a machine sort them by counting words, and find the rule for itself?**
+# Here are 300 patents, half on rechargeable batteries and half on fuel cells. Most classifiers of text
+# would sort them in the same way, by adding up a weight for each word. **What does such a rule look like,
+# and what keeps its weights honest?**
 #
 # **In 15 minutes you will learn to**
-# - read a [linear classifier](../reference/glossary.ipynb#linear-classifier) as a weighted vote among words;
-# - let [ridge regression](../reference/glossary.ipynb#ridge-regression) choose the weights;
-# - recognise [overfitting](../reference/glossary.ipynb#overfitting), and hold it back.
+# - see a [linear classifier](../reference/glossary.ipynb#linear-classifier) as a straight line, and move it by hand;
+# - let [ridge regression](../reference/glossary.ipynb#ridge-regression) choose the weights, at a price for large ones;
+# - place the [SVM](../reference/glossary.ipynb#svm), which most later lessons use, in the same family.
 #
-# You need the table of word counts from [lesson 02](../02_from_patents_to_terms.ipynb). Every lesson from
-# 07 on trains a classifier like this one.
+# You need the table of word counts from [lesson 02](../02_from_patents_to_terms.ipynb). The two classifiers that
+# [lesson 26](../26_a_classifier_from_counts.ipynb) builds, naive Bayes and logistic regression, are of this family too.
 
 # %%
 import numpy as np
@@ -24,16 +25,16 @@ from hfslab.views import COLOURS, bars, figure, live, show, side_by_side, table,
 from hfslab.views.primers import boundary
 
 # %% [markdown]
-# ## A weighted vote
+# ## Two classes need only one score
 #
-# A *classifier* is a rule that gives a document a label. The simplest useful kind lets the words vote.
-# Each word has a **weight**: positive if it speaks for fuel cells, negative if it speaks for batteries.
-# Multiply each word's count by its weight, add up, and add one more number, the **intercept**, which
-# settles the matter when no word speaks. A **score** above 0 means "fuel cell".
+# With two classes, all that matters is which is ahead. So each word needs just one
+# [weight](../reference/glossary.ipynb#weight): positive if it speaks for fuel cells, negative if it speaks for batteries. To the sum of
+# count × weight we add one more number, the **intercept**, which settles the matter when no word speaks. A
+# score above 0 means "fuel cell".
 #
 # Say that *gas* weighs +1, *charge* weighs −2, and the intercept is −0.5. A patent with *gas* three
 # times and *charge* once scores 3 × 1 + 1 × (−2) − 0.5 = 0.5, so we call it a fuel cell. Work out the
-# other two patents below, then run the cell. In NumPy and pandas, `@` does the multiplying and adding.
+# other two patents below, then run the cell, in which `@` does the multiplying and adding.
 
 # %%
 toy = pd.DataFrame({"gas": [3, 1, 0], "charge": [1, 2, 0]})
@@ -66,8 +67,7 @@ print(f"{counts.shape[0]} patents, {counts.shape[1]:,} different words")
 # why such a classifier is called **linear**. It says "fuel cell" on one side and "battery" on the other.
 #
 # The sliders start with a poor rule: any patent that says *cell* is a fuel cell. Which sign should the
-# weight of *battery* have? Try it. The **accuracy** is the share of patents that get the right label.
-# Can you pass 80%? And 85%?
+# weight of *battery* have? Try it. Can you file more than 80% of the patents correctly? And 85%?
 
 
 # %% name="vote"
@@ -79,7 +79,11 @@ def vote(cell=1.0, battery=0.0, intercept=-0.5):
     return tiles({"accuracy": accuracy}), picture
 
 
-live(vote, cell=(-2.0, 2.0, 0.5), battery=(-2.0, 2.0, 0.5), intercept=(-2.0, 2.0, 0.5))
+states = {
+    "A poor rule": {"cell": 1.0},
+    "Unless it says battery": {"cell": 0.0, "battery": -1.0, "intercept": 0.5},
+}
+live(vote, cell=(-2.0, 2.0, 0.5), battery=(-2.0, 2.0, 0.5), intercept=(-2.0, 2.0, 0.5), states=states)
 
 # %% [markdown]
 # *Battery* needs a negative weight. *Cell* is less help than it seems, because batteries have cells too.
@@ -114,17 +118,18 @@ show(
 # **linear regression**, or *least squares*.
 #
 # There is a catch. With more words than patents, the machine can usually give every patent a perfect score by
-# leaning on words that only this patent happens to use. It has then learned the examples by heart,
-# quirks and all. This is **overfitting**. **Ridge regression** holds it back by charging for large weights:
+# leaning on words that only this patent happens to use. That is
+# [overfitting](../reference/glossary.ipynb#overfitting): learning the examples by heart. One cure is to stop training early. **Ridge
+# regression** has a steadier one, which is to charge for large weights:
 #
 # $$\text{cost} = \sum_{\text{patents}} (\text{truth} - \text{score})^2 \;+\; \alpha \sum_{\text{words}} \text{weight}^2$$
 #
 # The number $\alpha$ (alpha) sets the price. When it is high, a word gets a sizeable weight only if it
 # helps with many patents.
 #
-# To see overfitting, we need patents that the machine has not met. So we *train* on one half, and keep
-# the other half back to *test* on. `make_folds` makes the halves, and keeps near-copies of a patent on
-# the same side. As alpha grows, what will happen to the accuracy on each half? Decide, then run both cells.
+# We train on one half of the patents, and keep the other back as a
+# [test set](../reference/glossary.ipynb#test-set). Which alpha will do best on it: the lowest, the highest, or one between? Decide, then
+# run both cells.
 
 # %%
 train, test = make_folds(patents, folds=2)[0]
@@ -153,9 +158,8 @@ show(
 )
 
 # %% [markdown]
-# On the left the classifier is perfect on what it has seen, and clearly worse on what it has not. On
-# the far right it is so restrained that it misfiles even some of its examples. The best lies between, and
-# the training half alone would never have shown you where.
+# One between. Nearly every classifier has such a dial, from trusting its examples too much to trusting them
+# too little. For naive Bayes it is the smoothing, which scikit-learn also calls `alpha`.
 #
 # A linear classifier can be read: its weights say what it has learned. Here are the five heaviest words
 # on each side, at an alpha of 100.
@@ -216,12 +220,21 @@ print(f"{np.mean(filed == patents.label[test]):.0%} of the test half get exactly
 # %% [markdown]
 # Ten fine classes are much harder than two broad ones, with only about 15 examples of each to learn from.
 #
-# You will meet two relatives of ridge. They predict exactly as your function does, and differ only in
-# the cost that training makes small. A linear **support vector machine** (SVM) charges nothing for a
-# score that is beyond +1 or −1 on the right side, so it attends to the hard cases. **Logistic
-# regression** turns the scores into probabilities, and charges for a low probability on the true
-# class. In scikit-learn both take `C` in place of alpha, and it runs the other way: a *small* `C` holds
-# the weights back.
+# ## One family
+#
+# Every linear classifier predicts exactly as your function does. They differ only in how they find the
+# weights.
+#
+# | | Its weights are | Its dial in scikit-learn |
+# |:--|:--|:--|
+# | naive Bayes | read off the counts | `alpha`, the smoothing |
+# | logistic regression | trained to give the true class a high probability | `C` |
+# | ridge | trained to bring each score near +1 or −1 | `alpha`, the price of weights |
+# | a linear **support vector machine** (SVM) | trained to bring each score to +1 or −1, *or beyond* | `C` |
+#
+# Ridge counts a fuel cell's score of +3 as an error. The SVM does not, so it attends only to the hard cases.
+# It is quick and hard to beat on text, which is why most later lessons use it. `C` sets the price of
+# weights too, but runs the other way: a *small* `C` holds them back.
 #
 # ## Quiz
 # Click an option to see whether it is right, and why.
@@ -234,4 +247,4 @@ quiz("linear_classifiers")
 #
 # 1. A linear classifier adds up count × weight for each class, and the highest score wins.
 # 2. Ridge regression picks weights that bring the scores near the truth, and pays for large ones.
-# 3. Accuracy on the training patents rewards learning by heart. Judge on patents that were kept back.
+# 3. Naive Bayes, logistic regression, ridge and the SVM differ only in how they find the weights.

@@ -89,6 +89,24 @@ def test_bulky_outputs_get_a_coarser_grid_and_the_page_says_so():
     assert "from 0 to 100, where the notebook has steps of 1" in recording.html()
 
 
+def test_whatever_the_caps_it_stores_the_buttons_and_each_preset_under_each_switch():
+    def shown(preset, a=0, corpus="small", held_out=False, k=10):
+        return f"{a} {corpus} {held_out} {k}"
+
+    controls = {"a": (0, 99), "corpus": ["small", "large"], "held_out": False, "k": (1, 99)}
+    widget = live(shown, preset=["custom", "P"], **controls, states={"Odd": {"a": 37, "k": 2}})
+    widget.presets = {"P": {"a": 13}}
+    sizes, k = {"small": 10, "large": 20}, widget.controls["k"]
+    widget.controls["corpus"].observe(lambda move: k.set_trait("value", sizes[move.new]), "value")
+    recording = record(widget, states=1)
+    stored = {
+        tuple(axis.values[place] for axis, place in zip(recording.axes, state, strict=True))
+        for state in recording.grid.states
+    }
+    presets = {(13, corpus, held, sizes[corpus]) for corpus in sizes for held in (False, True)}
+    assert presets | {(37, "small", False, 2)} <= stored and k.value == 10
+
+
 def test_a_text_box_is_shown_as_text_and_said_to_be_fixed():
     html = record(live(lambda text, n: text * n, text="<b>", n=(1, 2))).html()
     assert "<b>" not in html and "text: can be changed only in the notebook" in html

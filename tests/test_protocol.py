@@ -297,6 +297,13 @@ def test_the_hierarchy_is_the_models_unless_the_labels_are_the_ipcs():
     assert evaluate(Reads(flat), symbols).scores()["hierarchical"] == pytest.approx(0.9)
 
 
+def test_labels_that_only_look_like_ipc_symbols_keep_the_models_hierarchy():
+    codes = answered(["A01", "A02"] * 5, ["A01"] * 10)
+    assert evaluate(Reads((1, 2, 3)), codes).scores()["hierarchical"] == pytest.approx(5 / 6)
+    paths = answered([("H", "H01", "H01L"), ("H", "H01", "H01M")] * 5, [""] * 10)
+    assert list(evaluate(Reads(tuple), paths).report(3).index) == ["H01L", "H01M"]
+
+
 def test_an_outcome_pickles_and_a_bare_one_still_compares():
     outcome = evaluate(Reads(), answered(["ax", "ay"] * 5, ["ax"] * 10), lambda label: list(label))
     assert pickle.loads(pickle.dumps(outcome)).f1() == outcome.f1()

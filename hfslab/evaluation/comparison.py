@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -39,31 +38,38 @@ def compare(
     if baseline is not None:
         check_choice("baseline", baseline, outcomes)
     _check_alike(outcomes, baseline)
-    measure = by or "hierarchical"
-    resampled = cache(lambda name, unit: _bootstrap(outcomes[name], _families(outcomes[unit]), by))
-    rows = {}
+    leading, rows = by or "hierarchical", {}
     for name, outcome in outcomes.items():
-        vectors, row = outcome.vectors, {"coverage": outcome.vectors.covered.mean()}
-        for column, source in _MEANS.items():
-            row[column] = vectors[source].mean()
-            row[f"{column}_ci"] = margin(vectors[source], _families(outcome))
-        if measure not in _MEANS:
-            row[measure] = outcome.f1()[measure.removesuffix("_f1")]
-            row[f"{measure}_ci"] = Z_95 * resampled(name, name).std()
+        row = rows[name] = {"coverage": outcome.vectors.covered.mean()}
+        for measure in dict.fromkeys([*_MEANS, leading]):
+            row[measure] = _figure(measure, outcome)
+            row[f"{measure}_ci"] = _margin(measure, outcome)
         if baseline is not None:
-            # Of two outcomes, one may know families that the other does not.
-            unit = min(name, baseline, key=lambda key: len(set(_families(outcomes[key]))))
-            row["lead"] = row[measure]
-            if measure in _MEANS:
-                ours, theirs = (outcomes[key].vectors[_MEANS[measure]] for key in (name, baseline))
-                row["lead_ci"] = margin(ours.astype(float) - theirs, _families(outcomes[unit]))
-            else:
-                row["lead_ci"] = Z_95 * np.std(resampled(name, unit) - resampled(baseline, unit))
-        rows[name] = row
+            row["lead"] = row[leading] - _figure(leading, outcomes[baseline])
+            row["lead_ci"] = _margin(leading, outcome, outcomes[baseline])
     table = pd.DataFrame.from_dict(rows, orient="index")
-    if baseline is not None:
-        table["lead"] -= rows[baseline][measure]
     return table if by is None else table.sort_values(by, ascending=False, kind="stable")
+
+
+def _figure(measure: str, outcome: Outcome) -> float:
+    if measure in _MEANS:
+        return outcome.scores()[measure]
+    return outcome.f1()[measure.removesuffix("_f1")]
+
+
+def _margin(measure: str, outcome: Outcome, baseline: Outcome | None = None) -> float:
+    """Half the interval of an outcome's figure, or of its lead over a baseline."""
+    families = _families(outcome)
+    if baseline is not None:  # which may know of families that the outcome does not
+        families = min(families, _families(baseline), key=lambda numbers: len(set(numbers)))
+
+    def values(of: Outcome) -> np.ndarray:
+        if measure in _MEANS:
+            return of.vectors[_MEANS[measure]].to_numpy(dtype=float)
+        return _bootstrap(measure, of, families)
+
+    spread = values(outcome) if baseline is None else values(outcome) - values(baseline)
+    return margin(spread, families) if measure in _MEANS else Z_95 * spread.std()
 
 
 def _families(outcome: Outcome) -> np.ndarray:
@@ -72,7 +78,7 @@ def _families(outcome: Outcome) -> np.ndarray:
     return outcome.documents.family.loc[outcome.vectors.index].to_numpy()
 
 
-def _bootstrap(outcome: Outcome, families: np.ndarray, by: str | None) -> np.ndarray:
+def _bootstrap(measure: str, outcome: Outcome, families: np.ndarray) -> np.ndarray:
     """The F1 of each resample of the families. The same families give the same resamples."""
     _, true, said = outcome._indicators()
     hits, mentions = true.multiply(said).T, (true + said).T
@@ -84,7 +90,7 @@ def _bootstrap(outcome: Outcome, families: np.ndarray, by: str | None) -> np.nda
         right, total = 2 * hits @ times, mentions @ times
         seen = total > 0
         micro, macro = right.sum() / total.sum(), np.mean(right[seen] / total[seen])
-        scores.append(micro if by == "micro_f1" else macro)
+        scores.append(micro if measure == "micro_f1" else macro)
     return np.array(scores)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sklearn.base import clone
 
-from hfslab.hierarchy.labels import Labels
+from hfslab.hierarchy.labels import Labels, labels_are_paths
 from hfslab.hierarchy.paths import Hierarchy, flat, widths_of
 
 
@@ -26,15 +26,15 @@ def hierarchy_for(model: Any, y: Any) -> Hierarchy | None:
     for own in _parameters(model).values():
         if own is not None and (own := widths_of(own) or own) not in found:
             found.append(own)
-    if not found:
-        return None
-    with suppress(ValueError, TypeError):
-        Labels(y)
-        return None
-    trees = [own for own in found if own is not flat] or found
+    trees = [own for own in found if own is not flat]
+    if not any(map(labels_are_paths, trees)):
+        with suppress(ValueError, TypeError):
+            # A code as short as A01 is an IPC symbol too, but may well be of the model's tree.
+            if not found or Labels(y).depth > 2 or not trees:
+                return None
     if len(trees) > 1:
         raise ValueError(f"the model's steps have the hierarchies {trees}: name one as hierarchy=")
-    return trees[0]
+    return trees[0] if trees else flat
 
 
 def _parameters(model: Any) -> dict[str, Hierarchy | None]:

@@ -66,7 +66,7 @@ class Labels:
         """Whether `y` is a table with a column a level, and each cell was taken for a label."""
         if getattr(y, "ndim", 1) != 2 or y.shape[1] < 2:
             return False
-        if _labels_are_paths(hierarchy) or not self.paths:
+        if labels_are_paths(hierarchy) or not self.paths:
             return False
         if separator_of(hierarchy):
             return 2 * sum(len(path) == 1 for path in self.paths) > len(self.paths)
@@ -164,7 +164,7 @@ def each_row(y: Any, hierarchy: Hierarchy | None) -> list[tuple[Any, ...]]:
     [(('tool', 'saw'),), (('fabric',),)]
     """
     items = y.tolist() if hasattr(y, "tolist") else y
-    if _labels_are_paths(hierarchy):
+    if labels_are_paths(hierarchy):
         return list(map(_paths, items))
     # With a function of the caller's own, a tuple may well be one label.
     several = _COLLECTIONS + (tuple,) * (not callable(hierarchy))
@@ -175,10 +175,11 @@ def holds_lists(y: Any, hierarchy: Hierarchy | None) -> bool:
     """Whether `y` gives lists of labels, and not one label for each document."""
     if any(len(row) > 1 for row in each_row(y, hierarchy)):
         return True
-    return not _labels_are_paths(hierarchy) and any(isinstance(item, list | set) for item in y)
+    return not labels_are_paths(hierarchy) and any(isinstance(item, list | set) for item in y)
 
 
-def _labels_are_paths(hierarchy: Hierarchy | None) -> bool:
+def labels_are_paths(hierarchy: Hierarchy | None) -> bool:
+    """Whether the hierarchy takes a row of names as its own path, as ``tuple`` does."""
     try:
         return callable(hierarchy) and tuple(hierarchy(("top", "leaf"))) == ("top", "leaf")
     except Exception:  # a caller's function may refuse a strange label in any way

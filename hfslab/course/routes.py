@@ -69,7 +69,8 @@ class Week:
 
     @property
     def title(self) -> str:
-        return " · ".join(filter(None, [self.number and f"Week {self.number}", self.theme]))
+        when = f"Week {self.number}" if self.number else ""
+        return " · ".join(filter(None, [when, self.theme]))
 
     @property
     def pages(self) -> list[Page]:

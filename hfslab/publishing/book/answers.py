@@ -1,6 +1,7 @@
 """A box that checks an answer by hand. Python gives each verdict, and answers.js looks one up."""
 
 import json
+import math
 from collections.abc import Mapping
 from numbers import Real
 
@@ -54,7 +55,7 @@ def _items(value: object, keys: list[object]) -> list[Item]:
         value = [value[key] for key in keys if key in value]
     if isinstance(value, list | tuple | set):
         return [item for part in value for item in _items(part, keys)]
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < float("inf"):
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
         return [float(value)]
     return [str(value).lower()]
 

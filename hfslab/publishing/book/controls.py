@@ -21,9 +21,9 @@ def axis_of(name: str, control: widgets.Widget, also: Iterable[Any] = ()) -> Axi
     label = control.description or name.replace("_", " ")
     if isinstance(control, Examples):
         names = {text: name for name, text in control.examples.items()}
-        values = list(dict.fromkeys([*names, control.value, *also]))
-        texts = [names.get(text) or shorten(text, 40, placeholder="…") for text in values]
-        return Axis(name, label, "menu", values, texts, values.index(control.value))
+        examples = list(dict.fromkeys([*names, control.value, *also]))
+        texts = [names.get(text) or shorten(text, 40, placeholder="…") for text in examples]
+        return Axis(name, label, "menu", examples, texts, examples.index(control.value))
     if isinstance(control, widgets.Checkbox | widgets.ToggleButton):
         return Axis(name, label, "tick", [False, True], ["no", "yes"], int(control.value))
     if isinstance(control, (*_MENUS, widgets.SelectionSlider)):
@@ -54,7 +54,7 @@ def axis_of(name: str, control: widgets.Widget, also: Iterable[Any] = ()) -> Axi
     return Axis(name, label, "fixed", values, list(map(str, values)), 0) if values[1:] else None
 
 
-def _steps(low: Any, high: Any, step: Any) -> list[Any]:
+def _steps(low: float, high: float, step: float) -> list[float]:
     return [low + n * step for n in range(math.floor((high - low) / step + 1e-9) + 1)]
 
 

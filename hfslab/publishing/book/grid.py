@@ -173,7 +173,7 @@ def choose(
 def _alike(axes: Sequence[Axis]) -> list[list[int]]:
     """Neighbouring sliders on one scale, such as the five weights, get equally fine stops."""
 
-    def scale(i: int) -> Any:
+    def scale(i: int) -> object:
         return (axes[i].values[0], axes[i].values[-1], axes[i].step) if axes[i].step else i
 
     return [list(group) for _, group in groupby(range(len(axes)), scale)]

@@ -51,7 +51,7 @@ def _run(page: Page, wanted: set[str], caps: tuple[int, float, int]) -> dict[str
     notebook.cells = cells
     execute(notebook, page.read_files())
 
-    recordings = {}
+    recordings: dict[str, str] = {}
     for cell in notebook.cells:
         if tagged(cell, "record"):
             recordings |= cell.outputs[-1].data["application/json"]

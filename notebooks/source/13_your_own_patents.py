@@ -59,9 +59,15 @@ save_table(search, results / "example_export.csv")
 # %% [markdown]
 # ## Read it
 #
-# In a running notebook, upload your file here, or type its path and press Enter. The preview names the file that is being read.
-# Below it come notes on anything that was missing, inferred or passed over, such as a second sheet or
-# another column of codes. Read them: they are how you learn that the file is not what you took it for.
+# The preview names the file that is being read. Below it come notes on anything that was missing, inferred
+# or passed over, such as a second sheet or another column of codes. Read them: they are how you learn that
+# the file is not what you took it for.
+
+# %% [markdown] tags=["book-only"]
+# The book runs on the example. To use a file of your own, open the notebook.
+
+# %% [markdown] tags=["notebook-only"]
+# Upload your file, or type its path and press Enter.
 #
 # The menus can usually stay on *automatic*. Use them if a note asks you to, or to read the claims in
 # place of the abstract. Your choice is kept when you run the cell again, and even after a restart, until
@@ -195,8 +201,8 @@ assert not {"thin", "5g", "fire"} & set(TermVectorizer().build_analyzer()(sample
 # ## Save the terms and the vectors
 #
 # The explorer chose terms afresh inside each fold, in order to test them. For a list to keep, we take its
-# settings as they stand and choose once more, from all your patents. So run this again after you move a
-# slider.
+# settings as they stand and choose once more, from all your patents. So in the notebook, run this again
+# after you move a slider.
 #
 # Two lines are safeguards. `confirm` stops if you have chosen another file since these patents were read,
 # and `plainly` shows any warning as a plain message.

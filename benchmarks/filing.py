@@ -28,10 +28,10 @@ from hfslab import (
     evaluate,
     load_patents,
 )
-from hfslab.classification import Filer
-from hfslab.classification.words import Words
 from hfslab.corpus import find_families
 from hfslab.evaluation import compare
+from hfslab.filing import Filer
+from hfslab.filing.words import Words
 from hfslab.text import texts_of
 
 NEWEST = 5000
@@ -113,7 +113,7 @@ def filing_depth() -> None:
         old.drop(columns="family").to_pickle(table)
         script = f"""
 import time, pandas
-from hfslab.classification import Filer
+from hfslab.filing import Filer
 patents = pandas.read_pickle({str(table)!r})
 wall, cpu = time.perf_counter(), time.process_time()
 filer = Filer.train(patents, drift=True)

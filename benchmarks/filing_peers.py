@@ -17,7 +17,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
 from hfslab import IPC, TreeClassifier
-from hfslab.classification.words import terms_of
+from hfslab.filing.words import terms_of
 
 
 class Patents(NamedTuple):

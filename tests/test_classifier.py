@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from hfslab import IPC, TreeClassifier, hierarchical_accuracy
-from hfslab.classification import calibration, cascade, neighbours
+from hfslab.classification import calibration, cascade, forks, neighbours
 from hfslab.evaluation import Study, make_folds
 from hfslab.hierarchy import flat
 
@@ -138,7 +138,7 @@ def test_no_dense_table_is_wider_than_a_choice(monkeypatch, hierarchy):
         return real(n_features, lineage, sizes)
 
     monkeypatch.setattr(cascade, "Softmax", watched)
-    monkeypatch.setattr(cascade, "MAX_OPTIONS", 20)
+    monkeypatch.setattr(forks, "MAX_OPTIONS", 20)
     X, y = keyword_corpus(300, np.random.default_rng(0))
     model = TreeClassifier(hierarchy=hierarchy, n_neighbors=0).fit(X, y)
     features, options = np.array(shapes).T

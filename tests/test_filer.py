@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hfslab.classification import Filer
-from hfslab.classification import filer as filer_module
 from hfslab.cli import main
+from hfslab.filing import Filer
+from hfslab.filing import filer as filer_module
 from hfslab.views import filing_card
 
 BATTERY = (
@@ -74,9 +74,9 @@ def test_a_suggestion_has_a_title_a_confidence_and_the_texts_own_words(filer):
 
 
 def test_it_backs_off_and_says_so(filer):
-    path = filer.classifier.back_off(filer.vectors(BATTERY), 0.9)[0]
-    best = filer.suggest(BATTERY, confidence=0.9).iloc[0]
-    assert best.symbol == path[-1] and best.confidence >= 0.9
+    path = filer.classifier.back_off(filer.vectors(BATTERY), 0.97)[0]
+    best = filer.suggest(BATTERY, confidence=0.97).iloc[0]
+    assert best.symbol == path[-1] and best.confidence >= 0.97
     assert best.note.startswith(f"{path[-1]}, but I cannot tell the ")
     assert filer.suggest(BATTERY, confidence=0).level.tolist() == [5, 5, 5]
     assert filer.suggest(BATTERY, confidence=1).note.item().endswith("no section is 100% likely")
@@ -146,7 +146,7 @@ def test_damaged_and_foreign_files_are_refused_and_no_code_runs(saved, tmp_path)
         arrays = dict(file)
     for change in (
         {"header": np.array([mark])},
-        {"weights.indices": arrays["weights.indices"] + 10**6},
+        {"weights.indices": arrays["weights.indices"].astype(int) + 10**6},
         {"sizes": arrays["sizes"][1:]},
         {"calibration": arrays["calibration"][1:]},
         {"intercepts": arrays["intercepts"] * np.nan},
@@ -160,7 +160,7 @@ def test_damaged_and_foreign_files_are_refused_and_no_code_runs(saved, tmp_path)
 def test_another_version_is_named(tmp_path):
     header = json.dumps({"format": "hfslab model", "version": 99}).encode()
     np.savez(tmp_path / "new.npz", header=np.frombuffer(header, np.uint8))
-    with pytest.raises(ValueError, match="format 99, and this hfslab reads format 1"):
+    with pytest.raises(ValueError, match="format 99, and this hfslab reads formats 1 to 2"):
         Filer.load(tmp_path / "new.npz")
 
 

@@ -1,12 +1,15 @@
 """From the evidence for each node to probabilities that mean what they say.
 
-Among siblings, a node's probability is the softmax of
+Among siblings, a node's probability is the softmax of its score, which is
 
-    a * (log(p) - e * p) + b * log(1 + votes / c) + d * log(class size),
+      linear * (log(p) - damping * p)       p is its probability by the cascade
+    + second * log(q)                       q is its probability by the second opinion
+    + votes * log(1 + v / one vote)         v is its neighbours' votes
+    + size * log(n)                         n is its number of training documents
+    + firsts * log(f / n)                   f is how many of those list it first
 
-where p is its probability by the linear model. The five coefficients are fitted for each level, on
-documents that the evidence has not seen. e damps a leader without flattening the rest, and up to 2
-it keeps their order.
+The formula is ours. Each level has coefficients of its own, fitted on documents that the evidence
+has not seen. The damping holds back a leader without flattening the rest.
 """
 
 from collections.abc import Iterable
@@ -18,72 +21,125 @@ from scipy.optimize import minimize
 from hfslab.classification import runs
 from hfslab.classification.tree import Tree
 
-#: a, b, log c, d and e before any document is seen: trust the linear model as it stands.
-DEFAULT = np.array([1.0, 0.0, -5.0, 0.0, 0.0])
-_BOUNDS = [(0.05, 20), (0, 20), (-12, 2), (-2, 2), (0, 2)]
-_TINY = 1e-30
+
+class Coefficients(NamedTuple):
+    """Those of the formula. A model in format 1 has only the first five."""
+
+    linear: float
+    votes: float
+    log_one_vote: float
+    size: float
+    damping: float
+    second: float = 0.0
+    firsts: float = 0.0
+
+
+#: Before any document is seen: trust the two linear models alike, as they stand.
+DEFAULT = Coefficients(0.5, votes=0, log_one_vote=-5, size=0, damping=0, second=0.5, firsts=0.5)
+#: No evidence may count against its own class, and a damping of up to 2 keeps the order.
+_LOWEST = Coefficients(0.05, votes=0, log_one_vote=-12, size=-2, damping=0, second=0, firsts=0)
+_HIGHEST = Coefficients(20, votes=20, log_one_vote=2, size=2, damping=2, second=20, firsts=2)
+#: These keep the logarithms finite.
+_TINY, _PART_OF_A_DOCUMENT = 1e-30, 0.1
 
 
 class Evidence(NamedTuple):
-    """What is known of each leaf. The first two have a row for each document."""
+    """What is known of each leaf, or of each node of a level."""
 
-    linear: np.ndarray
+    linear: np.ndarray  # these three have a row for each document
+    second: np.ndarray
     votes: np.ndarray
     sizes: np.ndarray
+    firsts: np.ndarray
 
     def by_level(self, tree: Tree) -> list["Evidence"]:
-        """The same for the nodes of each level, top first."""
-        return list(map(Evidence, *map(tree.totals, self)))
+        """The leaves' evidence, added up for the nodes of each level, top first."""
+        totals = [tree.totals(part) for part in self]
+        return [Evidence(*parts) for parts in zip(*totals, strict=True)]
 
-    def terms(self, log_c: float, e: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """What a, b and d multiply."""
-        votes = np.log1p(self.votes * float(np.exp(-log_c)))
-        return np.log(self.linear + _TINY) - e * self.linear, votes, np.log(self.sizes + 0.1)
+    def at(self, rows: np.ndarray, nodes: np.ndarray) -> "Evidence":
+        """The evidence for these pairs of a document and a node, in one line."""
+        by_document = [part[rows, nodes] for part in (self.linear, self.second, self.votes)]
+        return Evidence(*by_document, self.sizes[nodes], self.firsts[nodes])  # type: ignore[call-arg]
+
+    def scores_and_slopes(self, c: Coefficients) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """The formula, and what each of its five lines multiplies."""
+        log_sizes = np.log(self.sizes + _PART_OF_A_DOCUMENT)
+        terms = {
+            "linear": np.log(self.linear + _TINY) - c.damping * self.linear,
+            "second": np.log(self.second + _TINY),
+            "votes": np.log1p(self.votes * float(np.exp(-c.log_one_vote))),
+            "size": log_sizes,
+            "firsts": np.log(self.firsts + _PART_OF_A_DOCUMENT) - log_sizes,
+        }
+        scores = c.linear * terms["linear"] + c.second * terms["second"] + c.votes * terms["votes"]
+        scores += c.size * terms["size"] + c.firsts * terms["firsts"]
+        return scores, terms
+
+
+class _Contests(NamedTuple):
+    """Sets of siblings, laid end to end. In each, one is a held-out document's true node."""
+
+    evidence: Evidence
+    n_siblings: np.ndarray  # for each contest
+    is_true: np.ndarray  # for each sibling
 
 
 def probabilities(evidence: Evidence, tree: Tree, coefficients: np.ndarray) -> np.ndarray:
     """The probability of each leaf: the product, down its path, of each node's among siblings."""
-    logs = np.zeros((len(evidence.linear), 1))
+    logs = np.zeros((len(evidence.linear), 1))  # the root is certain
     for level, known in enumerate(evidence.by_level(tree), start=1):
-        a, b, log_c, d, e = coefficients[level - 1].tolist()
-        linear, votes, sizes = known.terms(log_c, e)
+        scores, _ = known.scores_and_slopes(Coefficients(*coefficients[level - 1].tolist()))
         siblings = tree.first_children(level)
-        scores = (a * linear + b * votes + d * sizes).astype(float)
-        logs = runs.spread(logs, siblings, len(sizes)) + runs.log_softmax(scores, siblings)
+        parent_logs = runs.spread(logs, siblings, len(known.sizes))
+        logs = parent_logs + runs.log_softmax(scores.astype(float), siblings)
     return np.exp(logs)
 
 
 def calibrate(batches: Iterable[tuple[Evidence, np.ndarray]], tree: Tree) -> np.ndarray:
     """Each level's coefficients, from batches of held-out evidence with the true leaves."""
-    contests: list[list[tuple[Evidence, int]]] = [[] for _ in range(tree.depth)]
-    for evidence, leaves in batches:
-        for level, (linear, votes, sizes) in enumerate(evidence.by_level(tree), start=1):
-            bounds = np.append(tree.first_children(level), len(sizes))
-            truths, parents = tree.node_of(leaves, level), tree.node_of(leaves, level - 1)
-            for row, (truth, parent) in enumerate(zip(truths, parents, strict=True)):
-                rivals = np.arange(bounds[parent], bounds[parent + 1])
-                among = Evidence(linear[row, rivals], votes[row, rivals], sizes[rivals])
-                contests[level - 1].append((among, truth - rivals[0]))
-    return np.array([_most_likely(found) if found else DEFAULT for found in contests])
+    by_level: list[list[_Contests]] = [[] for _ in range(tree.depth)]
+    for evidence, true_leaves in batches:
+        for level, known in enumerate(evidence.by_level(tree), start=1):
+            by_level[level - 1].append(_contests(known, true_leaves, tree, level))
+    return np.array([_most_likely(_joined(found)) if found else DEFAULT for found in by_level])
 
 
-def _most_likely(contests: list[tuple[Evidence, int]]) -> np.ndarray:
+def _contests(known: Evidence, true_leaves: np.ndarray, tree: Tree, level: int) -> _Contests:
+    """Each document's true node of this level, among its siblings."""
+    bounds = np.append(tree.first_children(level), len(known.sizes))
+    parents = tree.node_of(true_leaves, level - 1)
+    siblings = [np.arange(bounds[parent], bounds[parent + 1]) for parent in parents]
+    n_siblings = np.array([len(nodes) for nodes in siblings])
+    rows = np.repeat(np.arange(len(true_leaves)), n_siblings)
+    nodes = np.concatenate(siblings)
+    is_true = nodes == tree.node_of(true_leaves, level)[rows]
+    return _Contests(known.at(rows, nodes), n_siblings, is_true)
+
+
+def _joined(batches: list[_Contests]) -> _Contests:
+    evidence, n_siblings, is_true = zip(*batches, strict=True)
+    parts = [np.concatenate(part, dtype=float) for part in zip(*evidence, strict=True)]
+    return _Contests(Evidence(*parts), np.concatenate(n_siblings), np.concatenate(is_true))
+
+
+def _most_likely(contests: _Contests) -> np.ndarray:
     """The coefficients under which the true nodes most probably beat their siblings."""
-    parts, winners = zip(*contests, strict=True)
-    evidence = Evidence(*(np.concatenate(part, dtype=float) for part in zip(*parts, strict=True)))
-    starts = np.cumsum([0, *(len(part.sizes) for part in parts[:-1])])
-    truths = starts + winners
+    evidence = contests.evidence
+    starts = np.cumsum(contests.n_siblings) - contests.n_siblings
 
-    def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-        a, b, log_c, d, e = coefficients
-        linear, votes, sizes = evidence.terms(log_c, e)
-        logs = runs.log_softmax(a * linear + b * votes + d * sizes, starts)
-        errors = np.exp(logs)
-        errors[truths] -= 1
-        by_coefficient = linear, votes, b * np.expm1(-votes), sizes, -a * evidence.linear
-        slopes = [errors @ term for term in by_coefficient]
+    def loss_and_gradient(values: np.ndarray) -> tuple[float, np.ndarray]:
+        c = Coefficients(*values)
+        scores, slopes = evidence.scores_and_slopes(c)
+        slopes["damping"] = -c.linear * evidence.linear
+        slopes["log_one_vote"] = c.votes * np.expm1(-slopes["votes"])
+        logs = runs.log_softmax(scores, starts)
+        errors = np.exp(logs) - contests.is_true
+        gradient = np.array([errors @ slopes[name] for name in Coefficients._fields])
         # A pull towards the default, which matters only when there are few documents.
-        strayed = coefficients - DEFAULT
-        return strayed @ strayed / 2 - logs[truths].sum(), slopes + strayed
+        strayed = values - DEFAULT
+        loss = strayed @ strayed / 2 - logs[contests.is_true].sum()
+        return loss, gradient + strayed
 
-    return minimize(loss, DEFAULT, jac=True, bounds=_BOUNDS, tol=1e-5).x
+    bounds = list(zip(_LOWEST, _HIGHEST, strict=True))
+    return minimize(loss_and_gradient, np.array(DEFAULT), jac=True, bounds=bounds, tol=1e-5).x

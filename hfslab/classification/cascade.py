@@ -1,178 +1,125 @@
-"""A linear model of any number of classes: a chain of choices, each among a few hundred.
+"""A linear model of any number of classes: a logistic regression at each fork of the tree.
 
-One flat choice is more accurate than several nested ones, so a choice spans as many levels as its
-width allows. Only one choice's weights are ever dense, and only over its own documents' features.
+Only one fork's weights are ever dense, and only over its own documents' features.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial import KDTree
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd, safe_sparse_dot
+from sklearn.utils.extmath import safe_sparse_dot
 
 from hfslab._parallel import progress
 from hfslab.classification import runs
-from hfslab.classification.softmax import Schedule, Softmax
-from hfslab.classification.tree import Tree
+from hfslab.classification.forks import Fork, plan_forks
+from hfslab.classification.softmax import Features, Schedule, Softmax, without_small
+from hfslab.classification.targets import Targets
 
-MAX_OPTIONS = 700
-#: The most cells in one choice's dense table. With very many features, choices get narrower.
-MAX_CELLS = 50_000_000
-#: How much an ancestor's weights count in an option's score, beside the option's own.
-_INHERITED = 0.5
-#: Smaller weights are dropped. Most are, at no cost in accuracy.
+#: Smaller weights are dropped. Most are, at no cost in accuracy on the validation patents.
 _SMALLEST = 0.05
 
 
-class Choice(NamedTuple):
-    """Some leaves, shared out among options: ``options[i]`` is that of ``leaves[i]``."""
-
-    leaves: np.ndarray
-    options: np.ndarray
-
-    def members(self, n_leaves: int) -> sparse.csr_array:
-        """The 0/1 matrix of all leaves by these options."""
-        ones = np.ones(len(self.leaves), dtype=np.float32)
-        shape = n_leaves, self.options.max() + 1
-        return sparse.csr_array((ones, (self.leaves, self.options)), shape=shape)
-
-    def targets(self, by_leaf: sparse.csc_array) -> tuple[np.ndarray, sparse.csr_array]:
-        """The documents that have some of these leaves, and their shares of each option."""
-        pairs = by_leaf[:, self.leaves].tocoo()
-        documents, rows = np.unique(pairs.row, return_inverse=True)
-        entries = pairs.data, (rows.astype(np.int32), self.options[pairs.col])
-        return documents, sparse.csr_array(entries, shape=(len(documents), self.options.max() + 1))
-
-
 class Cascade(NamedTuple):
-    """All the choices side by side. A leaf's route is the options that lead to it."""
+    """All the forks side by side. A leaf's route is the options that lead to it."""
 
     weights: sparse.csr_array  # features by options and their ancestors
-    intercepts: np.ndarray
+    intercepts: np.ndarray  # one for each option
     lineage: sparse.csr_array  # options and their ancestors, by options
-    starts: np.ndarray  # the first option of each choice
+    starts: np.ndarray  # the first option of each fork
     routes: sparse.csr_array  # leaves by options
 
-    def probabilities(self, X: Any) -> np.ndarray:
+    def probabilities(self, X: Features) -> np.ndarray:
         """The probability of each leaf: the product of those of the options on its route."""
-        scores = safe_sparse_dot(X, self.weights, dense_output=True) @ self.lineage
-        logs = runs.log_softmax(np.add(scores, self.intercepts, order="C"), self.starts)
-        return np.exp(logs @ self.routes.T, order="C")
+        own_scores = safe_sparse_dot(X, self.weights, dense_output=True)
+        # Row by row in memory, which the sums along each row need to be quick.
+        scores = np.add(own_scores @ self.lineage, self.intercepts, order="C")
+        option_logs = runs.log_softmax(scores, self.starts)
+        return np.exp(option_logs @ self.routes.T, order="C")
 
-    def strengths(
-        self, x: sparse.csr_array, leaves: np.ndarray, classes: list[slice]
+    def feature_strengths(
+        self, document: sparse.csr_array, leaf_probabilities: np.ndarray, leaves: slice
     ) -> np.ndarray:
-        """For each run of leaves, what each stored value of the one row `x` adds to its score.
+        """What each stored value of one row adds to the score of the class with these leaves.
 
-        A class above the leaves is reached by many routes. The likely ones count for most, by the
-        probabilities in `leaves`.
+        A class above the leaves is reached by many routes, and the likely ones count for most.
         """
-        routes = np.empty((self.routes.shape[1], len(classes)), dtype=np.float32)
-        for column, under in enumerate(classes):
-            likely = leaves[under] + 1e-30
-            routes[:, column] = likely / likely.sum() @ self.routes[under]
-        return x.data * (self.weights[x.indices] @ (self.lineage @ routes)).T
+        likelihoods = leaf_probabilities[leaves] + 1e-30
+        mean_route = likelihoods / likelihoods.sum() @ self.routes[leaves]
+        weights = self.weights[document.indices] @ (self.lineage @ mean_route)
+        return document.data * weights
 
 
-def _plan(tree: Tree, X: Any, targets: sparse.csc_array) -> list[Choice]:
-    """The choices that lead to every leaf, the top one first."""
-    width = int(np.clip(MAX_CELLS // X.shape[1], 16, MAX_OPTIONS))
-    choices, undecided = [], [np.arange(len(tree))]
-    while undecided:
-        leaves = undecided.pop()
-        cuts = [_ranks(tree.node_of(leaves, level)) for level in range(1, tree.depth + 1)]
-        cuts = [cut for cut in cuts if cut.any()] or cuts
-        if narrow := [cut for cut in cuts if cut.max() < width]:
-            options = narrow[-1]
-        else:
-            centroids = (targets @ Choice(leaves, cuts[0]).members(len(tree))).T @ X
-            options = _bundles(centroids, width)[cuts[0]]
-        choices.append(Choice(leaves, options))
-        undecided += [leaves[options == k] for k in np.flatnonzero(np.bincount(options) > 1)]
-    return choices
+class _Fitted(NamedTuple):
+    """One fork's part of a cascade."""
+
+    weights: sparse.csc_array
+    intercepts: np.ndarray
 
 
 def fit_cascades(
-    X: Any,
-    targets: sparse.csc_array,
-    tree: Tree,
-    held_out: np.ndarray,
-    schedule: Schedule,
-    label: str | None,
-) -> list[Cascade]:
-    """The cascade before it has learnt the documents that are marked `held_out`, and after.
+    X: Features, targets: Targets, held_out: np.ndarray, schedule: Schedule, label: str | None
+) -> tuple[Cascade, Cascade]:
+    """A trial cascade, which has not learnt the rows marked `held_out`, and the final one.
 
-    `label` is that of a progress bar.
+    The final one goes on from the trial, so two cost hardly more than one. `label` is that of a
+    progress bar.
     """
-    choices = _plan(tree, X, targets)
-    lineages = [_lineage(tree, choice) for choice in choices]
-    fitted = []
-    total = schedule.epochs * sum(len(choice.targets(targets)[0]) for choice in choices)
-    with progress(range(total), label) as bar:
-        for choice, lineage in zip(choices, lineages, strict=True):
-            rows, shares = choice.targets(targets)
-            stages = _fit_choice(X[rows], shares, held_out[rows], lineage, schedule, bar.update)
-            fitted.append(list(stages))
+    forks = plan_forks(targets.tree, X, targets.shares)
+    lineages = [fork.lineage(targets.tree) for fork in forks]
+    cases = [fork.targets(targets.shares) for fork in forks]
+    n_visits = schedule.epochs * sum(len(rows) for rows, _ in cases)
 
-    starts = np.cumsum([0, *(lineage.shape[1] for lineage in lineages[:-1])])
-    leaves = np.concatenate([choice.leaves for choice in choices])
-    options = np.concatenate([c.options + start for c, start in zip(choices, starts, strict=True)])
-    routes = Choice(leaves, options).members(len(tree))
-    frame = sparse.block_diag(lineages, "csr"), starts, routes
-    cascades = []
-    for stage in zip(*fitted, strict=True):
-        weights, intercepts = zip(*stage, strict=True)
-        cascades.append(Cascade(sparse.hstack(weights).tocsr(), np.hstack(intercepts), *frame))
-    return cascades
+    trials, finals = [], []
+    with progress(range(n_visits), label) as bar:
+        for lineage, (rows, shares) in zip(lineages, cases, strict=True):
+            trial, final = _fit_fork(X[rows], shares, held_out[rows], lineage, schedule, bar.update)
+            trials.append(trial)
+            finals.append(final)
+    return _side_by_side(trials, forks, lineages), _side_by_side(finals, forks, lineages)
 
 
-def _fit_choice(
-    X: Any,
+def _fit_fork(
+    X: Features,
     shares: sparse.csr_array,
     held_out: np.ndarray,
     lineage: sparse.csr_array,
     schedule: Schedule,
-    done: Callable[[int], Any],
-) -> Iterator[tuple[sparse.csc_array, np.ndarray]]:
-    """Yield the pruned weights and the intercepts, without the held-out rows and then with."""
-    shape = X.shape[1], lineage.shape[0]
-    features = np.arange(shape[0], dtype=np.int32)
-    if sparse.issparse(X):
-        features = features[np.bincount(X.indices, minlength=shape[0]) > 0]
-        X = X[:, features]
+    report: Callable[[int], object],
+) -> tuple[_Fitted, _Fitted]:
+    """One fork's model without the held-out rows, and then with them."""
+    n_all_features, features = X.shape[1], _features_in(X)
+    X = X[:, features]
     model = Softmax(len(features), lineage, shares[~held_out].sum(axis=0))
-    for rows in (~held_out, held_out):
-        model.learn(X[rows], shares[rows], schedule, done)
-        cells = np.flatnonzero((model.weights > _SMALLEST) | (model.weights < -_SMALLEST))
-        kept, columns = np.divmod(cells, shape[1])
-        entries = model.weights.take(cells), (features[kept], columns.astype(np.int32))
-        yield sparse.csc_array(entries, shape=shape), model.intercepts.copy()
+
+    def as_it_stands() -> _Fitted:
+        kept = without_small(model.weights, _SMALLEST).tocsc()
+        parts = kept.data, features[kept.indices], kept.indptr
+        weights = sparse.csc_array(parts, shape=(n_all_features, kept.shape[1]))
+        return _Fitted(weights, model.intercepts.copy())
+
+    model.learn(X[~held_out], shares[~held_out], schedule, report)
+    trial = as_it_stands()
+    model.learn(X[held_out], shares[held_out], schedule, report)
+    return trial, as_it_stands()
 
 
-def _lineage(tree: Tree, choice: Choice) -> sparse.csr_array:
-    """A row for each option, then one for each node that has some of the options under it."""
-    firsts = choice.leaves[np.unique(choice.options, return_index=True)[1]]
-    parts = [np.eye(len(firsts), dtype=np.float32)]
-    for level in range(1, tree.depth):
-        nodes = tree.node_of(firsts, level)
-        found, sizes = np.unique(nodes, return_counts=True)
-        under = found[(sizes > 1) & (sizes < len(firsts)), None] == nodes
-        parts.append(under * np.float32(_INHERITED))
-    lineage = np.vstack(parts)
-    # Steps are as long in a deep choice as in a flat one.
-    return sparse.csr_array(lineage / np.sqrt(np.sum(lineage**2) / len(firsts)))
+def _features_in(X: Features) -> np.ndarray:
+    """The columns in which some row has a value."""
+    if not sparse.issparse(X):
+        return np.arange(X.shape[1], dtype=np.int32)
+    return np.flatnonzero(np.bincount(X.indices)).astype(np.int32)
 
 
-def _ranks(values: np.ndarray) -> np.ndarray:
-    return np.unique(values, return_inverse=True)[1]
-
-
-def _bundles(centroids: Any, width: int) -> np.ndarray:
-    """Deal too many siblings into equal bundles, with similar ones together."""
-    n = centroids.shape[0]
-    left, sizes, _ = randomized_svd(normalize(centroids), 16, random_state=0)
-    place = np.argsort(KDTree(normalize(left * sizes), leafsize=1).indices)
-    return place * min(width, -(-n // width)) // n
+def _side_by_side(
+    parts: list[_Fitted], forks: list[Fork], lineages: list[sparse.csr_array]
+) -> Cascade:
+    """Join the forks into one model. `parts` is emptied, so that its memory can be used again."""
+    intercepts = np.hstack([part.intercepts for part in parts])
+    weights = sparse.hstack([part.weights for part in parts], "csc")
+    parts.clear()
+    starts = np.cumsum([0] + [fork.width for fork in forks[:-1]])
+    leaves = np.concatenate([fork.leaves for fork in forks])
+    options = [fork.options + start for fork, start in zip(forks, starts, strict=True)]
+    routes = Fork(leaves, np.concatenate(options)).members(n_leaves=len(forks[0].leaves))
+    return Cascade(weights.tocsr(), intercepts, sparse.block_diag(lineages, "csr"), starts, routes)

@@ -1,11 +1,12 @@
-"""The tree classifier."""
+"""The tree classifier. Start reading at `TreeClassifier.fit`."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from numbers import Real
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_consistent_length, check_random_state
@@ -13,42 +14,51 @@ from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hfslab._parallel import progress
-from hfslab._validation import check_choice, check_positive_integer
-from hfslab.classification import calibration
-from hfslab.classification.calibration import Evidence
-from hfslab.classification.cascade import Cascade, fit_cascades
-from hfslab.classification.neighbours import Neighbours
-from hfslab.classification.softmax import Schedule
-from hfslab.classification.targets import read_targets
-from hfslab.classification.tree import Suggestion
+from hfslab._validation import check_choice, check_labels, check_positive_integer
+from hfslab.classification import calibration, label_sets
+from hfslab.classification.belief import Belief, Suggestion
+from hfslab.classification.cascade import fit_cascades
+from hfslab.classification.holding_out import hold_out
+from hfslab.classification.second_opinion import SecondOpinion
+from hfslab.classification.softmax import Features, Schedule
+from hfslab.classification.targets import Targets, read_targets
+from hfslab.classification.witnesses import Witnesses
+from hfslab.corpus.families import family_numbers
 from hfslab.hierarchy.credit import Credit
-from hfslab.hierarchy.labels import Hierarchy, Path
+from hfslab.hierarchy.paths import Hierarchy, Path, path_of, separator_of
 
 DECISIONS = ("credit", "probability")
-_MAX_HELD_OUT = 3000
-#: The most cells in a table of documents by classes that is made along the way.
-_BATCH_CELLS = 1_000_000
+#: Small corpora gained up to a point from 8 passes, and 35,000 patents 0.1 from a third. So the
+#: default is as many passes as show the model this many documents, within those limits.
+_VISITS, _FEWEST_EPOCHS, _MOST_EPOCHS = 40_000, 2, 8
+#: The most cells, and the most rows, in a table of documents by classes that is made on the way.
+_BATCH_CELLS, _BATCH_ROWS = 1_000_000, 64
+#: So many held-out documents settle one threshold a level.
+_FOR_THRESHOLDS = 1000
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):
     """File documents in a tree of up to tens of thousands of classes, with honest probabilities.
 
-    Two models give evidence: a chain of logistic regressions down the tree, and the votes of the
-    nearest training documents. Each level weighs the two as documents held out from both say it
+    Three witnesses give evidence: a cascade of logistic regressions down the tree, the votes of the
+    nearest training documents and, for terms and up to 400 classes, a second linear model that
+    heeds concentrated terms. Each level weighs them as documents held out from all three say it
     should. The probabilities are those of a document's *first* label, and add up along the tree.
 
     Parameters
     ----------
-    hierarchy : callable or str, optional
-        From a label to its path, top first, or a separator. The default is the IPC.
+    hierarchy : callable, str or tuple of int, optional
+        From a label to its path, top first. Or a separator, or a code's length at each level. The
+        default is the IPC.
     decision : {"credit", "probability"}
         `predict` gives the class with the highest expected credit, or the most probable one.
     credit : sequence or callable, optional
         As in `hierarchical_accuracy`.
     n_neighbors : int
         How many training documents vote. With 0 none are kept, and the model is smaller.
-    epochs : int
-        Passes over the training documents.
+    epochs : int, optional
+        Passes over the training documents. The default is 8 for up to 5,000 documents, and falls
+        to 2 for 20,000.
     learning_rate : float
         The size of the first steps. The scale of the features does not matter.
     drift : bool
@@ -67,6 +77,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         The number of levels.
     n_weights_ : int
         How many numbers the model keeps: its linear weights, and its index of documents.
+    thresholds_ : ndarray
+        For each level, the probability from which `predict_labels` gives a further label.
 
     Examples
     --------
@@ -79,17 +91,23 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
     [('H', 'H01', 'H01M', 'H01M 4')]
     """
 
+    # A model in format 1 has none of these.
+    second_opinion_: SecondOpinion | None = None
+    firsts_: np.ndarray | None = None
+    thresholds_: np.ndarray | None = None
+    labelled_: np.ndarray | None = None
+
     def __init__(
         self,
         *,
         hierarchy: Hierarchy | None = None,
         decision: str = "credit",
         credit: Credit = None,
-        n_neighbors: int = 50,
-        epochs: int = 2,
+        n_neighbors: int = 100,
+        epochs: int | None = None,
         learning_rate: float = 6.0,
         drift: bool = False,
-        random_state: Any = 0,
+        random_state: int | np.random.RandomState | None = 0,
         verbose: bool = False,
     ) -> None:
         self.hierarchy = hierarchy
@@ -102,33 +120,39 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Learn from features `X`, and a label or a list of labels for each row, main one first.
 
-        Rows with the same value in `groups` are a family. Given these, the probabilities are
-        calibrated for a document that has no relative in training.
+        Rows with the same value in `groups` are a family, and a blank is none. Given these, the
+        probabilities are calibrated for a document that has no relative in training.
         """
         self._check_parameters()
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float32)
-        check_consistent_length(X, groups)
-        self.classes_, tree, labelled, shares, main = read_targets(y, X.shape[0], self.hierarchy)
-        self.tree_ = tree
-        self.scale_ = float(np.sqrt(np.mean(row_norms(X)[labelled] ** 2.0))) or 1.0
-        X = self._scaled(X[labelled])
+        given = validate_data(self, X, accept_sparse="csr", dtype=np.float32)
+        check_consistent_length(given, groups)
+        targets = read_targets(y, given.shape[0], self.hierarchy)
+        self.classes_, self.tree_, self.labelled_ = targets.classes, targets.tree, targets.labelled
+        lengths = row_norms(given)[targets.labelled]
+        self.scale_ = float(np.sqrt(np.mean(lengths**2.0))) or 1.0
+        features = self._scaled(given[targets.labelled])
+        families = np.arange(given.shape[0]) if groups is None else family_numbers(groups)
 
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        schedule = Schedule(self.epochs, self.learning_rate, self.drift, rng)
-        held_out, label = self._hold_out(len(labelled), rng), "Training" if self.verbose else None
-        cascade, self.cascade_ = fit_cascades(X, shares, tree, held_out, schedule, label)
-        trial = cascade, *self._remember(X[~held_out], shares[~held_out])
-        rows = np.flatnonzero(held_out)
-        if groups is not None:
-            families = pd.Series(np.asarray(groups)[labelled])
-            rows = rows[~families[rows].isin(families[~held_out].dropna())]
-        batches = progress([rows[b] for b in self._batches(len(rows))], label and "Calibrating")
-        evidence = ((self._evidence(X[batch], *trial), main[batch]) for batch in batches)
-        self.calibration_ = calibration.calibrate(evidence, tree)
-        self.neighbours_, self.sizes_ = self._remember(X, shares)
+        # First a trial, without some documents, which then show how far to trust each witness.
+        schedule = self._schedule(len(targets.labelled))
+        held_out, judges = hold_out(targets, families[targets.labelled], self.drift, schedule.rng)
+        label = "Training" if self.verbose else None
+        trial_cascade, cascade = fit_cascades(features, targets, held_out, schedule, label)
+        trial = Witnesses.gather(
+            trial_cascade, features, targets, ~held_out, self.n_neighbors, schedule
+        )
+        self.calibration_ = self._calibrate(trial, features, targets, judges)
+        self.thresholds_ = self._learn_thresholds(trial, features, targets, judges)
+        del trial, trial_cascade  # to make room
+
+        # Then the witnesses that are kept, which have seen every document.
+        everything = np.ones_like(held_out)
+        final = Witnesses.gather(cascade, features, targets, everything, self.n_neighbors, schedule)
+        self.cascade_, self.second_opinion_ = final.cascade, final.second_opinion
+        self.neighbours_, self.sizes_, self.firsts_ = final.neighbours, final.sizes, final.firsts
         return self
 
     @property
@@ -137,63 +161,134 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def n_weights_(self) -> int:
-        index = self.neighbours_.index.size if self.neighbours_ else 0
-        return int(self.cascade_.weights.size + index)
+        total = self.cascade_.weights.size
+        if self.second_opinion_:
+            total += self.second_opinion_.weights.size
+        if self.neighbours_:
+            total += self.neighbours_.index.size
+        return int(total)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         """The best class for each row, by the rule that `decision` names."""
-        check_choice("decision", self.decision, DECISIONS)
-        leaves = []
-        for merit in self._probabilities(X):
-            if self.decision == "credit":
-                merit = self.tree_.expected_credit(merit, self.credit)
-            leaves.append(merit.argmax(axis=1))
-        return self.classes_[self.tree_.order[np.concatenate(leaves)]]
+        leaves = self._best_leaves(X)
+        return self.classes_[self.tree_.order[leaves]]
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The probability of each of ``classes_``. With very many, `suggest` takes less memory."""
-        return np.vstack(list(self._probabilities(X)))[:, np.argsort(self.tree_.order)]
+        by_leaf = np.vstack(list(self._leaf_probabilities(self._check(X))))
+        leaf_of_class = np.argsort(self.tree_.order)
+        return by_leaf[:, leaf_of_class]
 
-    def predict_level(self, X: Any, level: int) -> pd.DataFrame:
+    def predict_level(self, X: ArrayLike, level: int) -> pd.DataFrame:
         """The probability of each class of a level, in a column named by the class's path.
 
         Level 1 is the top. A label that stops above the level has a column of its own.
         """
-        level = self._check_level(level)
-        table = np.vstack([self.tree_.total(batch, level) for batch in self._probabilities(X)])
+        level = self.check_level(level)
+        batches = self._leaf_probabilities(self._check(X))
+        table = np.vstack([self.tree_.total(batch, level) for batch in batches])
         paths = [self.tree_.path(node, level) for node in range(table.shape[1])]
         return pd.DataFrame(table, columns=pd.Index(paths, tupleize_cols=False))
 
-    def suggest(self, X: Any, n: int = 3, level: int | None = None) -> pd.DataFrame:
+    def predict_labels(
+        self, X: ArrayLike, level: int | None = None, *, threshold: float | None = None
+    ) -> list[list[Hashable]]:
+        """A list of labels for each row, best first, at one level or else at the deepest.
+
+        It has the best class, and every other whose probability reaches the `threshold`. The
+        default is the one that gave held-out documents the best micro-F1.
+        """
+        check_is_fitted(self)
+        level = self.depth_ if level is None else self.check_level(level)
+        threshold = self.threshold(level) if threshold is None else threshold
+        check_confidence(threshold, "threshold")
+        answers = []
+        for belief in self.beliefs(X):
+            chosen = belief.reaching(level, threshold)
+            answers.append([self._label_of(suggestion.path) for suggestion in chosen])
+        return answers
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of labelled rows whose first label `predict` names. `y` is as for `fit`."""
+        answers = [self.tree_.paths[leaf] for leaf in self._best_leaves(X)]
+        labels = check_labels(y, len(answers), self.hierarchy)
+        rows = np.flatnonzero(labels.labelled)
+        first_labels = labels.first[labels.set_of]
+        right = [answers[row] == labels.paths[first_labels[row]] for row in rows]
+        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
+        return float(np.average(right, weights=weights))
+
+    def suggest(self, X: ArrayLike, n: int = 3, level: int | None = None) -> pd.DataFrame:
         """The `n` most probable classes for each row of `X`, at one level or at every level.
 
         The columns are ``row``, ``level``, ``rank`` (from 1), ``path`` and ``probability``.
         """
-        each = enumerate(self._suggestions(X, n, level))
-        found = [(row, *suggestion) for row, (_, best) in each for suggestion in best]
+        check_is_fitted(self)
+        n = check_positive_integer("n", n)
+        levels = range(1, self.depth_ + 1) if level is None else [self.check_level(level)]
+        found = []
+        for row, belief in enumerate(self.beliefs(X)):
+            for each_level in levels:
+                found += [(row, *suggestion) for suggestion in belief.best(each_level, n)]
         return pd.DataFrame(found, columns=["row", *Suggestion._fields])
 
-    def back_off(self, X: Any, confidence: float = 0.8) -> list[Path]:
+    def back_off(self, X: ArrayLike, confidence: float = 0.8) -> list[Path]:
         """For each row, the deepest path that is at least this probable. It may be empty."""
         check_confidence(confidence)
-        best = self.suggest(X, 1)
-        sure = best[best.probability >= confidence]
-        deepest = dict(zip(sure.row, sure.path, strict=True))
-        return [deepest.get(row, ()) for row in best.row.unique()]
+        answers = [belief.deepest_sure(confidence) for belief in self.beliefs(X)]
+        return [answer.path if answer else () for answer in answers]
 
-    def explain(self, x: Any, path: Path, feature_names: Any = None) -> pd.Series:
+    def explain(
+        self, x: ArrayLike, path: Path, feature_names: Sequence[str] | np.ndarray | None = None
+    ) -> pd.Series:
         """How strongly each feature of one document speaks for a class, strongest first.
 
-        `path` may stop at any level. A figure is the feature's value times its linear weights on
-        the way there, so it is negative for a feature that speaks against. Votes are not counted.
+        `path` may stop at any level. A figure is the feature's value times its weights in the
+        cascade on the way there, so it is negative for a feature that speaks against. The other
+        witnesses are not counted.
         """
-        given = x if np.ndim(x) == 2 else np.reshape(_dense(x), (1, -1))
-        if (x := self._check(given)).shape[0] != 1:
-            raise ValueError(f"x has {x.shape[0]} rows: give one document")
-        x, [[leaves]] = sparse.csr_array(_dense(x)), self._probabilities(given)
-        [strengths] = self.cascade_.strengths(x, leaves, [self.tree_.under(tuple(path))])
-        names = x.indices if feature_names is None else self._names(feature_names)[x.indices]
-        return pd.Series(strengths, index=names).sort_values(ascending=False, kind="stable")
+        [belief] = self.beliefs(_one_row(x))
+        strengths = belief.strengths(tuple(path))
+        if feature_names is None:
+            return strengths
+        if len(feature_names) != self.n_features_in_:
+            raise ValueError(
+                f"there are {len(feature_names)} names for {self.n_features_in_} features"
+            )
+        return strengths.set_axis(np.asarray(feature_names)[strengths.index])
+
+    def similar(self, x: ArrayLike, n: int = 5) -> pd.Series:
+        """The cosines of the `n` training documents nearest to one, by their rows in `fit`."""
+        n = check_positive_integer("n", n)
+        document = self._check(_one_row(x))
+        if not self.neighbours_:
+            raise ValueError("with n_neighbors=0 the model keeps no documents: train it with more")
+        cosines = self.neighbours_.cosines(document).sorted_indices()
+        rows = cosines.indices if self.labelled_ is None else self.labelled_[cosines.indices]
+        by_row = pd.Series(np.minimum(cosines.data, 1), index=rows, dtype=float)
+        return by_row[by_row > 0].nlargest(n)
+
+    def beliefs(self, X: ArrayLike) -> Iterator[Belief]:
+        """For each row, its probabilities, worked out once for any number of questions."""
+        features = self._check(X)
+        row = 0
+        for batch in self._leaf_probabilities(features):
+            for leaf_probabilities in batch:
+                yield Belief(features[row : row + 1], leaf_probabilities, self.tree_, self.cascade_)
+                row += 1
+
+    def threshold(self, level: int) -> float:
+        """The probability from which `predict_labels` gives a further label of this level."""
+        level = self.check_level(level)
+        if self.thresholds_ is None:
+            raise ValueError("this model is from before several labels were learnt: train it again")
+        return float(self.thresholds_[level - 1])
+
+    def check_level(self, level: int) -> int:
+        """Return `level`, which must be one that the model has."""
+        check_is_fitted(self)
+        check_choice("level", level, range(1, self.depth_ + 1))
+        return int(level)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -202,77 +297,104 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
 
     def _check_parameters(self) -> None:
         check_choice("decision", self.decision, DECISIONS)
-        check_positive_integer("epochs", self.epochs)
+        if self.epochs is not None:
+            check_positive_integer("epochs", self.epochs)
         if self.n_neighbors != 0:
             check_positive_integer("n_neighbors", self.n_neighbors)
         if not (isinstance(self.learning_rate, Real) and 0 < float(self.learning_rate) < np.inf):
             raise ValueError(f"learning_rate is {self.learning_rate!r}: give a number above 0")
 
-    def _check_level(self, level: int) -> int:
+    def _check(self, X: ArrayLike) -> Features:
         check_is_fitted(self)
-        check_choice("level", level, range(1, self.depth_ + 1))
-        return int(level)
+        features = validate_data(self, X, accept_sparse="csr", dtype=np.float32, reset=False)
+        return self._scaled(features)
 
-    def _check(self, X: Any) -> Any:
-        check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float32, reset=False)
-        return self._scaled(X)
+    def _scaled(self, X: Features) -> Features:
+        """`X` in the unit in which a typical training row has length 1."""
+        if sparse.issparse(X):
+            X = sparse.csr_array(X)
+        return X * np.float32(1 / self.scale_)
 
-    def _names(self, names: Any) -> np.ndarray:
-        if len(names) != self.n_features_in_:
-            raise ValueError(f"there are {len(names)} names for {self.n_features_in_} features")
-        return np.asarray(names)
+    def _schedule(self, n_documents: int) -> Schedule:
+        enough = int(np.clip(_VISITS // n_documents, _FEWEST_EPOCHS, _MOST_EPOCHS))
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        rng = np.random.default_rng(seed)
+        return Schedule(self.epochs or enough, self.learning_rate, self.drift, rng)
 
-    def _scaled(self, X: Any) -> Any:
-        return (sparse.csr_array(X) if sparse.issparse(X) else X) * np.float32(1 / self.scale_)
+    def _batches(self, rows: np.ndarray) -> list[np.ndarray]:
+        size = int(np.clip(_BATCH_CELLS // len(self.tree_), 1, _BATCH_ROWS))
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
 
-    def _hold_out(self, n: int, rng: Any) -> np.ndarray:
-        """Whether each document is one to calibrate on."""
-        widest = max(
-            np.bincount(self.tree_.node_of(starts, level)).max()
-            for level, starts in enumerate(self.tree_.starts[1:])
-        )
-        rest = n - min(n // 5, _MAX_HELD_OUT, max(100, 10 * _BATCH_CELLS // widest))
-        return (np.arange(n) if self.drift else rng.permutation(n)) >= rest
+    def _calibrate(
+        self, trial: Witnesses, X: Features, targets: Targets, judges: np.ndarray
+    ) -> np.ndarray:
+        batches = progress(self._batches(judges), "Calibrating" if self.verbose else None)
+        cases = ((trial.evidence(X[rows]), targets.main[rows]) for rows in batches)
+        return calibration.calibrate(cases, self.tree_)
 
-    def _remember(self, X: Any, shares: Any) -> tuple[Neighbours | None, np.ndarray]:
-        return Neighbours.of(X, shares) if self.n_neighbors else None, shares.sum(axis=0)
+    def _learn_thresholds(
+        self, trial: Witnesses, X: Features, targets: Targets, judges: np.ndarray
+    ) -> np.ndarray:
+        shares = targets.shares.tocsr()
+        one_label_each = shares.nnz == shares.shape[0]
+        if one_label_each:
+            return np.ones(self.depth_)
+        step = len(judges) // _FOR_THRESHOLDS + 1
+        batches = self._batches(judges[::step])
+        cases = ((self._weigh(trial, X[rows]), shares[rows]) for rows in batches)
+        return label_sets.learn_thresholds(cases, self.tree_)
 
-    def _batches(self, n: int) -> Iterator[slice]:
-        size = int(np.clip(_BATCH_CELLS // len(self.tree_), 1, 64))
-        return (slice(start, start + size) for start in range(0, n, size))
+    def _weigh(self, witnesses: Witnesses, X: Features) -> np.ndarray:
+        """The leaves' probabilities, by the evidence of these witnesses."""
+        return calibration.probabilities(witnesses.evidence(X), self.tree_, self.calibration_)
 
-    def _evidence(
-        self, X: Any, cascade: Cascade, neighbours: Neighbours | None, sizes: np.ndarray
-    ) -> Evidence:
-        linear = cascade.probabilities(X)
-        votes = neighbours.votes(X, self.n_neighbors) if neighbours else np.zeros_like(linear)
-        return Evidence(linear, votes, sizes)
-
-    def _probabilities(self, X: Any) -> Iterator[np.ndarray]:
+    def _leaf_probabilities(self, X: Features) -> Iterator[np.ndarray]:
         """The leaves' probabilities, for a few rows at a time."""
-        X = self._check(X)
-        for rows in self._batches(X.shape[0]):
-            evidence = self._evidence(X[rows], self.cascade_, self.neighbours_, self.sizes_)
-            yield calibration.probabilities(evidence, self.tree_, self.calibration_)
+        witnesses = Witnesses(
+            cascade=self.cascade_,
+            second_opinion=self.second_opinion_,
+            neighbours=self.neighbours_,
+            n_neighbors=self.n_neighbors,
+            sizes=self.sizes_,
+            firsts=self.sizes_ if self.firsts_ is None else self.firsts_,
+        )
+        for rows in self._batches(np.arange(X.shape[0])):
+            yield self._weigh(witnesses, X[rows])
 
-    def _suggestions(
-        self, X: Any, n: int, level: int | None
-    ) -> Iterator[tuple[np.ndarray, list[Suggestion]]]:
-        """For each row, the leaves' probabilities and the best classes."""
-        n = check_positive_integer("n", n)
-        level = None if level is None else self._check_level(level)
-        for batch in self._probabilities(X):
-            for leaves in batch:
-                best = self.tree_.best(leaves, n)
-                yield leaves, [each for each in best if level in (None, each.level)]
+    def _best_leaves(self, X: ArrayLike) -> np.ndarray:
+        check_choice("decision", self.decision, DECISIONS)
+        leaves = []
+        for merits in self._leaf_probabilities(self._check(X)):
+            if self.decision == "credit":
+                merits = self.tree_.expected_credit(merits, self.credit)
+            leaves.append(merits.argmax(axis=1))
+        return np.concatenate(leaves)
+
+    def _label_of(self, path: Path) -> Hashable:
+        """The label of a class, or for a class above the labels, how one would be spelt."""
+        leaves = self.tree_.leaves_under(path)
+        if path in self.tree_.paths[leaves]:
+            leaf = self.tree_.paths.index(path, leaves.start)
+            return self.classes_.item(self.tree_.order[leaf])
+        if separator := separator_of(self.hierarchy):
+            return separator.join(map(str, path))
+        example = self.classes_[0]
+        labels_are_paths = (
+            isinstance(example, tuple) and path_of(example, self.hierarchy) == example
+        )
+        return path if labels_are_paths else path[-1]
 
 
-def check_confidence(confidence: Any) -> None:
+def check_confidence(confidence: object, name: str = "confidence") -> None:
     """Refuse what is not a probability."""
     if not (isinstance(confidence, Real) and 0 <= float(confidence) <= 1):
-        raise ValueError(f"confidence is {confidence!r}: give a number from 0 to 1, such as 0.8")
+        raise ValueError(f"{name} is {confidence!r}: give a number from 0 to 1, such as 0.8")
 
 
-def _dense(X: Any) -> np.ndarray:
-    return X.toarray() if sparse.issparse(X) else np.asarray(X)
+def _one_row(x: ArrayLike) -> ArrayLike:
+    """One document as a table of one row."""
+    if np.ndim(x) != 2:
+        x = x.reshape(1, -1) if sparse.issparse(x) else np.reshape(x, (1, -1))  # type: ignore[union-attr]
+    if (n_rows := np.shape(x)[0]) != 1:
+        raise ValueError(f"x has {n_rows} rows: give one document")
+    return x

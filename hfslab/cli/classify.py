@@ -13,8 +13,8 @@ import pandas as pd
 
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.classification.classifier import check_confidence
-from hfslab.classification.filer import Filer, as_percent
 from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
+from hfslab.filing.filer import Filer, as_percent
 from hfslab.hierarchy.ipc import LEVEL_NAMES
 from hfslab.text import texts_of
 

@@ -36,23 +36,30 @@ def load_arrays(kind: str, key: str) -> dict[str, np.ndarray] | None:
     return arrays
 
 
-def save_arrays(kind: str, key: str, **arrays: np.ndarray) -> None:
-    """Save under a `key` of 32 hexadecimal digits, if the folder allows it."""
-    with suppress(OSError):
+def save_arrays(kind: str, key: str, *, keep: int | None = None, **arrays: np.ndarray) -> bool:
+    """Save under a `key` of 32 hexadecimal digits, and say whether the folder allowed it.
+
+    `keep` is how many entries of this kind stay, if they are too large for `MAX_FILES`.
+    """
+    path = folder() / f"{kind}-{key}.npz"
+    try:
         folder().mkdir(parents=True, exist_ok=True)
-        path = folder() / f"{kind}-{key}.npz"
         with whole_file(path) as file:
             np.savez(file, **arrays)  # type: ignore[arg-type]
+    except OSError:
+        return False
+    with suppress(OSError):
         path.chmod(0o644)  # so that an instructor can warm one folder for a whole class
-        _evict(kind)
+        _evict(kind, keep or MAX_FILES)
+    return True
 
 
-def _evict(kind: str) -> None:
+def _evict(kind: str, keep: int) -> None:
     """Drop the least recently used entries and drafts. The folder may hold the user's files too."""
     entry = rf"{kind}-[0-9a-f]{{32}}\.npz"
     ours = re.compile(rf"{entry}|\.{entry}{DRAFT_ENDING}")
     files = [path for path in folder().iterdir() if ours.fullmatch(path.name)]
-    for path in sorted(files, key=os.path.getmtime)[:-MAX_FILES]:
+    for path in sorted(files, key=os.path.getmtime)[:-keep]:
         path.unlink(missing_ok=True)
 
 

@@ -24,10 +24,19 @@ _BATCH, _SLOW = 500, 2000
 
 
 def texts_of(patents: pd.DataFrame) -> pd.Series:
-    """Each patent's title and abstract as one text, or else the table's ``text`` column."""
-    if "text" in patents and not {"title", "abstract"} <= set(patents):
-        return patents["text"].fillna("").astype(str)
-    return patents.title.fillna("").astype(str) + ". " + patents.abstract.fillna("").astype(str)
+    """Each patent's title and abstract as one text, or else the one text column that it has."""
+    if "title" in patents and "abstract" in patents:
+        return _as_text(patents["title"]) + ". " + _as_text(patents["abstract"])
+    for name in ("text", "abstract", "title"):
+        if name in patents:
+            return _as_text(patents[name])
+    raise ValueError(
+        f"the table's columns are {list(patents)}: it needs title and abstract, or text"
+    )
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    return column.fillna("").astype(str)
 
 
 class TermVectorizer(TransformerMixin, BaseEstimator):

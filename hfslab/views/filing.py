@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from hfslab.classification.filer import Filer, as_percent
+from hfslab.filing.filer import Filer, as_percent
 from hfslab.hierarchy.labels import Path
 from hfslab.views.colours import COLOURS, LEVEL_COLOURS
 from hfslab.views.markup import FAINT, Html, bars, callout, element, render, side_by_side

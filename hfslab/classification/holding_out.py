@@ -1,0 +1,69 @@
+"""Which training documents are set aside, to calibrate on."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+
+from hfslab.classification.targets import Targets
+
+#: A fifth of the documents, but seven coefficients a level need no more than 3,000.
+_ONE_IN, _MOST = 5, 3000
+#: Calibration keeps each document's evidence for all of a node's siblings. Under a very wide node
+#: it takes fewer documents, down to 100, so as to keep to this many cells.
+_MOST_CELLS, _FEWEST = 5_000_000, 100
+
+
+class HeldOut(NamedTuple):
+    """The documents that the trial models do not learn from, and those that judge them."""
+
+    mask: np.ndarray
+    judges: np.ndarray  # the rows among them that have no relative in the rest
+
+
+def hold_out(
+    targets: Targets, families: np.ndarray, drift: bool, rng: np.random.Generator
+) -> HeldOut:
+    """The last documents if there is drift, or else whole families from all over the tree."""
+    n = len(families)
+    wanted = min(n // _ONE_IN, _MOST, max(_FEWEST, _MOST_CELLS // targets.tree.most_siblings()))
+    held_out = _choose(wanted, targets.main, families, drift, rng)
+    if len(held_out.judges) < wanted // _ONE_IN:
+        warnings.warn(
+            "Nearly all of these documents are relatives of each other, so the probabilities were "
+            "calibrated as if none were, and may be too bold. Check the families: documents that "
+            "share a family, or else a title, count as one.",
+            stacklevel=3,
+        )
+        return _choose(wanted, targets.main, np.arange(n), drift, rng)
+    return held_out
+
+
+def _choose(
+    wanted: int, main: np.ndarray, families: np.ndarray, drift: bool, rng: np.random.Generator
+) -> HeldOut:
+    if drift:
+        mask = np.arange(len(main)) >= len(main) - wanted
+    else:
+        mask = np.isin(families, _families_across_the_tree(wanted, main, families, rng))
+    has_relative = np.isin(families, families[~mask])
+    return HeldOut(mask, np.flatnonzero(mask & ~has_relative))
+
+
+def _families_across_the_tree(
+    wanted: int, main: np.ndarray, families: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Line the families up by class, and take them at even steps.
+
+    A purely random draw would take more from some classes than from others. In a small corpus,
+    calibration would then learn that the classes with the least training are the likeliest.
+    """
+    names, first_rows, sizes = np.unique(families, return_index=True, return_counts=True)
+    small = np.flatnonzero(sizes <= max(wanted // 2, 1))  # no family may fill the sample
+    if not (wanted and len(small)):
+        return names[:0]
+    shuffled = rng.permutation(small)
+    in_line = shuffled[np.argsort(main[first_rows[shuffled]], kind="stable")]
+    step = max(sizes[small].sum() / wanted, 2)  # and half of them, at least, stay in training
+    places = np.arange(rng.uniform(0, step), len(in_line), step).astype(int)
+    return names[in_line[places]]

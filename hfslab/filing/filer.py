@@ -1,0 +1,327 @@
+"""From a text to the classes that it belongs in, with titles, confidence and reasons."""
+
+import os
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from hfslab._parallel import progress
+from hfslab._validation import check_positive_integer, check_table, check_texts
+from hfslab._writing import whole_file
+from hfslab.classification.belief import Belief, Suggestion
+from hfslab.classification.classifier import TreeClassifier, check_confidence
+from hfslab.corpus import load_patents
+from hfslab.corpus.families import families_of
+from hfslab.filing import builtin, saving
+from hfslab.filing.catalogue import Catalogue
+from hfslab.filing.model import filing_model
+from hfslab.filing.scope import Scope
+from hfslab.filing.words import Words, opening_of, spellings
+from hfslab.hierarchy import IPC
+from hfslab.hierarchy.ipc import LEVEL_NAMES
+from hfslab.hierarchy.labels import each_row
+from hfslab.hierarchy.paths import Path, separator_of, widths_of
+from hfslab.text import texts_of
+
+Texts = str | Iterable[str] | pd.DataFrame
+
+COLUMNS = {
+    "row": int,
+    "rank": "Int64",
+    "level": "Int64",
+    "symbol": object,
+    "confidence": float,
+    "title": object,
+    "reasons": object,
+    "note": object,
+}
+CANNOT_TELL = "I cannot tell"
+#: The note of a class that lies one level below the answer.
+GUESS = "a guess"
+_REASONS = 5
+_BATCH = 100
+_SUBCLASS = 3
+#: From so many documents, training takes long enough for a progress bar.
+_MANY = 2000
+
+
+class _Answer(NamedTuple):
+    """A row of what `Filer.suggest` returns."""
+
+    rank: int | None = None
+    level: int | None = None
+    symbol: str = ""
+    confidence: float | None = None
+    title: str = ""
+    reasons: str = ""
+    note: str = ""
+
+
+class Filer:
+    """Files texts in the IPC, or in a tree of your own. Get one from `builtin`, `train` or `load`.
+
+    Attributes
+    ----------
+    classifier : TreeClassifier
+        The fitted classifier. `vectors` makes its input.
+    catalogue : Catalogue or None
+        The ids, titles and labels of the training documents, if the model keeps them.
+    """
+
+    catalogue: Catalogue | None = None  # for a pickle that holds none
+
+    def __init__(
+        self,
+        words: Words,
+        scope: Scope,
+        classifier: TreeClassifier,
+        catalogue: Catalogue | None = None,
+    ) -> None:
+        self._words, self._scope = words, scope
+        self.classifier, self.catalogue = classifier, catalogue
+
+    @classmethod
+    def builtin(cls) -> Self:
+        """The model of all the built-in patents. The first call trains it, and caches it."""
+        if parts := builtin.load():
+            return cls(*parts)
+        filer = cls.train(_oldest_first(load_patents("all")), drift=True)
+        builtin.keep(filer._parts())
+        return filer
+
+    @classmethod
+    def train(
+        cls, data: pd.DataFrame, hierarchy: str | Sequence[int] | None = None, **settings: Any
+    ) -> Self:
+        """Fit `filing_model` to a table, as `load_patents` and the readers of exports give.
+
+        `hierarchy` is the separator between a label's levels, a code's length at each level, or
+        None for the IPC. `settings` go to `TreeClassifier`. Rows with one ``family``, or without
+        that column rows with one title, count as a family.
+        """
+        data = _with_titles(data)
+        labels = _labels(data)
+        model = filing_model(_saveable(hierarchy), **{"verbose": len(data) >= _MANY, **settings})
+        vectorizer, classifier = model["words"], model["tree"]
+        vectorizer.set_params(verbose=classifier.verbose)
+        if "title" in data and "abstract" in data:
+            vectorizer.set_params(titles=True)
+
+        texts = texts_of(data)
+        vectors = vectorizer.fit_transform(texts, labels)
+        classifier.fit(vectors, labels, _families(data, vectorizer.words_.titled))
+        if len(classifier.classes_) < 2:
+            raise ValueError("these documents all have one label, so there is nothing to learn")
+        catalogue = Catalogue.of(data, labels) if classifier.n_neighbors else None
+        return cls(vectorizer.words_, Scope.learn(texts.array), classifier, catalogue)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a file that `save` wrote. No code in it is run, and a damaged one is refused."""
+        return cls(*saving.from_arrays(saving.read_arrays(path), path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file, which appears whole or not at all."""
+        arrays = saving.to_arrays(self._parts())
+        with whole_file(path) as file:
+            np.savez(file, **arrays)  # type: ignore[arg-type]
+
+    def suggest(
+        self,
+        texts: Texts,
+        n: int = 3,
+        *,
+        level: int | None = None,
+        confidence: float = 0.5,
+        screen: bool = True,
+        guesses: bool = False,
+        all_labels: bool = False,
+    ) -> pd.DataFrame:
+        """The `n` best classes for a text, for each of several, or for each row of a table.
+
+        They are of the deepest level at which the best has this `confidence`, unless you name a
+        `level`. A text that is out of scope, or too unclear even for the top level, gets one row
+        with no symbol, and a note that says why. With ``screen=False``, no text is out of scope.
+
+        With `guesses`, an answer that stops early is followed by the `n` best classes under it,
+        with the note "a guess". With `all_labels`, a text gets the classes that
+        `TreeClassifier.predict_labels` gives, however many. Their level is the subclass for the
+        IPC, and otherwise the deepest, unless you name one.
+
+        Returns
+        -------
+        DataFrame
+            ``row`` (the text's position), ``rank``, ``level``, ``symbol``, ``confidence``,
+            ``title``, ``reasons`` (the words that spoke for it most) and ``note``.
+        """
+        n = check_positive_integer("n", n)
+        check_confidence(confidence)
+        if level is not None:
+            level = self.classifier.check_level(level)
+        found = []
+        for row, (text, vector, belief) in enumerate(self._read(_texts(texts))):
+            if screen and (objection := self._objection(text, vector)):
+                answers = [_Answer(note=f"{CANNOT_TELL}: {objection}")]
+            elif all_labels:
+                answers = self._described(self._label_set(belief, level), text, belief)
+            elif level:
+                answers = self._described(belief.best(level, n), text, belief)
+            else:
+                answers = self._as_deep_as_sure(text, belief, n, confidence, guesses)
+            found += [(row, *answer) for answer in answers]
+        return pd.DataFrame(found, columns=list(COLUMNS)).astype(COLUMNS)
+
+    def similar(self, text: str, n: int = 5) -> pd.DataFrame:
+        """The `n` training documents that are most like a text, and so had the most votes.
+
+        The columns are ``id``, ``title``, ``labels`` and ``similarity``, a cosine from 0 to 1.
+        """
+        if not self.catalogue:
+            raise ValueError(
+                "this model keeps no list of its documents, as it is in format 1 or has "
+                "n_neighbors=0: train it again"
+            )
+        return self.catalogue.table(self.classifier.similar(self.vectors(text), n))
+
+    def vectors(self, texts: Texts) -> sparse.csr_array:
+        """The texts as the classifier sees them: TF-IDF of words and pairs of words."""
+        return self._words.vectors(_texts(texts))
+
+    def explain(self, text: str, path: Path) -> pd.Series:
+        """How strongly each term of a text speaks for the class with this path, strongest first."""
+        strengths = self.classifier.explain(self.vectors(text), path, self._words.terms)
+        return strengths.rename(spellings(text))
+
+    def describe(self, path: Path) -> tuple[str, str]:
+        """The symbol of the class with this path, and its title if it is in the IPC."""
+        hierarchy = self.classifier.hierarchy
+        if separator := separator_of(hierarchy):
+            return separator.join(map(str, path)), ""
+        if hierarchy is not None:
+            return str(path[-1]), ""
+        symbol, *ancestors = [IPC.parse(str(name), cpc=True) for name in reversed(path)]
+        if symbol.title:
+            return str(symbol), symbol.title
+        # The CPC divides many of the IPC's groups more finely, and both gain symbols every year.
+        above = next((f"Under {each}: {each.title}" for each in ancestors if each.title), "")
+        return str(symbol), f"(Not in the 2020 IPC.) {above}".strip()
+
+    def objection(self, text: str) -> str:
+        """Why the text is nothing that this model can file, or "" if it is."""
+        return self._objection(text, self.vectors(text))
+
+    def _objection(self, text: str, vector: sparse.csr_array) -> str:
+        return self._scope.objection(text) or ("" if vector.nnz else "it has no term that I know")
+
+    def _read(self, texts: list[str]) -> Iterator[tuple[str, sparse.csr_array, Belief]]:
+        """Each text with its vector, and what the classifier believes of it."""
+        label = "Filing" if len(texts) > _BATCH else None
+        for start in progress(range(0, len(texts), _BATCH), label):
+            batch = texts[start : start + _BATCH]
+            vectors = self.vectors(batch)
+            for row, belief in enumerate(self.classifier.beliefs(vectors)):
+                yield batch[row], vectors[row : row + 1], belief
+
+    def _label_set(self, belief: Belief, level: int | None) -> list[Suggestion]:
+        depth, is_ipc = self.classifier.depth_, self.classifier.hierarchy is None
+        level = level or (min(_SUBCLASS, depth) if is_ipc else depth)
+        return belief.reaching(level, self.classifier.threshold(level))
+
+    def _as_deep_as_sure(
+        self, text: str, belief: Belief, n: int, confidence: float, guesses: bool
+    ) -> list[_Answer]:
+        if sure := belief.deepest_sure(confidence):
+            answers = self._described(belief.best(sure.level, n), text, belief)
+            path = sure.path
+            if len(path) < sure.level or sure.level == self.classifier.depth_:
+                return answers  # nothing lies below it
+            note = f"{answers[0].symbol}, but {CANNOT_TELL} the {self._name(sure.level + 1)}"
+            answers[0] = answers[0]._replace(note=note)
+        else:
+            answers = [
+                _Answer(note=f"{CANNOT_TELL}: no {self._name(1)} is {confidence:.0%} likely")
+            ]
+            path = ()
+        if guesses:
+            below = self._described(belief.best(len(path) + 1, n, under=path), text, belief)
+            answers += [answer._replace(note=GUESS) for answer in below]
+        return answers
+
+    def _described(self, classes: list[Suggestion], text: str, belief: Belief) -> list[_Answer]:
+        """The classes with their symbols, titles and reasons."""
+        written = spellings(text)
+        answers = []
+        for _, rank, path, probability in classes:
+            strengths = belief.strengths(path).head(_REASONS)
+            terms = self._words.terms[strengths.index[strengths > 0]]
+            reasons = ", ".join(written[term] for term in terms)
+            symbol, title = self.describe(path)
+            answers.append(_Answer(rank, len(path), symbol, probability, title, reasons))
+        return answers
+
+    def _name(self, level: int) -> str:
+        return f"class at level {level}" if self.classifier.hierarchy else LEVEL_NAMES[level]
+
+    def _parts(self) -> saving.Parts:
+        return saving.Parts(self._words, self._scope, self.classifier, self.catalogue)
+
+
+def as_percent(confidence: float) -> str:
+    """A confidence in whole percent, which never claims certainty.
+
+    >>> as_percent(0.816), as_percent(0.999), as_percent(0.001)
+    ('82%', '>99%', '<1%')
+    """
+    text = f"{confidence:.0%}"
+    return {"100%": ">99%", "0%": "<1%"}.get(text, text)
+
+
+def _oldest_first(patents: pd.DataFrame) -> pd.DataFrame:
+    return patents.iloc[patents.id.astype(int).argsort()]
+
+
+def _saveable(hierarchy: str | Sequence[int] | None) -> str | None:
+    """The hierarchy as the text that a saved model can hold."""
+    if hierarchy is None or isinstance(hierarchy, str):
+        return hierarchy
+    if widths := widths_of(hierarchy):
+        return ",".join(map(str, widths))
+    raise ValueError(
+        "a Filer's hierarchy is a separator such as '/', a code's length at each level such as "
+        "(2, 4, 6), or None for the IPC. For any function, use filing_model or TreeClassifier"
+    )
+
+
+def _with_titles(data: pd.DataFrame) -> pd.DataFrame:
+    """Abstracts alone get blank titles, so that no first sentence is taken for one."""
+    columns = set(getattr(data, "columns", ()))
+    return (
+        data.assign(title="") if columns & {"title", "abstract", "text"} == {"abstract"} else data
+    )
+
+
+def _families(data: pd.DataFrame, titled: bool) -> np.ndarray:
+    """The family of each row. Where texts open with their titles, those stand for a column."""
+    if titled and "title" not in data:
+        data = data.assign(title=[opening_of(text) or text for text in texts_of(data)])
+    return families_of(data, guess=True)
+
+
+def _labels(data: pd.DataFrame) -> list[list[Hashable]]:
+    """Each row's labels, with its ``label`` first."""
+    check_table(data)
+    columns = [each_row(data[name], None) for name in ("label", "labels") if name in data]
+    rows = []
+    for cells in zip(*columns, strict=True):
+        labels = [label for cell in cells for label in cell if pd.notna(label)]
+        rows.append(list(dict.fromkeys(labels)))
+    return rows
+
+
+def _texts(texts: Texts) -> list[str]:
+    if isinstance(texts, pd.DataFrame):
+        texts = texts_of(_with_titles(texts))
+    return check_texts([texts] if isinstance(texts, str) else texts)

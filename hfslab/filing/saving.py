@@ -1,0 +1,204 @@
+"""A trained `Filer` as plain arrays, so that loading one runs no code.
+
+The array ``header`` holds JSON: the format's name and version, the settings, and all the text.
+The other arrays hold numbers, and a sparse matrix is four of them.
+
+Version 2 adds the second opinion, the thresholds, the catalogue and the settings. It also turns
+the two large matrices, so that their indices are terms, which mostly fit in 16 bits.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from hfslab.classification.cascade import Cascade
+from hfslab.classification.classifier import TreeClassifier
+from hfslab.classification.neighbours import Neighbours
+from hfslab.classification.second_opinion import SecondOpinion
+from hfslab.classification.tree import Tree
+from hfslab.filing.catalogue import Catalogue
+from hfslab.filing.scope import Scope
+from hfslab.filing.words import Words
+
+FORMAT = "hfslab model"
+#: Raise this when the arrays change, or what they mean: the terms of a text, for one.
+VERSION = 2
+_READABLE = (1, 2)
+
+Arrays = Mapping[str, np.ndarray]
+_SETTINGS = ("hierarchy", "decision", "credit", "n_neighbors", "epochs", "learning_rate", "drift")
+_TURNED = ("weights", "index")
+#: The classifier's attributes of these names, where it has them.
+_OPTIONAL = ("firsts", "thresholds", "labelled")
+
+
+class Parts(NamedTuple):
+    """What a `Filer` is made of."""
+
+    words: Words
+    scope: Scope
+    classifier: TreeClassifier
+    catalogue: Catalogue | None
+
+
+def to_arrays(parts: Parts) -> dict[str, np.ndarray]:
+    """Everything that filing a text needs."""
+    header = json.dumps(_header(parts), default=_plain, separators=(",", ":"))
+    arrays = {"header": np.frombuffer(header.encode(), dtype=np.uint8)}
+    for name, value in _numbers(parts).items():
+        if sparse.issparse(value):
+            arrays.update(_packed(name, value.tocsc().T if name in _TURNED else value))
+        elif value is not None:
+            arrays[name] = value
+    return arrays
+
+
+def from_arrays(arrays: Arrays, name: object) -> Parts:
+    """The reverse of `to_arrays`. Whatever else is given raises a ValueError about `name`."""
+    try:
+        header = json.loads(arrays["header"].tobytes())
+        if header["format"] != FORMAT:
+            raise ValueError("another program's file")
+        if (version := header["version"]) in _READABLE:
+            return _checked(_parts(header, arrays))
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise _damaged(name) from error
+    raise ValueError(
+        f"{name} is a model in format {version!r}, and this hfslab reads formats 1 to {VERSION}: "
+        "train it again, or use the hfslab that saved it"
+    )
+
+
+def read_arrays(path: str | os.PathLike[str]) -> dict[str, np.ndarray]:
+    """The arrays in a file. The archive's checksums tell if any byte of them has changed."""
+    with Path(path).expanduser().open("rb") as file:
+        try:
+            with np.load(file, allow_pickle=False) as saved:
+                return dict(saved)
+        except Exception as error:  # zipfile and NumPy report damage in many unrelated types
+            raise _damaged(path) from error
+
+
+def check_replaceable(path: str | os.PathLike[str]) -> None:
+    """Refuse to save over a file that holds anything but a model."""
+    file = Path(path).expanduser()
+    if not (file.is_file() and file.stat().st_size):
+        return
+    try:
+        with file.open("rb") as opened, np.load(opened, allow_pickle=False) as saved:
+            is_model = json.loads(saved["header"].tobytes())["format"] == FORMAT
+    except Exception:  # as in `read_arrays`
+        is_model = False
+    if not is_model:
+        raise ValueError(f"saving would overwrite {path}, which is no model: choose another name")
+
+
+def _damaged(name: object) -> ValueError:
+    return ValueError(f"{name} is damaged, or is not a model that hfslab saved: train it again")
+
+
+def _header(parts: Parts) -> dict[str, Any]:
+    words, scope, model, catalogue = parts
+    if callable(model.credit):
+        raise ValueError(
+            "a saved model holds no code, so its credit cannot be a function: give a list of "
+            "scores, with filer.classifier.set_params(credit=...)"
+        )
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": {name: getattr(model, name) for name in _SETTINGS},
+        "classes": model.classes_.tolist(),
+        "paths": [model.tree_.paths[leaf] for leaf in np.argsort(model.tree_.order)],
+        "scale": model.scale_,
+        "terms": words.terms.tolist(),
+        "titled": words.titled,
+        "scope": {**scope._asdict(), "known": sorted(scope.known)},
+        "catalogue": catalogue,
+    }
+
+
+def _plain(value: object) -> object:
+    """What JSON holds in place of a value that it does not know."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _numbers(parts: Parts) -> dict[str, np.ndarray | sparse.csr_array]:
+    model = parts.classifier
+    numbers = {"idf": parts.words.weights, "calibration": model.calibration_, "sizes": model.sizes_}
+    numbers.update(model.cascade_._asdict())
+    if model.neighbours_:
+        numbers.update(model.neighbours_._asdict())
+    if model.second_opinion_:
+        for name, value in model.second_opinion_._asdict().items():
+            numbers[f"second_{name}"] = value
+    for name in _OPTIONAL:
+        numbers[name] = getattr(model, f"{name}_")
+    return numbers
+
+
+def _packed(name: str, matrix: sparse.csr_array) -> dict[str, np.ndarray]:
+    """A matrix as four arrays, each in the narrowest type that loses nothing."""
+    halved = matrix.data.astype(np.float16)
+    return {
+        f"{name}.data": halved if np.array_equal(halved, matrix.data) else matrix.data,
+        f"{name}.indices": matrix.indices.astype(np.min_scalar_type(matrix.shape[1])),
+        f"{name}.indptr": matrix.indptr.astype(np.min_scalar_type(matrix.nnz)),
+        f"{name}.shape": np.array(matrix.shape),
+    }
+
+
+def _unpacked(name: str, arrays: Arrays) -> sparse.csr_array:
+    data = arrays[f"{name}.data"]
+    if data.dtype == np.float16:
+        data = data.astype(np.float32)
+    entries = data, arrays[f"{name}.indices"], arrays[f"{name}.indptr"]
+    matrix = sparse.csr_array(entries, shape=tuple(arrays[f"{name}.shape"]))
+    matrix.check_format()  # SciPy's products trust the indices
+    return matrix
+
+
+def _parts(header: dict[str, Any], arrays: Arrays) -> Parts:
+    def take(name: str) -> np.ndarray | sparse.csr_array:
+        if name in arrays:
+            return arrays[name]
+        is_turned = name in _TURNED and header["version"] > 1
+        return _unpacked(name, arrays).T.tocsr() if is_turned else _unpacked(name, arrays)
+
+    words = Words(header["terms"], arrays["idf"], header.get("titled", True))
+    scope = Scope(**{**header["scope"], "known": frozenset(header["scope"]["known"])})
+    catalogue = Catalogue(*header["catalogue"]) if header.get("catalogue") else None
+
+    model = TreeClassifier(**header["settings"])
+    model.classes_ = np.array(header["classes"], dtype=object)
+    model.tree_ = Tree(list(map(tuple, header["paths"])))
+    model.n_features_in_, model.scale_ = len(words.terms), header["scale"]
+    model.calibration_, model.sizes_ = arrays["calibration"], arrays["sizes"]
+    model.cascade_ = Cascade(*map(take, Cascade._fields))
+    model.neighbours_ = Neighbours(*map(take, Neighbours._fields)) if model.n_neighbors else None
+    if "second_intercepts" in arrays:
+        second = [take(f"second_{name}") for name in SecondOpinion._fields]
+        model.second_opinion_ = SecondOpinion(*second)
+    for name in _OPTIONAL:
+        setattr(model, f"{name}_", arrays.get(name))
+    return Parts(words, scope, model, catalogue)
+
+
+def _checked(parts: Parts) -> Parts:
+    """Parts that do not fit together fail now, and not on somebody's first text."""
+    words, _, model, catalogue = parts
+    vector = words.vectors(words.terms[:1])
+    if not np.isfinite(model.predict_proba(vector)).all():
+        raise ValueError("the model's numbers are not finite")
+    if model.thresholds_ is not None and model.thresholds_.shape != (model.depth_,):
+        raise ValueError("the thresholds are not those of these levels")
+    if catalogue and model.neighbours_ and model.labelled_ is not None:
+        last_row = model.labelled_[model.neighbours_.targets.shape[0] - 1]
+        if last_row >= min(map(len, catalogue)):
+            raise ValueError("the catalogue lacks some of the documents")
+    return parts

@@ -1,0 +1,72 @@
+"""Whether a text is of the kind that a model learnt from.
+
+A classifier shares all its probability among its classes, even for a recipe or a poem. So the
+text's words are looked at first: are they known at all, and are they more at home in the training
+texts than in everyday English?
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from hfslab.filing.words import tokens_of
+
+#: So many texts tell the common words well enough.
+_SAMPLE = 20_000
+#: The most of the training texts themselves that may be turned away as not at home.
+_TURNED_AWAY = 0.001
+#: Plain words about a chair or a kettle are a little more at home in everyday English.
+_LEEWAY = 0.25
+#: So many words are a sentence, which needs the commonest words of its language.
+_SENTENCE = 8
+
+
+class Scope(NamedTuple):
+    """The words of the training texts, and how far a new text may stray from them."""
+
+    #: For each word, the log of how much commoner it is in training than in everyday English.
+    at_home: dict[str, float]
+    known: frozenset[str]
+    least_at_home: float
+    commonest: list[str]
+
+    @classmethod
+    def learn(cls, texts: Sequence[str]) -> Self:
+        """Compare the texts' words with the frequencies in TextBlob's spelling list."""
+        from textblob.en import spelling
+
+        sample = [texts[row] for row in range(0, len(texts), -(-len(texts) // _SAMPLE))]
+        ours: Counter[str] = Counter()
+        for text in sample:
+            ours.update(_words(text))
+        english = dict(spelling.items())
+        # A word that one side lacks counts as half an occurrence in the smaller of the two.
+        floor = 0.5 / max(min(ours.total(), everyday := sum(english.values())), 1)
+        words, total = sorted({*ours, *english}), max(ours.total(), 1)
+        shares = np.array([(ours[word] / total, english.get(word, 0) / everyday) for word in words])
+        ratios = np.log((shares[:, 0] + floor) / (shares[:, 1] + floor))
+        commonest = [word for word, _ in ours.most_common(6) if len(word) > 1][:3]
+        scope = cls(dict(zip(words, ratios.tolist(), strict=True)), frozenset(ours), 0, commonest)
+        own = [scope._mean(found) for found in map(_words, sample[::4]) if found]
+        return scope._replace(least_at_home=float(np.quantile([0, *own], _TURNED_AWAY)))
+
+    def objection(self, text: str) -> str:
+        """Why the text is out of scope, or "" if it is not."""
+        if not (words := _words(text)):
+            return "the text has no words"
+        # Related languages share many technical words, so half is not always enough.
+        suspect = len(words) >= _SENTENCE and set(words).isdisjoint(self.commonest)
+        if sum(word in self.known for word in words) < len(words) * (0.8 if suspect else 0.5):
+            return "many of its words are new to me, so it may be in another language"
+        if self._mean(words) < min(self.least_at_home, -_LEEWAY):
+            return "it does not read like the texts that I learnt from"
+        return ""
+
+    def _mean(self, words: list[str]) -> float:
+        return sum(self.at_home.get(word, 0) for word in words) / len(words)
+
+
+def _words(text: str) -> list[str]:
+    return [token for token in tokens_of(text) if token.isalpha()]

@@ -215,6 +215,11 @@ def test_a_benchmark_keeps_its_levels_and_its_split():
     assert documents.split.tolist() == ["train", "test"]
 
 
+def test_levels_that_give_way_to_a_label_column_are_named():
+    documents = read("text,label,level1,level2\nOaks grow.,7,life,trees\n", read_documents)
+    assert documents.label[0] == "7" and "not 'level1', 'level2'" in notes(documents)
+
+
 def test_a_level_called_family_is_no_family_of_documents():
     content = "text,order,family\nIt purrs.,Carnivora,Felidae\n"
     assert "family" not in read(content, read_documents, level_columns=["order", "family"])

@@ -24,6 +24,7 @@ from hfslab.exports.table import Table, no_header, read_table
 _ID = Role("id_column", ("id", "document id", "doc id", "identifier"))
 #: Columns that `evaluate` can use, and that are kept as they are.
 _KEPT = (Role("family", ("family",)), Role("split", ("split",)))
+_LEVEL = re.compile(r"level[ _]?\d$", re.IGNORECASE)
 _TITLE = Role("title_column", ("title", "headline"), words=("title",))
 _TEXT = Role(
     "text_column",
@@ -136,8 +137,7 @@ def read_documents(
 
 def _levels(table: Table) -> list[int]:
     """The columns called level1, level2 and so on, unless a header says that it has the labels."""
-    matches = (re.fullmatch(r"(?:level|lvl|l)(\d)", key(name)) for name in table.header)
-    levels = sorted((match[1], at) for at, match in enumerate(matches) if match)
+    levels = sorted((key(name), at) for at, name in enumerate(table.header) if _LEVEL.match(name))
     return [] if ranks(table, _LABEL) else [at for _, at in levels]
 
 
@@ -188,6 +188,7 @@ def _label_columns(table: Table, taken: list[int], needed: bool) -> list[int]:
     if keys[columns[0]] == "labels" and "label" in keys:
         columns.insert(0, keys.index("label"))
     below = [at for at in rest if _LABEL.rank(keys[at].removeprefix("sub")) is not None]
+    below += [at for at in rest if _LEVEL.match(keys[at])]
     unheaded = [at for at in rest if at and not table.header[at]]
     if others := sorted({*free, *below, *unheaded} - set(columns)):
         table.outside.append(

@@ -29,7 +29,7 @@ from hfslab.selection import table_2
 from hfslab.text import texts_of
 
 WINNING_ENTRY = Path(__file__).parents[1] / "tests" / "winning_entry.py"
-DRAWS = 10
+DRAWS = {1: 10, 2: 10, 3: 10, 4: 10, 5: 5}
 Figures = dict[str, float]
 
 
@@ -149,7 +149,7 @@ EXPERIMENTS: dict[int, Callable[[SimpleNamespace, pd.DataFrame], Figures]] = {
 }
 
 
-def across_draws(number: int, draws: int = DRAWS) -> pd.DataFrame:
+def across_draws(number: int, draws: int) -> pd.DataFrame:
     """A project's figures, in points, with a column for each of the ids s0, s1 and so on."""
     book, columns = solved_project(number), {}
     for student in (f"s{place}" for place in range(draws)):
@@ -162,7 +162,8 @@ def across_draws(number: int, draws: int = DRAWS) -> pd.DataFrame:
 
 def reports() -> None:
     for number in EXPERIMENTS:
-        print(f"\nProject {number}\n{across_draws(number).round(1).to_string()}", flush=True)
+        figures = across_draws(number, DRAWS[number]).round(1)
+        print(f"\nProject {number}\n{figures.to_string()}", flush=True)
 
 
 def winning_entry(draws: int = 6) -> None:

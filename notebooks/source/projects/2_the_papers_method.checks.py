@@ -560,7 +560,20 @@ EXERCISES = {
                 half="Fits your figures, but does not defend its metric or leaves out the protocol's limit.",
             ),
         ],
-        model_answer="A good answer goes by recall, since accuracy leaves out the vectors that get no answer.",
+        # The figures are from `python -m benchmarks reports`.
+        model_answer=(
+            "A good answer goes by recall, or by accuracy together with coverage, because accuracy leaves out "
+            "the vectors that get no answer. It sees that most of W-1's terms are in a single patent, and "
+            'that coverage can come from a common word such as "method" or "include", which says little about '
+            "the class. It warns that the paper protocol scores the training patents, so none of these "
+            "figures says how new ones would fare.\n\n"
+            "On ten draws with k = 100, recall was 26 to 49% for Traditional, 19 to 44% for P-1 and 7 to 21% "
+            "for W-1. P-1 led Traditional in recall on 4 draws, by at most 1 point, and trailed on 6, by up "
+            "to 11. With k = 300 it led on 8. W-1 differs most between draws: at k = 100 its coverage ran "
+            "from 10 to 83% and its accuracy from 71% down to 17%, and on 5 draws it had the best accuracy "
+            "with the worst recall. So either Traditional or P-1 can be the right advice. These figures are "
+            "for the practice settings, and a variant moves them."
+        ),
         hints=[
             "`run_setting(patents, proportional, {5: 1}, 100)` is the traditional setting. `table_2()` has the weights of P-1 and W-1.",
             "Accuracy counts only the covered vectors. What would the office do with the others?",

@@ -518,7 +518,18 @@ EXERCISES = {
                 half="Fits your figures, but looks only at whether the interval holds zero, or names no doubt.",
             ),
         ],
-        model_answer="",
+        # The figures are from `python -m benchmarks reports`.
+        model_answer=(
+            "A good answer makes family folds once, marks both models on them, and sets the whole paired "
+            "interval against the five points. If it lies below five, the small model is good enough. If it "
+            "lies above, it is not. If it lies across, the honest answer is that 360 patents cannot tell, and "
+            '"no significant difference, so cut the model" is wrong. The control should be near 1 in 12. The '
+            "margin leaves out the luck of the training set, and treats relatives as independent.\n\n"
+            "On ten draws, 1,000 words were right on 61 to 80% of the patents, and led 100 words by -1 to 10 "
+            "points, with margins of 4.5 to 5.6. The interval lay below five points on 2 draws, above on 1, "
+            "and across on 7, of which 2 excluded zero. The control scored 4 to 9%. These figures are for the "
+            "practice settings, and a variant moves them."
+        ),
         hints=[
             "Make the folds once, with `family_folds`, and give the same ones to `held_out_marks` for both models.",
             "For the control, shuffle the labels with `np.random.default_rng(0).permutation`. What should guessing among your subgroups score?",

@@ -452,7 +452,20 @@ EXERCISES = {
                 half="Fits your figures, but reads a lead inside its margin as a win, or offers no explanation.",
             ),
         ],
-        model_answer="",
+        # The figures are from `python -m benchmarks reports`.
+        model_answer=(
+            "A good answer races chi-square, greedy selection without the tree and greedy selection with it, "
+            "and measures both leads from the middle one. It credits an idea only with a lead that is larger "
+            "than its margin, and does not read a smaller one as proof of no effect. It may add that ten "
+            "terms cannot name twelve subgroups, so that an echo is costly, and that twelve subgroups make a "
+            "thin tree, in which many a group has one child.\n\n"
+            "On ten draws, choosing together gained 1 to 19 points of hierarchical accuracy, with margins of "
+            "3 to 6, and cleared its margin on 7. It gained 2 to 17 points of exact accuracy. The tree gained "
+            "-2 to 5 points of hierarchical accuracy, with margins of 1 to 4, and cleared its margin on 1. It "
+            "changed exact accuracy by -10 to 2 points. So most students should credit choosing together, and "
+            "some should credit neither. These figures are for the practice settings, and a variant moves "
+            "them."
+        ),
         hints=[
             "`GreedyTerms(k=10, weights={5: 1})` chooses its terms together, and does not see the tree.",
             "Make that selector the `baseline` of `compare`. Each of the other two then differs from it in one way.",

@@ -420,7 +420,19 @@ EXERCISES = {
                 half="Fits your figures, but reads a lead inside its margin as a win, or leaves out what you tried.",
             ),
         ],
-        model_answer="",
+        # The figures are from `python -m benchmarks reports`.
+        model_answer=(
+            "Entries differ, so mark the reasoning and not the lead. A good answer tests three systems on the "
+            "same folds, takes out one idea at a time, and reads each lead beside its margin. It notes that "
+            "these patents were in the rehearsal, that 20 subgroups are an easier task in which the budget "
+            "hardly binds, and that trying many systems inflates the best one's lead. It therefore expects a "
+            "smaller lead in the bake-off, or none. An entry that loses, with an account of where, can earn "
+            "every point.\n\n"
+            "On five draws, the system of step 6 scored 82 to 86% in hierarchical accuracy. An entry that "
+            "averages the probabilities of three unlike models led it by 0.8 to 2.4 points, with margins of "
+            "about 1.5, and cleared its margin on 3. Most single changes will stay inside their margin. These "
+            "figures are for the practice settings, and a variant moves them."
+        ),
         hints=[
             "`compare(outcomes, baseline=...)` gives each lead with its margin, as fractions. Make a new dict of outcomes for your patents.",
             "Run `lost_by_level` on each outcome's `vectors`, and subtract one result from the other.",

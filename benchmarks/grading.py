@@ -1,15 +1,23 @@
-"""How often a pasted or copied step would earn its marks in the graded edition."""
+"""How fast a class is marked, and how often a pasted or copied step would earn its marks."""
 
+import os
+import subprocess
+import sysconfig
+import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
+import nbformat
 import numpy as np
+import pandas as pd
 
+from benchmarks.students import IN_LOOPS, IN_NUMPY, answers, filled_in
 from hfslab.course.sources import project_sources
 from hfslab.exercises import ByHand, Function, Investigation
 from hfslab.exercises.catalogue import load
 from hfslab.exercises.compare import same
-from hfslab.grading.register import deal, derive
+from hfslab.grading.register import Register, deal, derive
 
 
 def passes(theirs: Investigation, mine: Investigation) -> bool:
@@ -60,4 +68,39 @@ def copying() -> None:
             print(f"  pasted: {dict(pasted)}, copied: {dict(copied)}")
 
 
-BENCHMARKS = [copying]
+def marking() -> None:
+    """Both commands on the same submissions of project 2. $STUDENTS sets the size of the class."""
+    students = [f"s{number}" for number in range(int(os.environ.get("STUDENTS", 60)))]
+    with tempfile.TemporaryDirectory() as scratch:
+        term = Path(scratch)
+        pd.DataFrame({"id": students}).to_csv(term / "class.csv", index=False)
+        _seconds(term, "hfslab", "graded", ".", "--students", "class.csv", "--one-handout")
+        handout = next(term.glob("handouts/project2/*"))
+        variant = Register.of(term).shared["project2"]["variant"]
+        for number, student in enumerate(students):  # who have done from five steps to all nine
+            code = answers(IN_LOOPS if number % 2 else IN_NUMPY, variant)
+            done = dict(list(code.items())[: 5 + number % 5])
+            folder = term / "submitted" / student / "project2"
+            folder.mkdir(parents=True)
+            nbformat.write(filled_in(handout, done), folder / handout.name)
+
+        ours = _seconds(term, "hfslab", "mark", ".", "project2")
+        again = _seconds(term, "hfslab", "mark", ".", "project2")
+        theirs = _seconds(term, "nbgrader", "autograde", "project2")
+        _seconds(term, "nbgrader", "export")
+        marks = pd.read_csv(term / "returns/project2/marks.csv", index_col="id").automatic
+        grades = pd.read_csv(term / "grades.csv", index_col="student_id")
+        agree = (grades[grades.assignment == "project2"].score[marks.index] == marks).sum()
+    print(f"{len(students)} submissions, and the two agree on the marks of {agree}")
+    print(f"nbgrader autograde: {theirs:.0f} s")
+    print(f"hfslab mark: {ours:.0f} s, {theirs / ours:.1f} times as fast; unchanged: {again:.0f} s")
+
+
+def _seconds(folder: Path, program: str, *arguments: str) -> float:
+    command = [Path(sysconfig.get_path("scripts"), program), *arguments]
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+BENCHMARKS = [copying, marking]

@@ -161,7 +161,7 @@ def _bake_off(args: argparse.Namespace) -> str:
 
 def _options(args: argparse.Namespace) -> dict[str, object]:
     """The marker's options that were given this time."""
-    from hfslab.grading.term import OPTIONS
+    from hfslab.grading.options import OPTIONS
 
     return {name: value for name in OPTIONS if (value := getattr(args, name, None)) is not None}
 

@@ -59,6 +59,8 @@ class Assignment:
         self.source = self.course / register.sources[name] if name in register.sources else None
         self.file_name = f"{notebook or Path(register.sources[name]).stem}.ipynb"
         self.master = nbformat.read(self.course / "source" / name / self.file_name, 4)
+        # The marker's own files. Those in brackets can be no student's.
+        self.workshop = self.course / "marking" / name
         self.tests: list[Part] = []
         self.questions: list[Part] = []
         self.entry: Part | None = None

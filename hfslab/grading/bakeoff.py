@@ -112,7 +112,7 @@ def _rules(assignment: Assignment) -> Entry:
 def _supplied(assignment: Assignment, draw: Draw) -> dict[str, list[str]]:
     """The answers of each supplied system. They are kept, for they take a minute."""
     key = hashlib.sha256(json.dumps([assignment.fingerprint, draw.job]).encode()).hexdigest()
-    store = assignment.course / "marking" / assignment.name / "(supplied).json"
+    store = assignment.workshop / "(supplied).json"
     with suppress(OSError, ValueError, LookupError, TypeError):
         return json.loads(store.read_bytes())[key]
     answers = _run_supplied(assignment, draw.job)

@@ -41,10 +41,6 @@ class Limits:
     seconds: float = 120
     megabytes: float = 2000
 
-    def __post_init__(self) -> None:
-        if min(self.seconds, self.megabytes) <= 0:
-            raise ValueError("the limits on time and memory must be above 0")
-
 
 @dataclass(frozen=True)
 class Ran:

@@ -1,14 +1,19 @@
 """Adding up: each student's status and total, from the marker's points and a person's."""
 
+import warnings
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from hfslab.grading.assignment import Assignment, Part
+from hfslab.grading.gradebook import given_in_formgrader
 from hfslab.grading.marker import Score
 from hfslab.grading.notebooks import places_of_answer
+from hfslab.grading.options import Options
 from hfslab.grading.people import SheetRow, Student
 from hfslab.grading.results import Result
-from hfslab.grading.written import LATE, TOTAL, Given
+from hfslab.grading.written import LATE, TOTAL, Given, Written, version_of
 
 WAITING = "waiting to be read"
 
@@ -36,6 +41,7 @@ class Mark:
     written: float | None = None
     penalty: float | None = None
     total: float | None = None
+    is_by_hand: bool = False  # a person gave the total
     comment: str = ""  # a person's, on the whole
     notes: list[str] = field(default_factory=list)
 
@@ -47,27 +53,69 @@ class Mark:
         return LATE if self.state == "marked" else f"{LATE}, {self.state}"
 
 
-@dataclass(frozen=True)
-class Policy:
-    """What the instructor has decided about late work and drafts."""
-
-    late_penalty: float = 0  # percent of the points earned
-    count_drafts: bool = False
-
-
 def answer_places(assignment: Assignment, question: Part, result: Result) -> list[int]:
     """The places of the cells that answer a written question."""
     is_the_only = len(assignment.questions) == 1
     return places_of_answer(question, result.cells, result.handout, is_the_only)
 
 
-def add_up(
+def marks_of_class(
+    assignment: Assignment,
+    results: Mapping[str, Result],
+    rows: Mapping[str, SheetRow],
+    options: Options,
+    written_path: Path,
+) -> list[Mark]:
+    """Everyone's mark. With a sheet, the class is those on it, and anybody who has handed in."""
+    register = assignment.register
+    drafts = {known for known, row in rows.items() if row.draft and not options.count_drafts}
+    readable = {known: result for known, result in results.items() if not result.fault}
+    given = _given_by_people(assignment, readable, drafts, Written(written_path, assignment))
+    off_the_sheet = [known for known in register.students if rows and known not in rows]
+    if off_the_sheet:
+        names = ", ".join(off_the_sheet)
+        warnings.warn(f"not on the sheet, so not in the upload: {names}", stacklevel=2)
+
+    marks = []
+    for known in register.students:
+        if known in results or known not in off_the_sheet:
+            student, result, row = register.student(known), results.get(known), rows.get(known)
+            marks.append(_add_up(assignment, student, result, row, given[known], options))
+    return marks
+
+
+def _given_by_people(
+    assignment: Assignment, results: Mapping[str, Result], drafts: set[str], written: Written
+) -> dict[str, dict[str, Given]]:
+    """By student and question. On the way, written.csv gets its rows for the new answers."""
+    in_nbgrader = given_in_formgrader(assignment)
+    waiting, versions = [], {}
+    for known, result in results.items():
+        whole = version_of(result.own_cells)
+        versions |= {(known, name): whole for name in written.out_of}
+    for question in assignment.questions:
+        for known, result in results.items():
+            key, places = (known, question.name), answer_places(assignment, question, result)
+            versions[key] = version_of(result.cells[place] for place in places)
+            if places and known not in drafts and in_nbgrader.get(key, Given()).points is None:
+                waiting.append(key)
+    written.update(waiting, versions)
+
+    given: dict[str, dict[str, Given]] = defaultdict(dict)
+    for (known, name), entered in [*in_nbgrader.items(), *written.given().items()]:
+        earlier = given[known].get(name, Given())
+        points = earlier.points if entered.points is None else entered.points
+        given[known][name] = Given(points, entered.comment or earlier.comment, entered.read_again)
+    return given
+
+
+def _add_up(
     assignment: Assignment,
     student: Student,
     result: Result | None,
     row: SheetRow | None,
     given: Mapping[str, Given],
-    policy: Policy,
+    options: Options,
 ) -> Mark:
     """One student's mark. `given` is what a person entered for them, by question."""
     mark = Mark(student, result)
@@ -79,14 +127,14 @@ def add_up(
     elif result:
         _add_up_the_parts(mark, assignment, result, given)
     if mark.state == "marked":
-        _take_off_for_lateness(mark, given.get(LATE, Given()), policy)
-    if row and row.draft and not policy.count_drafts:
+        _take_off_for_lateness(mark, given.get(LATE, Given()), options)
+    if row and row.draft and not options.count_drafts:
         mark.state, mark.total, mark.penalty = "draft", None, None
 
     whole = given.get(TOTAL, Given())
     mark.comment = " ".join(filter(None, [whole.comment, given.get(LATE, Given()).comment]))
     if whole.points is not None:
-        mark.total = whole.points
+        mark.total, mark.is_by_hand = whole.points, True
         mark.notes.append("the total was given by hand")
         if mark.state == WAITING:
             mark.state = "marked"
@@ -124,10 +172,10 @@ def _add_up_the_parts(
         mark.state, mark.written = "marked", sum(points or 0 for points in written)
 
 
-def _take_off_for_lateness(mark: Mark, by_hand: Given, policy: Policy) -> None:
+def _take_off_for_lateness(mark: Mark, by_hand: Given, options: Options) -> None:
     earned = (mark.automatic or 0) + (mark.written or 0)
     if by_hand.points is not None:
         mark.penalty = min(by_hand.points, earned)
-    elif mark.late and policy.late_penalty:
-        mark.penalty = round(earned * policy.late_penalty / 100, 2)
+    elif mark.late and options.late_penalty:
+        mark.penalty = round(earned * options.late_penalty / 100, 2)
     mark.total = round(earned - (mark.penalty or 0), 2)

@@ -48,8 +48,10 @@ def choose(
 ) -> tuple[Path, list[Cell]]:
     """The notebook, under whatever name, that answers most of the assignment."""
     notebooks = {path: cells for path in files if (cells := _read(path)) is not None}
+    if not files:
+        raise Unreadable("its folder is empty")
     if not notebooks:
-        names = ", ".join(path.name for path in files) or "the empty folder"
+        names = ", ".join(path.name for path in files)
         raise Unreadable(f"{names} is damaged, or is not a Jupyter notebook")
     steps = assignment.lesson.variables.values() if assignment.lesson else []
 

@@ -4,14 +4,15 @@ import hashlib
 import hmac
 import json
 import random
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from hfslab._writing import whole_file
-from hfslab.grading.people import Student, file_name_for, letters_of
+from hfslab.grading.people import Student, file_name_for, folded, letters_of
 
 _FILE = "register.json"
 
@@ -70,29 +71,37 @@ class Register:
         Two lists mean the same student if they share an identifier. With `by_name`, so does a
         name that nobody else has on either list.
         """
-        ids = [self._id_of(student) for student in listed]
+        owners = self.owners()
+        ids = [_the_one(student, owners) for student in listed]
         if by_name:
-            left = [self.student(known) for known in self.students if known not in ids]
             names = [letters_of(student.name) for student in listed]
+            times_listed = Counter(names)
+            left = self.namesakes(set(self.students) - set(ids))
             for place, name in enumerate(names):
-                namesakes = [other.id for other in left if letters_of(other.name) == name]
-                if name and not ids[place] and len(namesakes) == names.count(name) == 1:
-                    ids[place] = namesakes[0]
+                if name and not ids[place] and len(left[name]) == times_listed[name] == 1:
+                    ids[place] = left[name][0]
         enrolled = [known or student.id for known, student in zip(ids, listed, strict=True)]
-        for student_id, student in zip(enrolled, listed, strict=True):
-            if enrolled.count(student_id) > 1:
+        for student_id, times in Counter(enrolled).items():
+            if times > 1:
                 raise ValueError(f"two rows of the list both fit {student_id} on the register")
+        for student_id, student in zip(enrolled, listed, strict=True):
             self._note(student_id, student)
         return enrolled
 
-    def _id_of(self, student: Student) -> str | None:
-        theirs = student.identifiers()
-        fitting = [known for known in self.students if self.student(known).identifiers() & theirs]
-        if len(fitting) > 1:
-            raise ValueError(
-                f"{student.id} fits both {fitting[0]} and {fitting[1]} on the register"
-            )
-        return fitting[0] if fitting else None
+    def owners(self) -> dict[str, list[str]]:
+        """From any identifier, folded, to the students who have it."""
+        owners = defaultdict(list)
+        for known in self.students:
+            for identifier in self.student(known).identifiers() | {folded(self.folder_of(known))}:
+                owners[identifier].append(known)
+        return owners
+
+    def namesakes(self, among: Iterable[str]) -> dict[str, list[str]]:
+        """From the letters of a name to those of these students who have it."""
+        namesakes = defaultdict(list)
+        for known in among:
+            namesakes[letters_of(self.student(known).name)].append(known)
+        return namesakes
 
     def _note(self, student_id: str, student: Student) -> None:
         is_new = student_id not in self.students
@@ -112,6 +121,14 @@ class Register:
         self.seal = self.seal or derive(secret, "seal")
         if self.seal != derive(secret, "seal"):
             raise ValueError("that is not the secret that this course was written with")
+
+
+def _the_one(student: Student, owners: Mapping[str, list[str]]) -> str | None:
+    """The student on the register who shares an identifier with this one."""
+    fitting = sorted({known for name in student.identifiers() for known in owners.get(name, [])})
+    if len(fitting) > 1:
+        raise ValueError(f"{student.id} fits both {fitting[0]} and {fitting[1]} on the register")
+    return fitting[0] if fitting else None
 
 
 def derive(secret: str, *purpose: object) -> str:

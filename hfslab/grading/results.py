@@ -57,6 +57,7 @@ def mark_all(
         results[result.student_id] = result
         if result.change or result.fault:
             said = f"unreadable: {result.fault}" if result.fault else f"marked ({result.change})"
+            said = "; ".join([said, *result.notes, *result.marked.stops])
             report(f"[{done}/{len(sent)}] {result.student_id}: {said}")
     return {known: results[known] for known in sent}
 
@@ -104,7 +105,7 @@ def _mark(
     inputs = [_MARKER_VERSION, assignment.fingerprint, paper, job, list(map(asdict, result.cells))]
     inputs += [hashlib.sha256(file.read_bytes()).hexdigest() for file in beside]
     key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
-    store = assignment.course / "marking" / assignment.name / f"{folder.parent.name}.json"
+    store = assignment.workshop / f"{folder.parent.name}.json"
     result.change = "changed" if store.exists() else "new"
     if kept := _kept(store, key, limits):
         result.marked, result.change = kept, ""
@@ -133,10 +134,10 @@ def _notes(result: Result, files: Sequence[Path]) -> list[str]:
     """What the instructor should know about the files."""
     notes = [result.receipt.fault] if result.receipt.fault else []
     if sum(file.suffix == ".ipynb" for file in files) > 1:
-        notes.append(f"sent several notebooks, of which {result.file_name} was marked")
+        notes.append(f"several notebooks came, of which {result.file_name} was marked")
     theirs, ours = (_checks_in(cells) for cells in (result.cells, result.handout))
     if ours and theirs and not ours & theirs:
-        notes.append("did not use their handout, but the practice copy or another variant")
+        notes.append("this is not the handout, but the practice copy or another variant")
     return notes
 
 

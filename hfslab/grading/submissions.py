@@ -92,16 +92,9 @@ class _Senders:
         register = assignment.register
         self.other_assignments = register.sources.keys() - {assignment.name}
         self.rows = rows
-        self.names = {
-            known: letters_of(register.student(known).name) for known in register.students
-        }
-        self.by_identifier = {}
-        for known in register.students:
-            for identifier in {
-                *register.student(known).identifiers(),
-                folded(register.folder_of(known)),
-            }:
-                self.by_identifier[identifier] = known
+        self.namesakes = register.namesakes(register.students)
+        owners = register.owners().items()
+        self.by_identifier = {identifier: ids[0] for identifier, ids in owners if len(ids) == 1}
         self.by_number = {row.number: known for known, row in rows.items()}
 
     def is_for_another_assignment(self, path: PurePosixPath) -> bool:
@@ -123,12 +116,12 @@ class _Senders:
 
     def _in_moodle(self, name: str, number: str) -> str | None:
         """The numbers change with the assignment, so the name must bear the number out."""
-        fitting = [known for known, letters in self.names.items() if letters == letters_of(name)]
+        fitting = self.namesakes[letters_of(name)]
         if not self.rows:
             return fitting[0] if len(fitting) == 1 else None
+        anonymous = self.namesakes[letters_of(f"{name} {number}")]  # "Participant 8"
         known = self.by_number.get(number)
-        is_anonymous = known and letters_of(f"{name}{number}") == self.names[known]
-        return known if known in fitting or is_anonymous else None
+        return known if known in fitting + anonymous else None
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import json
 import warnings
 import zipfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hfslab._writing import whole_file
@@ -19,15 +19,14 @@ def write_upload(
     sheet: Sheet,
     rows: Mapping[str, SheetRow],
     marks: Sequence[Mark],
-    insisted: Collection[str],
     folder: Path,
 ) -> int:
     """Write the final marks on the sheet's scale, and say how many there are.
 
     A student without one gets no row, because an empty cell would erase a mark in Canvas. Nor does
-    one whose mark in the sheet is not ours, unless a person has `insisted` on a total.
+    one whose mark in the sheet is not ours, unless a person has given the total here.
     """
-    history = assignment.course / "marking" / assignment.name / "(uploaded).json"
+    history = assignment.workshop / "(uploaded).json"
     sent: dict[str, list[float]] = json.loads(history.read_bytes()) if history.exists() else {}
     scale = sheet.out_of / assignment.points if sheet.out_of and assignment.points else 1
     lines = []
@@ -38,7 +37,7 @@ def write_upload(
         scaled = round(mark.total * scale, 2)
         ours = sent.setdefault(mark.student.id, [])
         is_a_persons = row.mark and number_in(row.mark) not in [*ours, scaled]
-        if is_a_persons and mark.student.id not in insisted:
+        if is_a_persons and not mark.is_by_hand:
             mark.notes.append(f"not uploaded: the sheet already has {row.mark}, which is not ours")
             warnings.warn(
                 f"{mark.student.id} keeps the {row.mark} that the sheet has. To replace it, clear "

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from hfslab.grading.assignment import Assignment
 from hfslab.grading.notebooks import Cell
-from hfslab.grading.people import folded
+from hfslab.grading.people import folded, letters_of
 from hfslab.grading.tables import number_in, read_table, write_table
 
 LATE, TOTAL = "late", "total"
@@ -38,6 +38,10 @@ def version_of(cells: Iterable[Cell]) -> str:
     return f"v{hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
+def _saved(path: Path) -> float:
+    return path.stat().st_mtime
+
+
 class Written:
     """The file's rows. Creating one reads the file, and refuses a slip in it."""
 
@@ -46,11 +50,16 @@ class Written:
         self.assignment = assignment
         self.out_of = {part.name: part.points for part in assignment.parts}
         self.out_of |= {LATE: assignment.points, TOTAL: assignment.points}
+        self.owners = assignment.register.owners()
+        self.namesakes = assignment.register.namesakes(assignment.register.students)
         self.header = list(COLUMNS)
         self.rows: dict[Key, list[str]] = {}
         self.at = {name: place for place, name in enumerate(COLUMNS)}
         if path.exists():
             self._read()
+        for workbook in map(path.with_suffix, (".xlsx", ".ods", ".numbers")):
+            if workbook.exists() and path.exists() and _saved(workbook) > _saved(path):
+                raise ValueError(f"{workbook} is newer than {path.name}: save it as that CSV file")
 
     def given(self) -> dict[Key, Given]:
         """What has been entered."""
@@ -110,16 +119,14 @@ class Written:
 
     def _student(self, cell: str, name: str, where: str) -> str:
         """A spreadsheet drops an id's leading zeros, and makes 1.2E+11 of a long one."""
-        register = self.assignment.register
-        students = [register.student(known) for known in register.students]
-        exact = [s for s in students if folded(cell) in s.identifiers()]
-        without_zeros = [s for s in students if cell and s.id.lstrip("0") == cell]
-        namesakes = [s for s in students if name and folded(s.name) == folded(name)]
+        exact = self.owners[folded(cell)]
+        with_zeros = [known for n in range(1, 20) for known in self.owners["0" * n + cell] if cell]
+        namesakes = self.namesakes[letters_of(name)] if name else []
         # With both 7 and 007 in the class, only the name tells which one 7 was.
-        by_both = [s for s in exact + without_zeros if s in namesakes]
-        for fitting in (by_both, exact, without_zeros, namesakes):
-            if len({student.id for student in fitting}) == 1:
-                return fitting[0].id
+        by_both = [known for known in exact + with_zeros if known in namesakes]
+        for fitting in (by_both, exact, with_zeros, namesakes):
+            if len(set(fitting)) == 1:
+                return fitting[0]
         raise ValueError(f"{where} has the id {cell!r}, which is nobody's: copy it from marks.csv")
 
     def _check_points(self, cell: str, out_of: float, where: str) -> None:

@@ -52,6 +52,8 @@ def build_slides(plan: Plan, folder: Path, weeks: Collection[int] | None = None)
     for number in weeks or ():
         if number not in decks:
             raise ValueError(f"week {number} has no deck: choose among {list(decks)}")
+    if (folder / "index.html").exists() and not (folder / "_static" / "deck.css").exists():
+        raise ValueError(f"{folder} has an index.html that is not of slides: choose a new folder")
     chosen = [week for number, week in decks.items() if not weeks or number in weeks]
     built = [week for week in decks.values() if week in chosen or _html(folder, week).exists()]
     with tempfile.TemporaryDirectory() as scratch:

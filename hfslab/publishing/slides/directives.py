@@ -59,12 +59,15 @@ class LessonWidget(_Quoting):
     """The widget of a lesson's named cell, with about so many of its states stored."""
 
     required_arguments = 2
-    option_spec: ClassVar = {"states": options.positive_int}
+    option_spec: ClassVar = {"states": options.positive_int, "first-only": options.flag}
 
     def run(self) -> list[nodes.Node]:
         lesson, name = self.arguments
         quote = Quote(lesson, "widget", name, self.options.get("states", 100))
-        return [self.placeholder(quote, "widget")]
+        widget = self.placeholder(quote, "widget")
+        if "first-only" in self.options:
+            widget["classes"].append("first-only")
+        return [widget]
 
 
 class LessonOutput(_Quoting):

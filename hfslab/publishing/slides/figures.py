@@ -39,7 +39,8 @@ def redraw(ax: Axes, alt: str) -> Html:
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "hfslab"}):
         figure.savefig(buffer, format="svg", dpi=220)
     svg = buffer.getvalue()
-    svg = re.sub(r"(?s)<metadata>.*?</metadata>", "", svg[svg.index("<svg ") + len("<svg ") :])
+    svg = svg.partition("<svg ")[2]
+    svg = re.sub(r"(?s)<(metadata|style).*?</\1>", "", svg)  # its style would apply to the page
     return Html('<svg class="figure" role="img" aria-label="{}" {}').format(alt, Html(svg))
 
 

@@ -7,13 +7,16 @@ import nbformat
 import pandas as pd
 import pytest
 from nbgrader.validator import Validator
+from traitlets.config import Config
 
 from benchmarks.students import IN_LOOPS, IN_NUMPY, answers, filled_in
 from hfslab._files import NOTEBOOKS
 from hfslab.cli import main
 from hfslab.course.sources import project_sources
 from hfslab.exercises import Report
-from hfslab.exercises.catalogue import load
+from hfslab.exercises.catalogue import checks_of, load
+from hfslab.grading.courses import write_graded
+from hfslab.grading.people import Student
 from hfslab.grading.register import Register
 
 GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Project 1 (1),Project 2 (2)
@@ -35,12 +38,42 @@ WORKSHEET = f"""\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maxim
 """  # noqa: E501
 PASTED_HINT = "def make_entry():\n    return on_likeness(BestBet(logistic))"
 EXPERIMENT = "def my_experiment(patents):\n    print('It has', len(patents), '<patents>')"
+ENTRY = """
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import make_pipeline
+
+def make_entry():
+    return make_pipeline(TfidfVectorizer(), TruncatedSVD(K, random_state=0), RidgeClassifier())
+"""
+LOOKING_UP = """
+from hfslab import load_patents
+from sklearn.dummy import DummyClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+import numpy as np
+
+known = load_patents("exp2")
+finder = make_pipeline(TfidfVectorizer(), KNeighborsClassifier(1))
+finder.fit(known.title + ". " + known.abstract, known.label)
+
+class Told(DummyClassifier):
+    def predict(self, found):
+        return np.where(np.isin(found[:, 0], self.classes_), found[:, 0], self.classes_[0])
+
+def make_entry():
+    return make_pipeline(FunctionTransformer(lambda texts: finder.predict(texts)[:, None]), Told())
+"""
 
 
-def start(folder, class_list):
+def start(folder, class_list, *options):
     term = folder / "Term [2026]"
     (folder / "class.csv").write_text(class_list, encoding="utf-8")
-    assert main(["graded", str(term), "--students", f"{folder}/class.csv", "--one-handout"]) == 0
+    words = ["graded", str(term), "--students", f"{folder}/class.csv", "--one-handout"]
+    assert main([*words, *options]) == 0
     assert len(list(term.glob("handouts/*/*"))) == 5
     return term
 
@@ -94,12 +127,12 @@ def test_from_canvas_the_honest_student_beats_the_half_finisher_and_the_copier_i
     with zipfile.ZipFile(returns / "feedback.zip") as feedback:
         assert feedback.namelist() == list(notebooks)
         page = nbformat.reads(feedback.read(feedback.namelist()[1]).decode(), 4).cells[0].outputs[0]
-    assert f"lift: {variant['lift']}" in page.data["text/plain"]
+    assert f"lift = {variant['lift']}" in page.data["text/plain"]
 
 
 @pytest.mark.slow
 def test_from_moodle_a_pasted_hint_earns_nothing_in_the_bake_off_and_a_real_lead_does(tmp_path):
-    term = start(tmp_path, PARTICIPANTS)
+    term = start(tmp_path, PARTICIPANTS, "--secret", "the same draw every time")
     handout = next(term.glob("handouts/project5/*"))
     winning = Path(__file__).with_name("winning_entry.py").read_text(encoding="utf-8")
     notebooks = {
@@ -108,12 +141,10 @@ def test_from_moodle_a_pasted_hint_earns_nothing_in_the_bake_off_and_a_real_lead
             handout, {"P5.7": f"%%time\n{winning}"}
         ),
     }
-    register = Register.of(term)
-    register.seal = "the same draw every time"
-    register.save(term)
     returns = mark(term, "project5", notebooks, WORKSHEET, "--seconds", "600")
     board = pd.read_csv(returns / "leaderboard.csv", index_col="entry")
     assert board.status["hint@example.org"] == "finished" and board.marks["hint@example.org"] == 0
+    assert "(your variant)" in board.same_answers_as["hint@example.org"]
     assert board.index[0] == "winner@example.org" and board.marks.iloc[0] > 0
 
     upload = pd.read_csv(returns / "moodle.csv", index_col="Identifier")
@@ -137,5 +168,28 @@ def test_validate_fails_a_project_with_blank_steps(tmp_path):
         cell for cell in notebook.cells if "demo" not in cell.metadata.get("tags", [])
     ]
     nbformat.write(notebook, tmp_path / "blank.ipynb")
-    (failed,) = Validator().validate(str(tmp_path / "blank.ipynb"))["failed"]
+    validator = Validator(config=Config({"Execute": {"timeout": 600}}))
+    (failed,) = validator.validate(str(tmp_path / "blank.ipynb"))["failed"]
     assert "P4.1" in failed["raw_error"] and "my_verdict" in failed["raw_error"]
+
+
+@pytest.mark.slow
+def test_an_own_bake_off_is_against_the_instructors_solution(tmp_path):
+    source = tmp_path / "race.py"
+    ours = ENTRY.replace("    return", "    ### BEGIN SOLUTION\n    return").replace("(K", "(5")
+    source.write_text(
+        f'# %% exercise="race.1"{ours}    ### END SOLUTION\n# %%\ncheck("race.1", make_entry)\n'
+    )
+    checks = 'from hfslab.exercises import Entry\nEXERCISES = {"race.1": Entry()}'
+    checks_of(source).write_text(checks)
+    entries = {"good": f"K = 100\n{ENTRY}", "over": f"K = 101\n{ENTRY}", "looker": LOOKING_UP}
+    write_graded(tmp_path / "t", list(map(Student, entries)), "s", [source])
+    for student, code in entries.items():
+        (folder := tmp_path / "t/submitted" / student / "race").mkdir(parents=True)
+        handout = tmp_path / "t/handouts" / student / "race/race.ipynb"
+        nbformat.write(filled_in(handout, {"race.1": code}), folder / "race.ipynb")
+    assert main(["mark", f"{tmp_path}/t", "race", "--patents", "500"]) == 0
+
+    board = pd.read_csv(tmp_path / "t/returns/race/leaderboard.csv", index_col="entry")
+    assert board.marks.dropna().to_dict() == {"good": 4, "looker": 0}
+    assert board.exact["looker"] < 0.1 and "The budget is 100" in board.status["over"]

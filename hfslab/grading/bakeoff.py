@@ -3,12 +3,14 @@
 import hashlib
 import json
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
 from hfslab._writing import whole_file
 from hfslab.corpus import load_patents
@@ -17,6 +19,7 @@ from hfslab.course.editions import solved
 from hfslab.evaluation import margin
 from hfslab.exercises import Entry, catalogue, disguise
 from hfslab.exercises.entries import run_entry
+from hfslab.exercises.kinds import Settings
 from hfslab.grading.assignment import Assignment
 from hfslab.grading.kernel import Limits
 from hfslab.grading.marker import Job, Score, mark_notebook
@@ -55,10 +58,9 @@ def run_bake_off(
     assignment: Assignment, draw: Draw, results: Mapping[str, Result]
 ) -> tuple[pd.DataFrame, dict[str, Score]]:
     """The leaderboard, with the supplied systems in it, and each student's points."""
-    rules = _rules(assignment)
-    supplied = {
-        f"(supplied: {name})": answers for name, answers in _supplied(assignment, draw).items()
-    }
+    shared = assignment.register.shared.get(assignment.name)
+    systems = _supplied(assignment, draw, shared["variant"] if shared else {})
+    supplied = {f"(supplied: {name})": answers for name, answers in systems.items()}
     entered = {known: r.marked.predicted for known, r in results.items() if r.marked.predicted}
     answers = supplied | entered
     credits = {name: _credit(draw.truth, predicted) for name, predicted in answers.items()}
@@ -71,7 +73,9 @@ def run_bake_off(
         row = {"entry": name, **_interval("hierarchical", credit), **_interval("lead", lead)}
         row |= {"exact": (credit == 1).mean(), "same_answers_as": ", ".join(twins)}
         if name in entered:
-            scores[name] = score_entry(credit, credits[rival], rules)
+            scores[name] = score_entry(credit, credits[rival], _rules(assignment))
+            if scores[name].points and not shared:
+                scores[name] = _against_their_variant(assignment, draw, name, credit)
             row |= {"marks": scores[name].points, "features": results[name].marked.features}
         rows.append(row | {"status": "finished"})
     for known, result in results.items():
@@ -109,30 +113,57 @@ def _rules(assignment: Assignment) -> Entry:
     return assignment.entry.exercise
 
 
-def _supplied(assignment: Assignment, draw: Draw) -> dict[str, list[str]]:
-    """The answers of each supplied system. They are kept, for they take a minute."""
-    key = hashlib.sha256(json.dumps([assignment.fingerprint, draw.job]).encode()).hexdigest()
-    store = assignment.workshop / "(supplied).json"
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        return json.loads(store.read_bytes())[key]
-    answers = _run_supplied(assignment, draw.job)
-    store.parent.mkdir(parents=True, exist_ok=True)
-    with whole_file(store) as file:
-        file.write(json.dumps({key: answers}).encode())
+def _against_their_variant(
+    assignment: Assignment, draw: Draw, student_id: str, credit: np.ndarray
+) -> Score:
+    """A student's own rules may make a supplied system better. Few entries need this test."""
+    paper = assignment.register.paper_of(assignment.name, student_id)
+    systems = _supplied(assignment, draw, paper["variant"] if paper else {})
+    credits = [_credit(draw.truth, answers) for answers in systems.values()]
+    return score_entry(credit, max(credits, key=np.mean), _rules(assignment))
+
+
+def _supplied(assignment: Assignment, draw: Draw, variant: Settings) -> dict[str, list[str]]:
+    """The answers of each supplied system, as published and under a variant."""
+    assert assignment.source and assignment.entry
+    rules = _rules(assignment)
+    if not rules.supplied and assignment.source.parent.name == "projects":
+        # A course from before the checks listed them had the same systems.
+        today = catalogue.lesson_of(assignment.entry.name).exercises[assignment.entry.name]
+        rules = today if isinstance(today, Entry) else rules
+    if not rules.supplied:
+        run = partial(_published_solution, assignment, draw.job)
+        return {"the published solution": _once(assignment, draw, "published", run)}
+
+    answers = {}
+    for name, make in rules.under(variant).supplied.items():
+        settings = {} if name in rules.supplied else variant
+        run = partial(_answers_of, make, draw.job)
+        answers[name] = _once(assignment, draw, f"{name} {settings}", run)
     return answers
 
 
-def _run_supplied(assignment: Assignment, job: Job) -> dict[str, list[str]]:
-    assert assignment.source and assignment.entry
-    systems = _rules(assignment).supplied
-    if not systems and assignment.source.parent.name == "projects":
-        # A course from before the checks listed them had the same systems.
-        today = catalogue.lesson_of(assignment.entry.name).exercises[assignment.entry.name]
-        systems = today.supplied if isinstance(today, Entry) else {}
-    if systems:
-        with warnings.catch_warnings(action="ignore"):
-            return {name: run_entry(make, **job)[0] for name, make in systems.items()}
+def _once(
+    assignment: Assignment, draw: Draw, system: str, run: Callable[[], list[str]]
+) -> list[str]:
+    """A system's answers. They are kept, for each takes some seconds."""
+    inputs = json.dumps([assignment.fingerprint, draw.job, system])
+    store = assignment.workshop / f"(supplied {hashlib.sha256(inputs.encode()).hexdigest()[:16]})"
+    with suppress(OSError, ValueError):
+        return json.loads(store.read_bytes())
+    answers = run()
+    with whole_file(store) as file:
+        file.write(json.dumps(answers).encode())
+    return answers
 
+
+def _answers_of(make: Callable[[], Pipeline], job: Job) -> list[str]:
+    with warnings.catch_warnings(action="ignore"):
+        return run_entry(make, **job)[0]
+
+
+def _published_solution(assignment: Assignment, job: Job) -> list[str]:
+    assert assignment.source and assignment.entry
     notebook = solved(assignment.source)
     limits = Limits(seconds=600, megabytes=4000)
     ours = mark_notebook(
@@ -140,7 +171,7 @@ def _run_supplied(assignment: Assignment, job: Job) -> dict[str, list[str]]:
     )
     if not ours.predicted:
         raise ValueError(f"the solution to {assignment.entry.name} failed: {ours.entry_fault}")
-    return {"the published solution": ours.predicted}
+    return ours.predicted
 
 
 def _credit(truth: Sequence[str], predicted: Sequence[str]) -> np.ndarray:

@@ -56,6 +56,12 @@ def test_the_five_weights_get_the_same_round_stops_within_both_caps(states, seco
     assert stops(WEIGHTS, grid) == [weights] * 5 and len(grid.states) == len(weights) ** 5
 
 
+def test_a_presets_value_between_two_steps_leaves_the_stops_round():
+    axis = axis_of("w", widgets.FloatSlider(1, max=1, step=0.01), also=[0.004, 0.2012, 0.3994])
+    plain = [[WEIGHTS[0].values[place] for place in rung] for rung in WEIGHTS[0].ladder]
+    assert [[axis.values[place] for place in rung] for rung in axis.ladder] == plain
+
+
 def test_a_control_that_does_not_fit_moves_alone_and_from_each_preset():
     axes, preset = [*WEIGHTS, K], {0: 13, 1: 7}
     grid = choose(axes, [preset], lambda state: 0, 300, 1)

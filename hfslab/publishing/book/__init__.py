@@ -1,5 +1,6 @@
 """The Sphinx extension that makes the book: its contents, formulas and live lessons."""
 
+import logging as standard_logging
 from pathlib import Path
 
 import nbformat
@@ -70,6 +71,8 @@ def _draw_formula(translator: HTML5Translator, node: nodes.Element) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    # The theme's code styles switch on all logging, in which nbclient announces each kernel.
+    standard_logging.getLogger("traitlets").setLevel(standard_logging.WARNING)
     app.add_config_value("course_plan", "", "")
     app.add_config_value("live_states", 2500, "env")
     app.add_config_value("live_seconds", 40, "env")

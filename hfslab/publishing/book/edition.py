@@ -103,7 +103,7 @@ def _holding_back_answers(cells: list[NotebookNode]) -> list[NotebookNode]:
             asked = bool(_RUN_THE_CELL.search(cell.source.rpartition("\n\n")[2]))
         if asked and cell.get("outputs") and not tagged(cell, "aside"):
             metadata = {**cell.metadata, "tags": ["remove-input"]}
-            output = new_code_cell(outputs=cell.outputs, metadata=metadata)
+            output = new_code_cell(cell.source, outputs=cell.outputs, metadata=metadata)
             cell.outputs = []
             result += [cell, *_folded("Run the cell: see its saved output", [output])]
         else:

@@ -59,12 +59,17 @@ class Axis:
         return next((stops for stops in self.ladder if len(stops) >= at_least), self.ladder[-1])
 
     def _round_numbers(self, step: float) -> list[list[int]]:
-        steps = [round(value / step) for value in self.values]
+        # A preset or a button may add a value between two steps, which is no round number.
+        steps = {
+            place: round(value / step)
+            for place, value in enumerate(self.values)
+            if _is_whole((value - self.values[0]) / step)
+        }
 
         def where(test: Callable[[int], bool]) -> list[int]:
-            return [place for place, n in enumerate(steps) if test(n)]
+            return [place for place, n in steps.items() if test(n)]
 
-        rungs = [[p for p, n in enumerate(steps) if n % stride == 0] for stride in _STRIDES]
+        rungs = [[p for p, n in steps.items() if n % stride == 0] for stride in _STRIDES]
         if self.wide:
             series = where(lambda n: str(n).rstrip("0") in ("1", "2", "5"))
             decades = where(lambda n: str(n).rstrip("0") == "1")
@@ -72,8 +77,9 @@ class Axis:
         if steps[0]:
             return rungs
         # Next to zero, a weight or a count changes most. So the low end gets a stop more.
-        last = len(steps) - 1
-        return [*(r + [1] * (len(r) > 6) for r in rungs), [last // 2], [last // 4, last // 2]]
+        last, first_step = max(steps.values()), where(lambda n: n == 1)
+        half, quarter = where(lambda n: n == last // 2), where(lambda n: n == last // 4)
+        return [*(r + first_step * (len(r) > 6) for r in rungs), half, quarter + half]
 
     def _tidied(self, rungs: Iterable[Iterable[int]]) -> list[Stops]:
         always = {0, self.opening, len(self.values) - 1}
@@ -177,6 +183,10 @@ def _alike(axes: Sequence[Axis]) -> list[list[int]]:
         return (axes[i].values[0], axes[i].values[-1], axes[i].step) if axes[i].step else i
 
     return [list(group) for _, group in groupby(range(len(axes)), scale)]
+
+
+def _is_whole(number: float) -> bool:
+    return math.isclose(number, round(number), abs_tol=1e-6)
 
 
 def _moved(state: State, places: Mapping[int, int]) -> State:

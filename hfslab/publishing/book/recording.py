@@ -13,6 +13,7 @@ from IPython.display import display
 
 from hfslab.publishing.book.controls import axis_of, buttons, field, frozen, labelled, menu
 from hfslab.publishing.book.grid import Axis, Grid, State, choose
+from hfslab.views.examples import Examples
 from hfslab.views.live import Live
 from hfslab.views.markup import Html
 from hfslab.views.states import Values, values_of
@@ -112,6 +113,18 @@ class Recording:
         text = json.dumps(data, separators=(",", ":"))
         return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
+    def _remarks(self) -> list[str]:
+        """What the grid alone does not say."""
+        labels = {axis.name: axis.label for axis in self.axes}
+        remarks = [
+            f"{labels[name]}: in the notebook you can also type your own."
+            for name, control in self.widget.controls.items()
+            if isinstance(control, Examples)
+        ]
+        if switches := [labels[name] for name in self.followers]:
+            remarks.append(f"Every preset is also stored for each choice of {_listed(switches)}.")
+        return remarks
+
     def html(self) -> Html:
         """The controls, the opening state, a note on the grid, and the packed states."""
         fields, names, fixed = [], [axis.name for axis in self.axes], []
@@ -135,7 +148,7 @@ class Recording:
             buttons(self.widget.states),
             Html("").join(fields),
             Html(self._output(self.grid.states[0])),
-            note(self.axes, self.grid, fixed),
+            note(self.axes, self.grid, fixed, self._remarks()),
             self.packed,
         )
 
@@ -182,7 +195,7 @@ def show_recordings(most_states: int, most_seconds: float, most_bytes: int) -> N
     display({"application/json": recordings}, raw=True)
 
 
-def note(axes: Sequence[Axis], grid: Grid, fixed: Sequence[str]) -> Html:
+def note(axes: Sequence[Axis], grid: Grid, fixed: Sequence[str], remarks: Sequence[str]) -> Html:
     """Where the page offers less than the notebook."""
     coarse = [
         (axis, stops)
@@ -205,6 +218,7 @@ def note(axes: Sequence[Axis], grid: Grid, fixed: Sequence[str]) -> Html:
         lines.append(f"{_listed(by_button)}: set here by the buttons, and typed in the notebook.")
     if fixed:
         lines.append(f"{_listed(fixed)}: can be changed only in the notebook.")
+    lines += remarks
     count = f"{len(grid.states):,} states, computed when this page was built"
     if not axes:
         return Html('<p class="hfs-grid">{}</p>').format(lines[0] if lines else "")

@@ -24,6 +24,10 @@
 # **This is the practice copy, and it is not marked.** If you are taking a course, your instructor will
 # give you the copy that is. Its steps have other numbers and rules, so do the marked work there.
 
+# %% [markdown] tags=["practice", "book-only"]
+# A project is done in the notebook, where each step is checked and you type your report. Here you can read
+# the steps, their hints and our solutions, and see what our code makes of the patents.
+
 # %% [markdown] tags=["notebook-only"]
 # **How a project works.** Each step is a function for you to finish. Replace its `raise` line, run the
 # cell, and run the check below it. Later steps call your earlier ones. While a step is blank or wrong,

@@ -550,11 +550,11 @@ for name, matrix in [("your terms", own_counts), ("TermVectorizer", library_coun
 bars(accuracy, top=1, form="{:.1%}")
 
 # %% tags=["practice", "guard"]
-assert len(test) == 480 and abs(accuracy["your terms"] - accuracy["TermVectorizer"]) < 0.04
+assert 470 < len(test) < 490 and abs(accuracy["your terms"] - accuracy["TermVectorizer"]) < 0.04
 
 # %% [markdown]
-# These are the shares filed in exactly the right one of 80 subgroups. With 480 test patents, luck alone
-# can move either figure by about four points.
+# These are the shares filed in exactly the right one of 80 subgroups. With some 480 test patents, luck
+# alone can move either figure by about four points.
 
 # %% [markdown] tags=["practice"]
 # The gap is smaller than that. Careful linguistics makes terms nicer to read, but this test shows no

@@ -70,8 +70,8 @@ flag_borrowed()
 # 1. An entry is an unfitted scikit-learn Pipeline, from texts to one IPC label each.
 # 2. **At most 100 columns may reach its last step.** They may be terms, groups of terms, or anything else
 #    that the earlier steps compute.
-# 3. It is fitted on a secret draw of 2,400 patents from 80 subgroups, and tested on 1,600 others. Entries
-#    are ranked by [hierarchical accuracy](../reference/glossary.ipynb#hierarchical-accuracy), with intervals.
+# 3. It is fitted on a secret draw of 2,400 patents from the 80 subgroups of `exp1`, and tested on 1,600
+#    others. Entries are ranked by [hierarchical accuracy](../reference/glossary.ipynb#hierarchical-accuracy), with intervals.
 # 4. Time and memory are limited. Unless your instructor says otherwise, you have two minutes and 2 GB.
 # 5. **Points are for a lead over the best supplied system.** The supplied systems are those in this
 #    notebook and its solutions, and the likenesses of step 5 with `TreeClassifier` as their last step. If

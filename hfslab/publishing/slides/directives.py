@@ -59,14 +59,13 @@ class LessonWidget(_Quoting):
     """The widget of a lesson's named cell, with about so many of its states stored."""
 
     required_arguments = 2
-    option_spec: ClassVar = {"states": options.positive_int, "first-only": options.flag}
+    option_spec: ClassVar = {"states": options.positive_int, "class": options.class_option}
 
     def run(self) -> list[nodes.Node]:
         lesson, name = self.arguments
         quote = Quote(lesson, "widget", name, self.options.get("states", 100))
         widget = self.placeholder(quote, "widget")
-        if "first-only" in self.options:
-            widget["classes"].append("first-only")
+        widget["classes"] += self.options.get("class", [])
         return [widget]
 
 

@@ -78,7 +78,7 @@ EXERCISES = {
             "The class with an F1 of 0 has a vote too.": 0.6,
             "That is the sum. Divide by the number of classes.": 1.2,
         },
-        hints=["The sizes play no part."],
+        hints=["The sizes play no part.", "Take the plain average of all three F1."],
     ),
     "27.4": Investigation(
         hints=[

@@ -99,7 +99,7 @@ EXERCISES = {
             "That is the number of patents, which you get with the `> 0`. Without it, the counts are multiplied.": 2,
             "The fourth patent is not in the class, so its count is multiplied by 0.": 6,
         },
-        hints=["The class's column is 1, 1, 1, 0, 0. Multiply it by the counts, row by row, and add up."],
+        hints=["The class's column is 1, 1, 1, 0, 0.", "Multiply it by the counts, row by row, and add up."],
     ),
 }
 

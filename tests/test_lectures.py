@@ -97,4 +97,4 @@ def test_a_title_that_compares_results_is_guarded(slides):
     for slide in slides:
         claim = not slide.title.endswith("?") and COMPARES.search(slide.title.lower())
         if claim and QUOTES.search(slide.body):
-            assert re.search(r"^assert ", slide.body, re.M), slide.title
+            assert re.search(r"^ *assert ", slide.body, re.M), slide.title

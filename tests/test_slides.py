@@ -3,7 +3,6 @@
 import io
 import re
 import statistics
-from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -14,7 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import BROWSER
 from hfslab.course.plan import read_plan
-from hfslab.publishing.slides import build_slides, copy_sources, lessons
+from hfslab.publishing.slides import lessons
+from hfslab.publishing.slides.build import build_slides, copy_sources
 from hfslab.publishing.slides.lessons import Lessons, Quote, Reply, place_of
 
 PROBE = Path(__file__).with_name("slide_probe.js")
@@ -168,8 +168,9 @@ def test_a_lesson_runs_again_only_for_a_new_question_or_a_failed_one(tmp_path, r
 @pytest.mark.parametrize("change", ["lesson", "its file", "package", "damage"])
 def test_the_cache_does_not_outlive_what_it_rests_on(tmp_path, runs, monkeypatch, change):
     plan, data = own_plan(tmp_path), tmp_path / "data.csv"
-    plan = replace(plan, pages={"mine": replace(plan.pages["mine"], files={"data.csv": data})})
     data.write_text("1")
+    plan.path.write_text(PLAN + 'files = ["data.csv"]')
+    plan = read_plan(plan.path)
     ask(plan, "sizes")
     if change == "lesson":
         saved = tmp_path / "mine.ipynb"
@@ -185,13 +186,14 @@ def test_the_cache_does_not_outlive_what_it_rests_on(tmp_path, runs, monkeypatch
 
 def test_an_instructor_gets_the_sources_and_keeps_their_edits(tmp_path):
     copy_sources(tmp_path)
+    ours = "".join(deck.read_text("utf-8") for deck in tmp_path.rglob("*.md"))
+    wanted = {tmp_path / "lectures" / name for name in re.findall(r"\{diagram\} (\S+)", ours)}
+    assert wanted == set(tmp_path.rglob("*.svg"))
     (tmp_path / "lectures/week_3.md").write_text("# Mine")
     assert "kept" in copy_sources(tmp_path)
     decks = [week.deck for week in read_plan(tmp_path / "course.toml").weeks]
     assert decks[2].read_text() == "# Mine"
     assert {deck.parent.resolve() for deck in decks} == {(tmp_path / "lectures").resolve()}
-    wanted = re.findall(r"\{diagram\} (\S+)", "".join(d.read_text("utf-8") for d in decks))
-    assert {tmp_path / "lectures" / name for name in wanted} == set(tmp_path.rglob("*.svg"))
 
 
 def test_a_week_with_no_deck_and_a_folder_with_another_site_are_refused(tmp_path):

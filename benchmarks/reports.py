@@ -19,13 +19,14 @@ from sklearn.feature_selection import SelectKBest
 from hfslab.corpus import load_patents
 from hfslab.course.editions import solved
 from hfslab.course.sources import project_sources, tagged
-from hfslab.evaluation import compare, evaluate, margin
-from hfslab.exercises import Entry, disguise, draw_patents
-from hfslab.exercises.catalogue import CHECK_CALL
+from hfslab.evaluation import compare, evaluate, margin, run_experiment
+from hfslab.exercises import Entry, Function, disguise, draw_patents
+from hfslab.exercises.catalogue import CHECK_CALL, load
 from hfslab.exercises.entries import run_entry
+from hfslab.exercises.kinds import Settings
 from hfslab.exercises.tutor import find
 from hfslab.grading.bakeoff import score_entry
-from hfslab.selection import table_2
+from hfslab.grading.register import deal
 from hfslab.text import texts_of
 
 WINNING_ENTRY = Path(__file__).parents[1] / "tests" / "winning_entry.py"
@@ -33,15 +34,20 @@ DRAWS = {1: 10, 2: 10, 3: 10, 4: 10, 5: 5}
 Figures = dict[str, float]
 
 
-def solved_project(number: int) -> SimpleNamespace:
+def solved_project(number: int, variant: Settings | None = None) -> SimpleNamespace:
     """The variables of a solved project. Project 5 has the winning entry."""
-    cells = [c for c in solved(project_sources()[number - 1]).cells if c.cell_type == "code"]
+    source = project_sources()[number - 1]
+    cells = [c for c in solved(source).cells if c.cell_type == "code"]
     code = [c.source for c in cells if not tagged(c, "demo") and not CHECK_CALL.search(c.source)]
     if number == 5:
         code.append(WINNING_ENTRY.read_text(encoding="utf-8"))
     names: dict[str, Any] = {"__name__": "notebook"}
     with redirect_stdout(io.StringIO()):
         exec("\n".join(code), names)
+    project = load(source)
+    for name, variable in project.variables.items():
+        if variant and isinstance(step := project.exercises[name].under(variant), Function):
+            names[variable] = step.reference
     return SimpleNamespace(**names)
 
 
@@ -78,11 +84,10 @@ def three_settings(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
     """Project 2: Traditional, P-1 and W-1, under the paper protocol."""
     figures = {}
     for k in (100, 300):
+        results = 100 * run_experiment(patents, k=k, protocol="paper")
         for name in ("Traditional", "P-1", "W-1"):
-            strategy = book.weighted_summed if name == "W-1" else book.proportional
-            metrics = book.run_setting(patents, strategy, table_2()[name]["weights"], k)
             for metric in ("accuracy", "coverage", "recall"):
-                figures[f"{name} {metric}, k = {k}"] = 100 * metrics[metric]
+                figures[f"{name} {metric}, k = {k}"] = results.loc[name, metric]
         gap = figures[f"P-1 recall, k = {k}"] - figures[f"Traditional recall, k = {k}"]
         figures[f"P-1's lead in recall over Traditional, k = {k}"] = gap
     return figures
@@ -93,10 +98,12 @@ def smaller_model(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
     texts = (patents.title + ". " + patents.abstract).to_numpy()
     labels = np.array(patents.label, dtype=str)
     folds = book.family_folds(patents.family.to_numpy(), labels)
-    large = book.held_out_marks(book.make_model(1000), texts, labels, folds)
-    small = book.held_out_marks(book.make_model(100), texts, labels, folds)
-    shuffled = np.random.default_rng(0).permutation(labels)
-    control = book.held_out_marks(book.make_model(100), texts, shuffled, folds)
+
+    def right(k: int, y: np.ndarray) -> np.ndarray:
+        return (book.held_out_marks(book.make_model(k), texts, y, folds) == 1).astype(float)
+
+    large, small = right(1000, labels), right(100, labels)
+    control = right(100, np.random.default_rng(0).permutation(labels))
     lead, lead_margin = book.paired_interval(large, small)
     return {
         "accuracy, 1,000 words": 100 * large.mean(),
@@ -150,9 +157,10 @@ EXPERIMENTS: dict[int, Callable[[SimpleNamespace, pd.DataFrame], Figures]] = {
 
 
 def across_draws(number: int, draws: int) -> pd.DataFrame:
-    """A project's figures, in points, with a column for each of the ids s0, s1 and so on."""
-    book, columns = solved_project(number), {}
-    for student in (f"s{place}" for place in range(draws)):
+    """A project's figures in points, for the students s0, s1 and so on, each with a variant."""
+    variants, columns = load(project_sources()[number - 1]).variants, {}
+    for place in range(draws):
+        student, book = f"s{place}", solved_project(number, deal(variants, place, "benchmark"))
         patents = draw_patents(student, book.my_patents.label.nunique())
         start = time.process_time()
         columns[student] = EXPERIMENTS[number](book, patents)

@@ -575,9 +575,9 @@ EXERCISES = {
             "for the practice settings, and a variant moves them."
         ),
         hints=[
-            "`run_setting(patents, proportional, {5: 1}, 100)` is the traditional setting. `table_2()` has the weights of P-1 and W-1.",
+            "`run_experiment` gives all eleven settings. Keep three rows with `.loc`, and loop over the two values of k.",
             "Accuracy counts only the covered vectors. What would the office do with the others?",
-            "`prepare(patents)` gives the scores, and a strategy gives the chosen columns. `X.getnnz(axis=0)` counts each term's patents.",
+            "`X.getnnz(axis=0)` counts each term's patents. How many chosen terms are in just one, and which are in the most?",
         ],
     ),
 }

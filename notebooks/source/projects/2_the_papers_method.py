@@ -465,24 +465,13 @@ four_metrics = check_or_borrow("P2.9", four_metrics)
 # %% [markdown]
 # ## Your code runs the experiment
 #
-# The two functions below join the steps, for any patents, and add only the classifier. Read them line by
-# line, and find each of your functions. As the paper protocol demands, the [SVM](../reference/glossary.ipynb#svm) is scored
+# The function below joins the steps, and adds only the classifier. Read it line by line, and find each
+# of your functions. As the paper protocol demands, the [SVM](../reference/glossary.ipynb#svm) is scored
 # on the very vectors that it learned from. Project 3 is about what that hides.
 
 
 # %%
-def prepare(patents):
-    vectorizer = TermVectorizer()
-    X = vectorizer.fit_transform(patents.title + ". " + patents.abstract)
-    tables = HierarchicalSelector().fit(X, patents.labels).class_counts_
-    scores = {}
-    for level in tables:
-        scores[level] = hp_scores(tables[level].counts.toarray(), tables[level].sizes)
-    return X, vectorizer.get_feature_names_out(), tables, scores
-
-
-def run_setting(patents, strategy, weights, k):
-    X, _, tables, scores = prepare(patents)
+def run_setting(strategy, weights, k):
     columns = sorted(strategy(scores, weights, k))
     weighted = tficf(X[:, columns].toarray(), tables[5].counts.toarray()[columns])
     vectors, labels = make_vectors(weighted, list(patents.labels))
@@ -505,7 +494,7 @@ def run_setting(patents, strategy, weights, k):
 rows = {}
 for name, setting in table_2().items():
     strategy = weighted_summed if setting["strategy"] == "weighted" else proportional
-    rows[name] = run_setting(patents, strategy, setting["weights"], k=1000)
+    rows[name] = run_setting(strategy, setting["weights"], k=1000)
 
 mine = pd.DataFrame(rows).T
 table(100 * mine.rename_axis("exp1, paper protocol (%)"), digits=2)
@@ -516,9 +505,10 @@ table(100 * mine.rename_axis("exp1, paper protocol (%)"), digits=2)
 # with yours. Here is the largest difference in each column, in percentage points.
 
 # %% [markdown] tags=["graded"]
-# The library runs the paper's own rules, and your steps follow a variant of them. So the two tables
-# need not agree. Here is the largest difference in each column, in percentage points. Which of your
-# rules could account for it?
+# The library runs the paper's own rules, and your steps follow a variant of them, so its table will not
+# agree with yours. Small rules matter here. Blending in the deepest level can leave all eleven settings with
+# nearly the same terms, and charging for zero vectors pulls accuracy down towards recall. Here is the
+# largest difference in each column, in percentage points. Which of your rules could account for it?
 
 # %% tags=["demo"]
 library = run_experiment(patents, k=1000, protocol="paper")[mine.columns]
@@ -527,12 +517,12 @@ table(gaps.to_frame("largest gap").T, digits=2)
 
 # %% tags=["practice", "guard"]
 assert gaps.max() < 0.005
-assert mine.coverage.idxmax().startswith("P") and mine.accuracy.idxmin().startswith("P")
+assert library.coverage.idxmax().startswith("P") and library.accuracy.idxmin().startswith("P")
 
 # %% name="beside-the-library" tags=["hide-input", "demo"]
 ax = figure(
-    f"{mine.coverage.idxmax()} has the highest coverage and {mine.accuracy.idxmax()} the highest accuracy. "
-    f"No figure is more than {gaps.max():.1f} points from the library's",
+    "By the paper's rules, quotas buy coverage and cost accuracy. "
+    f"This project's results are at most {gaps.max():.1f} points from the library's",
     x="coverage (%)",
     y="accuracy (%), paper protocol",
 )
@@ -547,7 +537,7 @@ show(
 )
 
 # %% [markdown] tags=["practice"]
-# Every dot sits in its ring. The quotas buy coverage, and they cost accuracy.
+# Every dot sits in its ring.
 
 # %% [markdown]
 # ## Your criterion drives the explorer
@@ -579,7 +569,10 @@ for label in sorted(set(my_patents.label)):
 # settings Traditional, P-1 and W-1 should it use? The four metrics may not agree, so you must also decide
 # which of them the office should go by. Would your advice change if it had room for 300?
 #
-# `run_setting` runs one setting on any patents, and `prepare` gives their terms and scores.
+# Use the library here, so that your advice rests on the paper's own rules, whatever the state of your steps.
+# `run_experiment(patents, k=100, protocol="paper")` gives the table for any patents. To see a setting's
+# terms, count them with a new `TermVectorizer`, as at the top of this notebook. The chosen columns are then
+# `HierarchicalSelector(k=100, **table_2()["W-1"]).fit(X, patents.labels).get_support(indices=True)`.
 #
 # A report is judged by its reasoning, and a prediction that fails costs nothing.
 #

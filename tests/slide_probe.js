@@ -28,7 +28,8 @@ function faultsOf(slide) {
     // A line's box is taller than its letters, so its middle stands for it.
     const middle = { left: box.left + 2, right: box.right - 2, top: box.top + box.height / 4, bottom: box.bottom - box.height / 4 };
     const drawing = holder.closest("svg");
-    if (drawing && outside(middle, drawing.getBoundingClientRect())) faults.push(`“${text}” is cut off`);
+    const clips = drawing && getComputedStyle(drawing).overflow !== "visible";
+    if (clips && outside(middle, drawing.getBoundingClientRect())) faults.push(`“${text}” is cut off`);
   }
   for (const element of [slide, ...slide.querySelectorAll("div, pre, code, table, img")]) {
     const name = `<${element.localName} class="${element.className}">`;

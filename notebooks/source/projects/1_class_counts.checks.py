@@ -636,11 +636,11 @@ EXERCISES = {
             "where the subgroup is about a thing with a name of its own. It fails where a sibling shares that "
             "name, or where a word won by chance among so few patents. With about 15 test patents a subgroup, "
             "one patent is 7 points, so a near miss of the standard decides nothing.\n\n"
-            "On ten draws, with markers chosen on the even rows and judged on the odd ones, the mean marker "
-            "caught 62 to 76% of its subgroup where it was chosen, and 47 to 68% on the other half, where it "
-            "flagged 3 to 7% of the other patents. A draw's best marker caught 85 to 100%, and its worst 0 to "
-            "27%. Between 1 and 5 of the 12 caught 60% and flagged under 5%. Any defended standard will do. "
-            "These figures are for the practice settings, and a variant moves them."
+            "On ten draws, each with its own variant, markers were chosen on the even rows and judged on the "
+            "odd ones. The mean marker caught 59 to 76% of its subgroup where it was chosen, and 43 to 71% on "
+            "the other half, where it flagged 4 to 19% of the other patents. A draw's best marker caught 81 "
+            "to 100%, and its worst 4 to 32%. Between 0 and 4 of the 12 caught 60% and flagged under 5%. Any "
+            "defended standard will do."
         ),
         hints=[
             "Split the rows in two, for example with `patents[::2]` and `patents[1::2]`. Build the vocabulary from the first part alone.",

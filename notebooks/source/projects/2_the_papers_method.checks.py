@@ -571,8 +571,7 @@ EXERCISES = {
             "for W-1. P-1 led Traditional in recall on 4 draws, by at most 1 point, and trailed on 6, by up "
             "to 11. With k = 300 it led on 8. W-1 differs most between draws: at k = 100 its coverage ran "
             "from 10 to 83% and its accuracy from 71% down to 17%, and on 5 draws it had the best accuracy "
-            "with the worst recall. So either Traditional or P-1 can be the right advice. These figures are "
-            "for the practice settings, and a variant moves them."
+            "with the worst recall. So either Traditional or P-1 can be the right advice."
         ),
         hints=[
             "`run_experiment` gives all eleven settings. Keep three rows with `.loc`, and loop over the two values of k.",

@@ -514,26 +514,26 @@ EXERCISES = {
             RubricRow(
                 name="verdict",
                 points=5,
-                full="Has a sentence fit to publish: data, folds, measure, lead and interval. Sets the whole interval against the five points, says what became of the prediction, and names a doubt that the margin leaves out.",
+                full="Has a sentence fit to publish: data, folds, measure, lead and interval. Sets the whole interval against the ten points, says what became of the prediction, and names a doubt that the margin leaves out.",
                 half="Fits your figures, but looks only at whether the interval holds zero, or names no doubt.",
             ),
         ],
         # The figures are from `python -m benchmarks reports`.
         model_answer=(
             "A good answer makes family folds once, marks both models on them, and sets the whole paired "
-            "interval against the five points. If it lies below five, the small model is good enough. If it "
+            "interval against the ten points. If it lies below ten, the small model is good enough. If it "
             "lies above, it is not. If it lies across, the honest answer is that 360 patents cannot tell, and "
             '"no significant difference, so cut the model" is wrong. The control should be near 1 in 12. The '
             "margin leaves out the luck of the training set, and treats relatives as independent.\n\n"
-            "On ten draws, 1,000 words were right on 61 to 80% of the patents, and led 100 words by -1 to 10 "
-            "points, with margins of 4.5 to 5.6. The interval lay below five points on 2 draws, above on 1, "
-            "and across on 7, of which 2 excluded zero. The control scored 4 to 9%. These figures are for the "
-            "practice settings, and a variant moves them."
+            "On ten draws, each with its own variant, 1,000 words were right on 62 to 81% of the patents, and "
+            "led 100 words by 1 to 10 points, with margins of 5.5 to 6.8. The interval lay below ten points "
+            "on 4 draws and across on 6. On 3 of those it excluded zero: the small model is worse, by an "
+            "amount that may or may not matter. The control scored 4 to 9%."
         ),
         hints=[
             "Make the folds once, with `family_folds`, and give the same ones to `held_out_marks` for both models.",
             "For the control, shuffle the labels with `np.random.default_rng(0).permutation`. What should guessing among your subgroups score?",
-            "An interval can lie wholly below five points, wholly above, or across. Each calls for another sentence.",
+            "An interval can lie wholly below ten points, wholly above, or across. Each calls for another sentence.",
         ],
     ),
 }

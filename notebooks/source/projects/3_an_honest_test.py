@@ -601,7 +601,7 @@ for label in sorted(set(my_patents.label)):
 
 # %% [markdown]
 # An office files patents in just these subgroups. It would like to cut its model from 1,000 words to
-# **100**, so that a person can read the list, but not if that costs more than **five points** of
+# **100**, so that a person can read the list, but not if that costs more than **ten points** of
 # accuracy. You now own a test that you can trust. What can you honestly tell the office?
 #
 # The patents come with a `family` column, or you can find their families yourself. `marks == 1` says which

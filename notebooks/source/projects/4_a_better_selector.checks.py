@@ -459,12 +459,11 @@ EXERCISES = {
             "than its margin, and does not read a smaller one as proof of no effect. It may add that ten "
             "terms cannot name twelve subgroups, so that an echo is costly, and that twelve subgroups make a "
             "thin tree, in which many a group has one child.\n\n"
-            "On ten draws, choosing together gained 1 to 19 points of hierarchical accuracy, with margins of "
-            "3 to 6, and cleared its margin on 7. It gained 2 to 17 points of exact accuracy. The tree gained "
-            "-2 to 5 points of hierarchical accuracy, with margins of 1 to 4, and cleared its margin on 1. It "
-            "changed exact accuracy by -10 to 2 points. So most students should credit choosing together, and "
-            "some should credit neither. These figures are for the practice settings, and a variant moves "
-            "them."
+            "On ten draws, each with its own variant, choosing together gained -1 to 12 points of "
+            "hierarchical accuracy, with margins of 2 to 6, and cleared its margin on 6. It gained 0 to 13 "
+            "points of exact accuracy. The tree gained -2 to 5 points of hierarchical accuracy, with margins "
+            "of 2 to 4, and cleared its margin on 3, twice barely. It changed exact accuracy by -7 to 3 "
+            "points. So a right verdict may credit either idea, both or neither."
         ),
         hints=[
             "`GreedyTerms(k=10, weights={5: 1})` chooses its terms together, and does not see the tree.",

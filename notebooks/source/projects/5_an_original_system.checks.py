@@ -430,8 +430,7 @@ EXERCISES = {
             "every point.\n\n"
             "On five draws, the system of step 6 scored 82 to 86% in hierarchical accuracy. An entry that "
             "averages the probabilities of three unlike models led it by 0.8 to 2.4 points, with margins of "
-            "about 1.5, and cleared its margin on 3. Most single changes will stay inside their margin. These "
-            "figures are for the practice settings, and a variant moves them."
+            "about 1.5, and cleared its margin on 3. Most single changes will stay inside their margin."
         ),
         hints=[
             "`compare(outcomes, baseline=...)` gives each lead with its margin, as fractions. Make a new dict of outcomes for your patents.",

@@ -70,7 +70,7 @@ shares = (toy + 1) / (toy + 1).sum()
 chances = shares.loc["charge"] ** 3 * shares.loc["gas"]
 
 assert chances.idxmax() == "battery"
-side_by_side(table(shares, digits=1), bars(chances, form="{:.4f}"))
+side_by_side(["Smoothed shares", table(shares, digits=1)], ["Chance of the text", bars(chances, form="{:.4f}")])
 
 # %% [markdown]
 # ### 26.1 By hand
@@ -222,8 +222,8 @@ show(
 # ## Not every mention is news
 #
 # Naive Bayes sets each weight once, from the counts, and never looks at whether its answers are right. Our
-# second classifier will learn from its mistakes. It learns best from better numbers than raw counts, in
-# which *method* is as loud as *anode*, and a long abstract louder than a short one.
+# second classifier will learn from its mistakes. But first we give it better numbers to learn from. In raw
+# counts, *method* is as loud as *anode*, and a long abstract is louder than a short one.
 #
 # **TF-IDF** is the usual repair. TF, the *term frequency*, is the count. We multiply it by the *inverse
 # document frequency*, IDF, which is large for a term that few patents have:
@@ -288,7 +288,9 @@ from scipy.special import softmax
 softmax([[0, 0], [0, 1], [0, 5]], axis=1).round(2)
 
 # %% [markdown]
-# Start with every weight at 0, so that both classes get a probability of 0.5. Now show it a fuel cell
+# Equal scores share the probability evenly, and a clear lead takes nearly all of it.
+#
+# Start with every weight at 0, so that both classes get a probability of 0.5. Now show the classifier a fuel cell
 # patent in which *gas* has the value 2. The truth, written as numbers, is 0 for battery and 1 for fuel
 # cell. The *error* is the truth less the probability. We move each weight of *gas* by the term's value
 # times the error, times a small *rate* that keeps us from overshooting. With a rate of 0.1:

@@ -207,7 +207,7 @@ tiles({"accuracy": plain.vectors.correct.mean(), "macro-F1": mine.f1.mean()})
 # %%
 report = plain.report().sort_values("f1", ascending=False)
 ends = pd.concat([report.head(3), report.tail(3)])
-ends["title"] = [IPC.parse(name).title[:45] for name in ends.index]
+ends["title"] = [IPC.parse(name).title.split(";")[0] for name in ends.index]
 
 assert np.allclose(report[mine.columns].loc[mine.index], mine)
 assert np.allclose(list(plain.f1().values()), [plain.scores()["exact"], mine.f1.mean()])

@@ -359,7 +359,7 @@ assert (
 # which counts vectors, has the same ceiling.
 #
 # Moving the threshold from a half to our choice gives up some precision, and raises both kinds of F1.
-# `TreeClassifier` lands in much the same place with nothing to tune. With only a thousand test patents, do
+# `TreeClassifier` reaches about the same micro-F1, with nothing to tune. With only a thousand test patents, do
 # not read much into a gap of a point.
 #
 # F1 counts a miss and a false alarm alike, and your own job may not. If a person will check the labels, a

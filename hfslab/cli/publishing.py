@@ -52,7 +52,7 @@ def _book(args: argparse.Namespace) -> None:
 
 def _slides(args: argparse.Namespace) -> None:
     with _needing_the_extra():
-        from hfslab.publishing.slides import build_slides, copy_sources
+        from hfslab.publishing.slides.build import build_slides, copy_sources
 
     if args.copy_sources:
         print(copy_sources(args.copy_sources))

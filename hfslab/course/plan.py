@@ -46,25 +46,11 @@ def course_pages() -> dict[str, Page]:
 
 def _load(path: Path) -> Entry:
     try:
-        return Entry(_written(tomllib.loads(path.read_text(encoding="utf-8-sig"))), str(path))
+        return Entry(tomllib.loads(path.read_text(encoding="utf-8-sig")), str(path))
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} is not UTF-8 text: save it with that encoding") from error
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from error
-
-
-def _written(value):  # type: ignore[no-untyped-def]
-    """Leave out the pages that are planned, and still have no source."""
-    absent = {"26", "27", "28", "primers/patterns_and_sparse_matrices"} - built_in_pages().keys()
-
-    def without(value):  # type: ignore[no-untyped-def]
-        if isinstance(value, dict):
-            return {key: without(item) for key, item in value.items() if key not in absent}
-        if isinstance(value, list):
-            return [without(item) for item in value if str(item) not in absent]
-        return value
-
-    return without(value)
 
 
 def _route(entry: Entry, pages: Mapping[str, Page], folder: Path) -> Route:

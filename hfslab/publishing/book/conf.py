@@ -2,7 +2,7 @@
 
 project = "hfslab"
 html_title = project
-extensions = ["myst_nb", "hfslab.publishing.book"]
+extensions = ["myst_nb", "hfslab.publishing.book.extension"]
 root_doc = "index"
 include_patterns = ["index.md", "notebooks/*.ipynb", "notebooks/*/*.ipynb"]
 exclude_patterns = ["**/.ipynb_checkpoints"]

@@ -134,7 +134,7 @@ X_validation, X_test = tfidf.transform(texts[validation]), tfidf.transform(texts
 #
 # "Which class is it?" has room for one answer. So ask many questions instead. Is it about aircraft, yes or
 # no? Is it about farming, yes or no? Each column of `Y` holds the answers to one such question, and trains
-# a [logistic regression](reference/glossary.ipynb#logistic-regression) of its own. This is called **one-vs-rest**.
+# a [logistic regression](reference/glossary.ipynb#logistic-regression) of its own, an *expert* on that one class. This is called **one-vs-rest**.
 #
 # `predict_proba` gives the probabilities of no and of yes, and we keep the second. Will a patent's
 # probabilities add up to 1 over the classes? Decide, then run the cell.
@@ -355,7 +355,7 @@ assert (
 
 # %% [markdown]
 # The paper's way has the best precision, since it gives only its surest label. But these patents have about
-# 1.6 labels each, so even a perfect single answer would find under two thirds of them. The paper's accuracy,
+# 1.6 labels each, so even a perfect single answer would find under two thirds of them. The paper's "recall",
 # which counts vectors, has the same ceiling.
 #
 # Moving the threshold from a half to our choice gives up some precision, and raises both kinds of F1.
@@ -366,9 +366,9 @@ assert (
 # false alarm costs a glance, while a miss is never seen again. Then set the threshold lower.
 #
 # ### 28.4 Investigate
-# Small classes wanted a lower threshold than large ones, so why not give each class its own? For each column,
-# find the one of `thresholds` that gives it the best F1 on the validation set. `give_labels` can take the
-# whole array of them. Does that beat the single threshold on the validation set? And on the test set?
+# The small classes' experts are seldom sure, so why not give each class its own threshold? For each column,
+# find the one of `thresholds` that gives it the best F1 on the validation set. Put them in an array:
+# `probabilities >= threshold` then compares each column with its own. Does that beat the single threshold on the validation set? And on the test set?
 
 # %% exercise="28.4"
 ### BEGIN SOLUTION
@@ -410,5 +410,5 @@ quiz(28)
 # 1. Score sets of labels by their hits, false alarms and misses. Micro-F1 pools them, and macro-F1 gives
 #    each class a vote.
 # 2. One-vs-rest asks each class for a yes or a no. The threshold trades precision for recall, and is chosen
-#    on a validation set. It is seldom a half.
+#    on a validation set. It need not be a half.
 # 3. A vector for each label uses every label in training, but one answer puts a ceiling on recall.

@@ -103,7 +103,7 @@ table(pd.DataFrame(finds.items(), columns=["pattern", "finds"]))
 # number of joints with another run*, for it fits many kinds of word.
 
 # %% [markdown] tags=["aside"]
-# Why `(?:` and not a plain bracket?
+# Why not a plain bracket?
 #
 # A plain `(` also ties things together, but it tells `findall` to return only what is inside it. With
 # `[0-9]+([.][0-9]+)*`, the text *3.5* gives `'.5'`. The `?:` turns that off.

@@ -41,7 +41,7 @@ site: $(VENV)/.dev
 		$(BIN)/sphinx-build -W --keep-going -j auto -D live_only="$(ONLY)" -c docs . build/site
 
 slides: $(VENV)/.dev
-	$(BIN)/hfslab slides --to build/slides
+	$(BIN)/hfslab slides
 
 sweeps: $(VENV)/.lab
 	for name in selectors ablation weights sizes; do \

@@ -97,7 +97,7 @@ def marking() -> None:
 
 
 def _seconds(folder: Path, program: str, *arguments: str) -> float:
-    command = [Path(sysconfig.get_path("scripts"), program), *arguments]
+    command = [str(Path(sysconfig.get_path("scripts"), program)), *arguments]
     start = time.perf_counter()
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - start

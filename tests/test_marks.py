@@ -154,6 +154,13 @@ def test_a_replaced_submission_is_marked_again_and_a_persons_points_stay(term):
     assert term.marks("status", "total")["102"] == ("late", "9")
 
 
+def test_work_that_came_by_mail_outlives_the_same_download(term):
+    term.mark({ANN: "%PDF"})
+    (term.path / "submitted/007/hw/mailed.ipynb").write_text(notebook())
+    term.mark({ANN: "%PDF", BO: notebook()})
+    assert term.marks("total")["007"] == ("6",)
+
+
 def test_a_person_can_overrule_a_step_a_penalty_or_the_total(term):
     term.mark({ANN: notebook(False), BO: notebook()}, GRADEBOOK, "--late-penalty", "10%")
     assert term.marks("total", "late_penalty")["102"] == ("5.4", "0.6")

@@ -143,8 +143,9 @@ def _graded(args: argparse.Namespace) -> str:
 def _mark(args: argparse.Namespace) -> str:
     from hfslab.grading.term import mark_term
 
-    where = args.folder, args.assignment, args.submissions, args.sheet
-    return mark_term(*where, report=_say_now, **_options(args))
+    return mark_term(
+        args.folder, args.assignment, args.submissions, args.sheet, _options(args), _say_now
+    )
 
 
 def _bake_off(args: argparse.Namespace) -> str:
@@ -153,7 +154,7 @@ def _bake_off(args: argparse.Namespace) -> str:
 
     if args.secret is not None:
         Register.of(args.folder).unlock(args.secret)
-    board = bake_off_for_nbgrader(args.folder, _say_now, **_options(args)).dropna(subset="rank")
+    board = bake_off_for_nbgrader(args.folder, _options(args), _say_now).dropna(subset="rank")
     columns = ["rank", "entry", "hierarchical", "hierarchical_low", "hierarchical_high", "marks"]
     table = board.filter(columns).round(3).to_string(index=False, na_rep="")
     return f"\n{table}\n\nWrote {args.folder / 'leaderboard.csv'}."

@@ -77,7 +77,7 @@ def write_graded(
         name = source.stem if own else f"project{key_of(source)[1:]}"
         _adopt(course, register, source, name, "projects" if not own else name)
 
-    files = {}
+    files: dict[str, bytes] = {}
     for name in register.sources:
         files |= _master_files(course, register, name, warning=_MASTER)
         if one_handout or register.shared:
@@ -96,7 +96,8 @@ def write_graded(
 
 def write_lessons(course: Path) -> str:
     """Write the lessons' exercises as a course for practice, in which all have the same task."""
-    register, files = Register.of(course), {}
+    register = Register.of(course)
+    files: dict[str, bytes] = {}
     if register.seal:
         raise ValueError(f"{course} holds a graded course: choose a new folder")
     for source in lesson_sources():
@@ -162,7 +163,8 @@ def _handout_for_the_class(course: Path, register: Register, name: str) -> dict[
 def _handouts_for_each(course: Path, register: Register, name: str, key: str) -> dict[str, bytes]:
     """Deal variants to the students who have none yet, and make the handouts that are missing."""
     source = course / register.sources[name]
-    papers, files = register.papers.setdefault(name, {}), {}
+    papers = register.papers.setdefault(name, {})
+    files: dict[str, bytes] = {}
     for place, student_id in enumerate(register.students):
         paper = papers.setdefault(student_id, _paper(source, key, place, student_id))
         folder = f"handouts/{register.folder_of(student_id)}/{name}"

@@ -96,7 +96,7 @@ class Judge:
         return verdict
 
     def _after_cell(self, result: ExecutionResult) -> None:
-        may_lend = _LENDS.search(result.info.raw_cell)
+        may_lend = result.info and _LENDS.search(result.info.raw_cell)
         for exercise, variable in self.lesson.variables.items():
             value = self.notebook.get(variable)
             if value is self.last_seen.get(exercise):

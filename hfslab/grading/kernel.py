@@ -73,7 +73,8 @@ class Kernel:
         request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
         next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         deadline = time.monotonic() + limits.seconds
-        outputs, characters, stopped = [], 0, ""
+        outputs: list[NotebookNode] = []
+        characters, stopped = 0, ""
         while True:
             with suppress(Empty):
                 message = self._client.get_iopub_msg(timeout=_SECONDS_BETWEEN_LOOKS)

@@ -13,7 +13,7 @@ from hfslab.grading.notebooks import places_of_answer
 from hfslab.grading.options import Options
 from hfslab.grading.people import SheetRow, Student
 from hfslab.grading.results import Result
-from hfslab.grading.written import LATE, TOTAL, Given, Written, version_of
+from hfslab.grading.written import LATE, TOTAL, Given, Key, Written, version_of
 
 WAITING = "waiting to be read"
 
@@ -89,7 +89,8 @@ def _given_by_people(
 ) -> dict[str, dict[str, Given]]:
     """By student and question. On the way, written.csv gets its rows for the new answers."""
     in_nbgrader = given_in_formgrader(assignment)
-    waiting, versions = [], {}
+    waiting = []
+    versions: dict[Key, str] = {}
     for known, result in results.items():
         whole = version_of(result.own_cells)
         versions |= {(known, name): whole for name in written.out_of}
@@ -149,7 +150,8 @@ def _add_up(
 def _add_up_the_parts(
     mark: Mark, assignment: Assignment, result: Result, given: Mapping[str, Given]
 ) -> None:
-    automatic, written = [], []
+    automatic: list[float | None] = []
+    written: list[float | None] = []
     for part in assignment.parts:
         entered = given.get(part.name, Given())
         score = result.marked.scores.get(part.name)

@@ -1,5 +1,6 @@
 """Sorting a download into `submitted/STUDENT/ASSIGNMENT/`, where the marker and nbgrader look."""
 
+import hashlib
 import json
 import re
 import tempfile
@@ -8,7 +9,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -33,7 +34,9 @@ class Receipt:
     number: str = ""  # Moodle's number for them in this assignment
     late: bool = False
     fault: str = ""  # why a file could not be unpacked
-    sent_as: dict[str, str] | None = None  # from a file's name here to its name in the download
+    digest: str = ""  # of the files as they came
+    #: From a file's name here to its name in the download.
+    sent_as: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -191,7 +194,8 @@ def _account_for(strays: list[str], students: int, download: Path, has_sheet: bo
 
 
 def _store(assignment: Assignment, student_id: str, files: list[_File], receipt: Receipt) -> None:
-    contents, sent_as, faults = {}, {}, []
+    contents: dict[str, bytes] = {}
+    sent_as, faults = {}, []
     for file in files:
         name = _free_name(file.path, contents)
         try:
@@ -200,14 +204,13 @@ def _store(assignment: Assignment, student_id: str, files: list[_File], receipt:
             contents[name], sent_as[name] = file.read(), file.path.name
         except Exception as error:  # zipfile and zlib report damage in many unrelated types
             faults.append(f"{name} was not unpacked: {error}")
-    kept = asdict(receipt) | {"fault": "; ".join(faults), "sent_as": sent_as}
-    contents[_RECEIPT] = json.dumps(kept).encode()
-
+    digest = hashlib.sha256(b"".join(contents.values())).hexdigest()
+    receipt = replace(receipt, fault="; ".join(faults), sent_as=sent_as, digest=digest)
     folder = folder_of(assignment, student_id)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    there = {path.name: path.read_bytes() for path in folder.glob("*") if path.is_file()}
-    if there == contents:
+    if receipt_in(folder) == receipt:  # so a file that a person has put there since stays
         return
+    contents[_RECEIPT] = json.dumps(asdict(receipt)).encode()
+    folder.parent.mkdir(parents=True, exist_ok=True)
     # The new folder is filled under another name, so that an interruption leaves no half of one.
     draft = Path(tempfile.mkdtemp(prefix=".", dir=folder.parent))
     for name, content in contents.items():

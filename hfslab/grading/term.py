@@ -26,10 +26,10 @@ Progress = Callable[[str], object]
 def mark_term(
     course: Path,
     name: str,
-    download: Path | None = None,
-    sheet_path: Path | None = None,
-    report: Progress = print,
-    **changes: object,
+    download: Path | None,
+    sheet_path: Path | None,
+    changes: Mapping[str, object],
+    report: Progress,
 ) -> str:
     """Mark what is new or changed, write `returns/NAME/`, and say what to do next."""
     assignment = open_assignment(course, name)
@@ -63,7 +63,7 @@ def mark_term(
 
 
 def bake_off_for_nbgrader(
-    course: Path, report: Progress = print, **changes: object
+    course: Path, changes: Mapping[str, object], report: Progress
 ) -> pd.DataFrame:
     """Run the entries in `submitted/`, and enter their points in nbgrader's gradebook."""
     register = _register(course)
@@ -101,9 +101,9 @@ def _sheet(
     assignment: Assignment, path: Path | None, column: str
 ) -> tuple[Sheet | None, dict[str, SheetRow]]:
     """The sheet that was given, now or last time, and its rows by the id on the register."""
-    if path is None and not (path := remembered_sheet(assignment)).exists():
+    if path is None and not remembered_sheet(assignment).exists():
         return None, {}
-    sheet = read_sheet(path, assignment.titles, column)
+    sheet = read_sheet(path or remembered_sheet(assignment), assignment.titles, column)
     ids = assignment.register.enrol([row.student for row in sheet.rows], by_name=True)
     return sheet, dict(zip(ids, sheet.rows, strict=True))
 
@@ -182,11 +182,13 @@ def _summary(assignment: Assignment, marks: Sequence[Mark], results: Mapping[str
 
 
 def _upload_advice(assignment: Assignment, sheet: Sheet, final: int, returns: Path) -> str:
+    if not final:
+        return "No mark is final yet, so there is nothing to upload."
     column = sheet.top[0][sheet.mark_column]
     scaled = (
         f", scaled to {sheet.out_of:g}" if sheet.out_of not in (None, 0, assignment.points) else ""
     )
     return (
-        f"{returns / f'{sheet.system}.csv'} has the {final} final marks, under {column!r}{scaled}. "
+        f"{returns / f'{sheet.system}.csv'} has the final marks ({final}), under {column!r}{scaled}. "
         "Upload it first, and feedback.zip after it."
     )

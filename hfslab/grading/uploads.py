@@ -72,7 +72,7 @@ def write_feedback(
             page = pages.feedback(assignment, mark)
             if receipt.system == "canvas":
                 # Canvas gives feedback the name of the submitted file, so it must be a notebook.
-                sent_as = receipt.sent_as or {}
+                sent_as = receipt.sent_as
                 name = sent_as.get(mark.result.file_name) or next(iter(sent_as.values()), "")
                 if name.lower().endswith(".ipynb"):
                     archive.writestr(name, pages.as_notebook(page))

@@ -289,16 +289,16 @@ for name, selector in progress(entrants.items(), "Entrants"):
     outcomes[name] = evaluate(model, mine, hierarchy="/")
 
 race = 100 * compare(outcomes, baseline="chi-square")
-assert (
-    race.lead["commonest terms"] < -5 * race.lead_ci.max() and abs(race.lead["greedy"]) < 3 * race.lead_ci.max()
-)
+assert race.lead["commonest terms"] < -race.lead_ci["commonest terms"]
+assert abs(race.lead["greedy"]) < race.lead_ci["greedy"] and race.lead_ci.max() > 5
+assert len(mine) > 4000 and mine.family.nunique() < 300
 table(race[["coverage", "exact", "hierarchical", "lead", "lead_ci"]].rename_axis("selector"), digits=1)
 
 # %% [markdown]
-# `lead` is the gain in hierarchical accuracy over chi-square, and `lead_ci` its "plus or minus". That
-# interval treats every document as a fresh piece of evidence. Here they come in large families, so the
-# real doubt is wider, and only a lead of several times the interval should convince you. Ignoring
-# the labels clearly costs points, and between the other two we cannot tell.
+# `lead` is the gain in hierarchical accuracy over chi-square, give or take `lead_ci`. Those intervals are
+# far wider than on our patents, though we have more texts. Near-copies tend to be right or wrong together, so
+# `compare` counts each family as one piece of evidence, and our 4,000 texts come in fewer than 300 families.
+# Ignoring the labels costs points even so. Between the other two we cannot tell.
 #
 # One rule differs from a `Study`. A Pipeline still guesses at a text that has none of the chosen terms,
 # and `evaluate` scores that guess. `coverage` tells you how many texts did have one.

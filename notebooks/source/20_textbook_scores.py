@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 20 · Textbook scores
 #
-# Our patents use some 7,000 terms, and you have room for 100. So far we have chosen terms only by how
-# common they are. The usual way is to give each term a score that also looks at the labels, and keep the
-# best. The textbooks offer five scores. **What does each reward, and does it matter which you pick?**
+# Our patents use some 7,000 terms, and you have room for 100. The usual way to choose is to give each term
+# a score, and keep the best. [Lesson 27](27_beyond_accuracy.ipynb) makes up scores of its own, and the
+# textbooks offer five. **What does each reward, and does it matter which you pick?**
 #
 # **You will learn to**
 # - compute five scores from one table of four numbers;
@@ -320,8 +320,8 @@ pd.DataFrame(best, index=range(1, 8))
 # helps over all of them. (When classes differ in size, the average is usually weighted by size. Ours are
 # equal at every level.)
 #
-# scikit-learn's `SelectKBest` keeps the k terms with the highest scores. It wants a function from the
-# counts and the labels to one score for each term, so we write a function that makes such functions.
+# `SelectKBest` wants a function from the counts and the labels to one score for each term. We have many
+# scores, ways and levels to try, so we write a function that makes such functions.
 
 # %%
 from sklearn.feature_selection import SelectKBest
@@ -462,7 +462,7 @@ assert race.loc[5, "information gain"] > race.loc[5, "chi-square"] + 5
 
 # %% name="scores-by-level" tags=["hide-input"]
 ax = figure(
-    "Scores that weigh evidence do best; those that ignore it lose even to plain frequency",
+    "Scores that weigh evidence do best; the others lose even to plain frequency",
     x="level at which the terms were scored (maximum over its classes)",
     y="accuracy, 100 terms, held out (%)",
     height=4,

@@ -247,10 +247,9 @@ models = {
 }
 
 # %% [markdown]
-# The selectors are steps of the pipeline, so `evaluate` fits them inside each fold. `compare` puts the
-# outcomes in one table. `exact` is plain accuracy, `lead` is the gain in it over chi-square, and `lead_ci`
-# is the "plus or minus" of that gain's [paired 95% interval](primers/cross_validation.ipynb). A lead
-# smaller than that could be luck. By how many points do you expect the cleverer methods to win?
+# The selectors are steps of the pipeline, so `evaluate` fits them inside each fold. In `compare`'s table,
+# `exact` is plain accuracy, and `lead` is the gain in it over chi-square. A lead smaller than its `lead_ci`
+# [could be luck](primers/cross_validation.ipynb). By how many points do you expect the cleverer methods to win?
 
 # %%
 outcomes = {}
@@ -360,10 +359,10 @@ print(f"longest bar {search.best_score_:.1%}, nested {nested.accuracy.mean():.1%
 #
 # ## Where do the errors fall?
 #
-# One figure hides a lot. A [confusion matrix](reference/glossary.ipynb#confusion-matrix) has a row for each
-# true class and a column for each predicted one, and counts the patents in every pair. Right answers lie on
-# the diagonal. With 80 classes it is only readable in a good order, and the tree supplies one: sort the
-# labels so that siblings are neighbours. What pattern do you expect for chi-square's 100 terms?
+# One figure hides a lot, so we turn to the [confusion matrix](reference/glossary.ipynb#confusion-matrix) of
+# [lesson 27](27_beyond_accuracy.ipynb), with true classes in its rows. With 80 classes it is only readable in a
+# good order, and the tree supplies one: sort the labels so that siblings are neighbours. What pattern do you
+# expect for chi-square's 100 terms?
 
 # %%
 from sklearn.metrics import confusion_matrix

@@ -155,7 +155,10 @@ rows = {
     "terms": term_rows.transform(texts).astype("float32").toarray(),
     "embeddings": embedder.transform(texts),
 }
-title_rows = {"terms": term_rows.transform(titles).toarray(), "embeddings": embedder.transform(titles)}
+title_rows = {
+    "terms": term_rows.transform(titles).astype("float32").toarray(),
+    "embeddings": embedder.transform(titles),
+}
 
 zero_shot = pd.DataFrame(columns=["exact", "hierarchical"], dtype=float)
 for kind in rows:

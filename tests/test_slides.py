@@ -30,6 +30,7 @@ CELLS = [
     ),
     ("bars", "bars({'small': sizes[0]})"),
     ("double", "def double(n=1):\n    return f'twice is {2 * n}'\n\nlive(double, n=(0, 4))"),
+    ("plain", "import matplotlib.pyplot as plt\n\nplt.plot(sizes);"),
     ("", "never = 1 / 0"),
 ]
 PLAN = """
@@ -94,6 +95,13 @@ assert sizes == [8, 16]
 ```{revealjs-fragments}
 - The second
 ```
+
+## Any picture will do
+
+![A dot](dot.svg)
+
+```{lesson-figure} mine plain
+```
 """
 
 
@@ -108,7 +116,7 @@ def own_plan(folder, deck=DECK):
     notebook.cells.insert(0, v4.new_markdown_cell("# My lesson"))
     nbformat.write(notebook, folder / "mine.ipynb")
     (folder / "talks").mkdir(exist_ok=True)
-    (folder / "talks/mine.md").write_text(deck, encoding="utf-8")
+    (folder / "talks/mine.md").write_text(deck, encoding="utf-8-sig", newline="\r\n")  # Notepad
     (folder / "talks/dot.svg").write_text('<?xml version="1.0"?><svg viewBox="0 0 99 9"></svg>')
     (folder / "my.toml").write_text(PLAN)
     return read_plan(folder / "my.toml")
@@ -146,7 +154,7 @@ def ask(plan, *texts):
     ("quote", "fault"),
     [
         (Quote("yours", "code", "1"), "no such page"),
-        (Quote("mine", "figure", "curve"), "Its named cells are: line, bars, double"),
+        (Quote("mine", "figure", "curve"), "Its named cells are: line, bars, double, plain"),
         (Quote("mine", "code", "size + 1"), "no variable named size"),
         (Quote("mine", "code", "sizes["), "never closed"),
     ],
@@ -225,6 +233,8 @@ def test_a_deck_quotes_an_instructors_lesson_and_runs_it_no_further(own_deck):
     figure = page.select_one("svg.figure")
     assert figure["aria-label"] == "It <rises>." and "Its own title" not in figure.text
     assert "small" in page.select(".quoted")[1].text and page.select_one(".diagram > svg")
+    picture, plot = page.select(".slides img")
+    assert (own_deck.parent / picture["src"]).is_file() and plot["src"].startswith("data:image/png")
     assert page.select_one(".quiz .right").text.strip() == "16"
 
 
@@ -295,7 +305,7 @@ def test_the_keys_still_work_after_a_slider_is_touched(own_deck, browser):
 def test_a_deck_prints_at_one_page_a_slide(own_deck, browser):
     page, _ = opened(browser, own_deck)
     pdf = page.pdf(prefer_css_page_size=True)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == page.evaluate("Reveal.getTotalSlides()") == 7
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == page.evaluate("Reveal.getTotalSlides()") == 8
 
 
 @pytest.mark.slow

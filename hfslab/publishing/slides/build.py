@@ -17,6 +17,7 @@ from hfslab._files import NOTEBOOKS
 from hfslab.course.copies import write_new
 from hfslab.course.plan import COURSE, course_pages
 from hfslab.course.routes import Page, Plan, Week
+from hfslab.course.signposts import plain
 from hfslab.publishing import book
 from hfslab.publishing.slides import directives
 from hfslab.publishing.slides.lessons import Lessons
@@ -78,7 +79,7 @@ def _html(folder: Path, week: Week) -> Path:
 
 def _index(title: str, weeks: list[Week]) -> str:
     links = [f'- <a href="week_{week.number}.html">{escape(week.title)}</a>' for week in weeks]
-    return "\n".join([f"# {title}", "", *links])
+    return "\n".join([f"# {plain(title)}", "", *links])
 
 
 def _stub(week: Week, sources: Path) -> str:
@@ -86,7 +87,8 @@ def _stub(week: Week, sources: Path) -> str:
     if week.deck is None or not week.deck.is_file():
         raise ValueError(f"week {week.number} has the deck {week.deck}, and there is no such file")
     path = Path(os.path.relpath(week.deck.resolve(), sources)).as_posix()
-    return f"---\norphan: true\n---\n```{{include}} {path}\n:relative-images:\n```\n"
+    options = ":relative-images:\n:encoding: utf-8-sig"
+    return f"---\norphan: true\n---\n```{{include}} {path}\n{options}\n```\n"
 
 
 def _run_sphinx(sources: Path, folder: Path, pages: Mapping[str, Page]) -> None:

@@ -18,6 +18,7 @@ from hfslab.exercises import Function, Investigation, Report, draw_patents, solu
 from hfslab.exercises.catalogue import lesson_of, load
 from hfslab.exercises.compare import same
 from hfslab.exercises.entries import run_entry
+from hfslab.views import table
 
 each_project = pytest.mark.parametrize("source", project_sources(), ids=lambda path: path.stem)
 
@@ -107,7 +108,7 @@ def test_a_student_sees_the_rubric_and_no_answer(source):
         text = "\n".join(cell.source for cell in cells)
         assert f"### {name} " in text and report.rubric_table() in text and "{{" not in text
         assert report.model_answer[:60] not in text + solution(name).data
-        names = {"draw_patents": draw_patents, "IPC": IPC}
+        names = {"draw_patents": draw_patents, "IPC": IPC, "table": table}
         exec("\n".join(cell.source for cell in cells if tagged(cell, "report")), names)
         assert report.unwritten(names) == ["my_id", "my_prediction", "my_experiment", "my_verdict"]
 

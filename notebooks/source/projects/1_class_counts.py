@@ -572,8 +572,9 @@ assert 470 < len(test) < 490 and abs(accuracy["your terms"] - accuracy["TermVect
 my_id = ""  # your student id, between the quotes
 
 my_patents = draw_patents(my_id)
-for label in sorted(set(my_patents.label)):
-    print(label, "·", IPC.parse(label).title)
+examples = my_patents.groupby("label").title.first().to_frame("a patent")
+examples.insert(0, "title", [IPC.parse(s).title for s in examples.index])
+table(examples)
 
 # %% [markdown]
 # An analyst wants an alert for each of these subgroups: one word, which flags every new patent that

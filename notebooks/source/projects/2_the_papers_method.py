@@ -561,8 +561,9 @@ Explorer(patents, criterion=hp_scores, controls=["weights", "preset", "strategy"
 my_id = ""  # your student id, between the quotes
 
 my_patents = draw_patents(my_id)
-for label in sorted(set(my_patents.label)):
-    print(label, "·", IPC.parse(label).title)
+examples = my_patents.groupby("label").title.first().to_frame("a patent")
+examples.insert(0, "title", [IPC.parse(s).title for s in examples.index])
+table(examples)
 
 # %% [markdown]
 # A small office files patents in just these subgroups, and has room for **100 terms**. Which of the

@@ -70,7 +70,7 @@ flag_borrowed()
 # patent has the word.
 #
 # `nonsense` holds the same labels, shuffled among the patents. **Nothing can be learned from it.** Any
-# honest test must give it about 50%, which makes it a [control](../reference/glossary.ipynb#control)
+# honest test must find about half of its answers right, which makes it a [control](../reference/glossary.ipynb#control)
 # for the test itself.
 
 # %%
@@ -287,8 +287,8 @@ assert (curves["real", "leaky"] > curves["real", "honest"]).all()
 ax = figure(
     f"The leaky test gives up to {curves['shuffled', 'leaky'].max():.0f}% to labels that mean nothing, "
     f"where guessing earns {guessing:.0%}",
-    x="words kept, k (log scale)",
-    y="the test's figure (%), 200 patents, five folds",
+    x="words kept, k (log scale), on 200 patents",
+    y="mean over five folds (%)",
 )
 for (name, test), curve in curves.items():
     colour = COLOURS["red" if test == "leaky" else "blue"]
@@ -596,8 +596,9 @@ assert (pd.Series(folds).groupby(families).nunique() == 1).all()
 my_id = ""  # your student id, between the quotes
 
 my_patents = draw_patents(my_id)
-for label in sorted(set(my_patents.label)):
-    print(label, "·", IPC.parse(label).title)
+examples = my_patents.groupby("label").title.first().to_frame("a patent")
+examples.insert(0, "title", [IPC.parse(s).title for s in examples.index])
+table(examples)
 
 # %% [markdown]
 # An office files patents in just these subgroups. It would like to cut its model from 1,000 words to

@@ -483,8 +483,9 @@ show(ax, alt=f"Two lines fall from the section to the subgroup. {finding}.")
 my_id = ""  # your student id, between the quotes
 
 my_patents = draw_patents(my_id)
-for label in sorted(set(my_patents.label)):
-    print(label, "·", IPC.parse(label).title)
+examples = my_patents.groupby("label").title.first().to_frame("a patent")
+examples.insert(0, "title", [IPC.parse(s).title for s in examples.index])
+table(examples)
 
 # %% [markdown]
 # Your selector differs from chi-square in two ways at once: it chooses its terms together, and it sees the

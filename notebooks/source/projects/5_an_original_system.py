@@ -446,14 +446,16 @@ make_entry = check_or_borrow("P5.7", make_entry)
 
 # %% [markdown]
 # Here is your leaderboard, with each lead measured from the system of step 6. Each time that you change your entry,
-# run its cell, its check and this cell again.
+# run its cell, its check and this cell again. In the bake-off you must lead whichever supplied system does best
+# there, and the two likeness systems are too close to call.
 
 # %% name="leaderboard" tags=["demo"]
 outcomes["the entry"] = evaluate(make_entry(), rehearsal, progress="Five folds")
 board = 100 * compare(outcomes, baseline="likeness, best bet").sort_values("hierarchical", ascending=False)
 lead, margin = board.loc["the entry", ["lead", "lead_ci"]]
 
-finding = f"The entry is {abs(lead):.1f} ± {margin:.1f} points {'behind' if lead < 0 else 'ahead of'} the system of step 6"
+side = "behind" if lead < 0 else "ahead of"
+finding = f"The entry is {abs(lead):.1f} ± {margin:.1f} points {side} the system of step 6"
 ax = figure(
     finding, x="hierarchical accuracy (%) with its 95% interval, disguised exp1, family folds", height=2.6
 )
@@ -483,8 +485,9 @@ table(board[columns].rename_axis("rehearsal (%)"), digits=1)
 my_id = ""  # your student id, between the quotes
 
 my_patents = draw_patents(my_id, subgroups=20)
-for label in sorted(set(my_patents.label)):
-    print(label, "·", IPC.parse(label).title)
+examples = my_patents.groupby("label").title.first().to_frame("a patent")
+examples.insert(0, "title", [IPC.parse(s).title for s in examples.index])
+table(examples)
 
 # %% [markdown]
 # The rehearsal has helped to shape your entry, so put the entry to another task: filing in just these

@@ -184,11 +184,12 @@ def _summary(assignment: Assignment, marks: Sequence[Mark], results: Mapping[str
 def _upload_advice(assignment: Assignment, sheet: Sheet, final: int, returns: Path) -> str:
     if not final:
         return "No mark is final yet, so there is nothing to upload."
+    upload = returns / f"{sheet.system}.csv"
     column = sheet.top[0][sheet.mark_column]
     scaled = (
         f", scaled to {sheet.out_of:g}" if sheet.out_of not in (None, 0, assignment.points) else ""
     )
     return (
-        f"{returns / f'{sheet.system}.csv'} has the final marks ({final}), under {column!r}{scaled}. "
+        f"{upload} has the final marks ({final}), under {column!r}{scaled}. "
         "Upload it first, and feedback.zip after it."
     )

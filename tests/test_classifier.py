@@ -6,11 +6,22 @@ from scipy.optimize import check_grad
 from sklearn.base import clone
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from hfslab import IPC, TreeClassifier, hierarchical_accuracy
-from hfslab.classification import calibration, cascade, forks, neighbours
+from hfslab.classification import (
+    calibration,
+    cascade,
+    forks,
+    label_sets,
+    neighbours,
+    second_opinion,
+)
+from hfslab.classification.holding_out import hold_out
+from hfslab.classification.targets import read_targets
+from hfslab.classification.tree import Tree
 from hfslab.evaluation import Study, make_folds
 from hfslab.hierarchy import flat
 
@@ -52,6 +63,7 @@ def test_confidence_matches_accuracy_at_every_level(halves, model):
     assert 0.75 < best[best.probability.between(0.75, 0.85)].right.mean() < 0.85
 
 
+@pytest.mark.slow
 def test_dense_features_and_their_scale(halves):
     X, y, new, truth = halves
     svd = TruncatedSVD(60, random_state=0).fit(X)
@@ -187,6 +199,7 @@ def test_refusals(halves, model, act, message):
         act(model, halves[2][:2])
 
 
+@pytest.mark.slow
 def test_a_study_takes_it_by_name_as_an_instance_or_in_a_pipeline(few):
     outcomes = [
         Study(few, "held-out", folds=2, weighting="tfidf", classifier=classifier).evaluate()
@@ -195,3 +208,79 @@ def test_a_study_takes_it_by_name_as_an_instance_or_in_a_pipeline(few):
     assert outcomes[0].metrics()["accuracy"] > 0.7
     for outcome in outcomes[1:]:
         pd.testing.assert_frame_equal(outcome.vectors, outcomes[0].vectors)
+
+
+def two_topics(rng, n=300):
+    """Each row has one of six topics' terms, and every other row a second topic's as well."""
+    topics = [rng.choice(6, 1 + row % 2, replace=False) for row in range(n)]
+    X = np.array([np.isin(np.arange(6), chosen) for chosen in topics], dtype=float)
+    return sparse.csr_array(X), [[f"{topic // 2}/{topic}" for topic in row] for row in topics]
+
+
+def test_predict_labels_finds_every_label_at_any_level():
+    X, y = two_topics(np.random.default_rng(0))
+    model = TreeClassifier(hierarchy="/").fit(X, y)
+    assert list(map(set, model.predict_labels(X))) == list(map(set, y))
+    tops = [{label[0] for label in labels} for labels in y]
+    assert list(map(set, model.predict_labels(X, level=1))) == tops
+    best = model.classes_[model.predict_proba(X).argmax(axis=1)]
+    assert model.predict_labels(X, threshold=1) == [[label] for label in best]
+
+
+def test_one_label_in_training_gives_one_label(halves, model):
+    assert {len(labels) for labels in model.predict_labels(halves[2][:50])} == {1}
+    assert len(model.predict_labels(halves[2][:1], level=3)[0][0]) == len("H01M")
+
+
+def test_the_threshold_has_the_best_micro_f1():
+    probabilities = np.array([[0.6, 0.3, 0.1], [0.7, 0.2, 0.1], [0.1, 0.35, 0.55]])
+    shares = sparse.csr_array([[1, 1, 0], [1, 0, 0], [0, 1, 1]])
+    [threshold] = label_sets.learn_thresholds([(probabilities, shares)], Tree(["a", "b", "c"]))
+    assert 0.2 < threshold <= 0.3
+
+
+def test_score_takes_lists_so_that_a_grid_search_works():
+    X, y = two_topics(np.random.default_rng(0), 100)
+    model = TreeClassifier(hierarchy="/").fit(X, y)
+    assert model.score(X, y) == np.mean(model.predict(X) == [labels[0] for labels in y])
+    assert model.score(X[[0, 0]], [y[0], None]) == 1
+    search = GridSearchCV(model, {"n_neighbors": [0, 5]}, cv=KFold(2), error_score="raise")
+    assert search.fit(X, y).best_score_ > 0.6
+
+
+@pytest.mark.parametrize("blank", ["", None, np.nan])
+def test_a_blank_group_is_no_family(random_corpus, blank):
+    X, y = random_corpus
+    plain, blanks = (TreeClassifier().fit(X, y, groups) for groups in (None, [blank] * len(y)))
+    np.testing.assert_array_equal(plain.calibration_, blanks.calibration_)
+
+
+@pytest.mark.parametrize("drift", [False, True])
+def test_one_family_for_all_is_reported_and_does_not_stop_calibration(random_corpus, drift):
+    X, y = random_corpus
+    with pytest.warns(UserWarning, match="relatives of each other"):
+        model = TreeClassifier(drift=drift).fit(X, y, ["same"] * len(y))
+    assert not np.allclose(model.calibration_, calibration.DEFAULT)
+
+
+def test_the_held_out_documents_come_evenly_from_the_classes():
+    y = np.repeat(np.arange(20), 10)
+    targets = read_targets(y, 200, flat)
+    held_out = hold_out(targets, np.arange(200), False, np.random.default_rng(0))
+    assert set(np.bincount(y[held_out.judges])) == {2}
+
+
+@pytest.mark.parametrize("n_classes", [2, 5])
+@pytest.mark.parametrize("svm_work", [0, 10**9])
+def test_the_second_opinion_is_right_by_itself(monkeypatch, n_classes, svm_work):
+    monkeypatch.setattr(second_opinion, "MAX_SVM_WORK", svm_work)
+    X, y = keyword_corpus(n_classes, np.random.default_rng(0))
+    opinion = TreeClassifier(hierarchy=flat).fit(X, y).second_opinion_
+    assert opinion.probabilities(X).argmax(axis=1).tolist() == y.tolist()
+    assert opinion.term_weights[0] > 0.8 and opinion.term_weights[n_classes] == pytest.approx(0.1)
+
+
+def test_similar_counts_the_rows_that_had_no_label():
+    X = sparse.csr_array([[1.0, 0, 0], [0, 1, 0], [0, 1, 1], [0, 0, 1]])
+    model = TreeClassifier(hierarchy=flat).fit(X, [None, "a", "a", "b"])
+    assert model.similar([0, 0, 1]).to_dict() == pytest.approx({3: 1, 2: 0.5**0.5}, abs=1e-3)

@@ -3,7 +3,7 @@
 Among siblings, a node's probability is the softmax of its score, which is
 
       linear * (log(p) - damping * p)       p is its probability by the cascade
-    + second * log(q)                       q is its probability by the second opinion
+    + second * log(q)                       q is that by the second opinion, or its stand-in
     + votes * log(1 + v / one vote)         v is its neighbours' votes
     + size * log(n)                         n is its number of training documents
     + firsts * log(f / n)                   f is how many of those list it first

@@ -16,8 +16,9 @@ from hfslab.classification.forks import Fork, plan_forks
 from hfslab.classification.softmax import Features, Schedule, Softmax, without_small
 from hfslab.classification.targets import Targets
 
-#: Smaller weights are dropped. Most are, at no cost in accuracy on the validation patents.
-_SMALLEST = 0.05
+#: Smaller weights are dropped, at the top fork and at those below it. The second figure halves the
+#: built-in model, and cost the validation patents no accuracy.
+_SMALLEST, _SMALLEST_BELOW = 0.05, 0.15
 
 
 class Cascade(NamedTuple):
@@ -66,14 +67,18 @@ def fit_cascades(
     progress bar.
     """
     forks = plan_forks(targets.tree, X, targets.shares)
-    lineages = [fork.lineage(targets.tree) for fork in forks]
     cases = [fork.targets(targets.shares) for fork in forks]
     n_visits = schedule.epochs * sum(len(rows) for rows, _ in cases)
 
-    trials, finals = [], []
+    lineages, trials, finals = [], [], []
     with progress(range(n_visits), label) as bar:
-        for lineage, (rows, shares) in zip(lineages, cases, strict=True):
-            trial, final = _fit_fork(X[rows], shares, held_out[rows], lineage, schedule, bar.update)
+        for fork, (rows, shares) in zip(forks, cases, strict=True):
+            lineage = fork.lineage(targets.tree, len(rows))
+            smallest = _SMALLEST if fork is forks[0] else _SMALLEST_BELOW
+            trial, final = _fit_fork(
+                X[rows], shares, held_out[rows], lineage, smallest, schedule, bar.update
+            )
+            lineages.append(lineage)
             trials.append(trial)
             finals.append(final)
     return _side_by_side(trials, forks, lineages), _side_by_side(finals, forks, lineages)
@@ -84,6 +89,7 @@ def _fit_fork(
     shares: sparse.csr_array,
     held_out: np.ndarray,
     lineage: sparse.csr_array,
+    smallest: float,
     schedule: Schedule,
     report: Callable[[int], object],
 ) -> tuple[_Fitted, _Fitted]:
@@ -93,7 +99,7 @@ def _fit_fork(
     model = Softmax(len(features), lineage, shares[~held_out].sum(axis=0))
 
     def as_it_stands() -> _Fitted:
-        kept = without_small(model.weights, _SMALLEST).tocsc()
+        kept = without_small(model.weights, smallest).tocsc()
         parts = kept.data, features[kept.indices], kept.indptr
         weights = sparse.csc_array(parts, shape=(n_all_features, kept.shape[1]))
         return _Fitted(weights, model.intercepts.copy())

@@ -28,7 +28,7 @@ from hfslab.hierarchy.credit import Credit
 from hfslab.hierarchy.paths import Hierarchy, Path, path_of, separator_of
 
 DECISIONS = ("credit", "probability")
-#: Small corpora gained up to a point from 8 passes, and 35,000 patents 0.1 from a third. So the
+#: Small corpora gained up to a point from 8 passes, and 35,000 patents little from a third. So the
 #: default is as many passes as show the model this many documents, within those limits.
 _VISITS, _FEWEST_EPOCHS, _MOST_EPOCHS = 40_000, 2, 8
 #: The most cells, and the most rows, in a table of documents by classes that is made on the way.

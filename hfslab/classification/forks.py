@@ -20,9 +20,11 @@ MAX_OPTIONS = 700
 #: The most cells in one fork's dense table: 200 MB. With very many features, forks get narrower.
 MAX_CELLS = 50_000_000
 _NARROWEST = 16
-#: How much an ancestor's weights count in an option's score, beside the option's own. Both 0.3 and
-#: 0.8 did a little worse on the validation patents.
-_INHERITED = 0.5
+#: How much an ancestor's weights count in an option's score, beside the option's own. Where classes
+#: have two or three documents, 1 gained 0.8 points over 0.5. On 35,000 patents it lost 0.1.
+_INHERITED, _INHERITED_BY_RARE = 0.5, 1.0
+#: Options are rare if they have fewer documents than this on average.
+_RARE = 20
 #: Siblings are bundled by where they lie along so many axes.
 _AXES = 16
 
@@ -51,7 +53,7 @@ class Fork(NamedTuple):
         by_option = sparse.csr_array((entries.data, places), shape=(len(documents), self.width))
         return documents, by_option
 
-    def lineage(self, tree: Tree) -> sparse.csr_array:
+    def lineage(self, tree: Tree, n_documents: int) -> sparse.csr_array:
         """Whose weights count in each option's score, which is a column.
 
         There is a row for each option, then one for each node with several options under it, but
@@ -59,13 +61,14 @@ class Fork(NamedTuple):
         """
         _, first_places = np.unique(self.options, return_index=True)
         first_leaves = self.leaves[first_places]
+        inherited = _INHERITED_BY_RARE if n_documents < _RARE * self.width else _INHERITED
         blocks = [np.eye(self.width, dtype=np.float32)]
         for level in range(1, tree.depth):
             node_of_option = tree.node_of(first_leaves, level)
             nodes, n_options = np.unique(node_of_option, return_counts=True)
             shared = nodes[(n_options > 1) & (n_options < self.width)]
             is_under = shared[:, None] == node_of_option
-            blocks.append(is_under * np.float32(_INHERITED))
+            blocks.append(is_under * np.float32(inherited))
         lineage = np.vstack(blocks)
         # So that steps are as long in a deep fork as in a flat one.
         column_length = np.sqrt(np.sum(lineage**2) / self.width)

@@ -11,7 +11,7 @@ from hfslab.classification.targets import Targets
 _ONE_IN, _MOST = 5, 3000
 #: Calibration keeps each document's evidence for all of a node's siblings. Under a very wide node
 #: it takes fewer documents, down to 100, so as to keep to this many cells.
-_MOST_CELLS, _FEWEST = 5_000_000, 100
+_MOST_CELLS, _FEWEST = 2_000_000, 100
 
 
 class HeldOut(NamedTuple):
@@ -26,7 +26,9 @@ def hold_out(
 ) -> HeldOut:
     """The last documents if there is drift, or else whole families from all over the tree."""
     n = len(families)
-    wanted = min(n // _ONE_IN, _MOST, max(_FEWEST, _MOST_CELLS // targets.tree.most_siblings()))
+    levels = range(1, targets.tree.depth + 1)
+    cells_each = max(targets.tree.n_siblings(targets.main, level).mean() for level in levels)
+    wanted = min(n // _ONE_IN, _MOST, max(_FEWEST, int(_MOST_CELLS / cells_each)))
     held_out = _choose(wanted, targets.main, families, drift, rng)
     if len(held_out.judges) < wanted // _ONE_IN:
         warnings.warn(

@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 from hfslab.classification.softmax import Features, rounded
 
 #: A sparse feature is indexed under only this many documents: those in which it weighs most. So a
-#: search takes a bounded time, however large the corpus. 1,000 cost 0.2 points on the patents.
+#: search takes a bounded time, however large the corpus. 1,000 lost 0.1 on the validation patents.
 MAX_POSTINGS = 3000
 
 

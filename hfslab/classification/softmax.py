@@ -18,7 +18,7 @@ Features = sparse.csr_array | np.ndarray
 #: A pass takes 16 steps or more, if that leaves a batch 32 documents. Over 512 is no faster.
 _STEPS_A_PASS, _SMALLEST_BATCH, _LARGEST_BATCH = 16, 32, 512
 #: A class that a document gets this nearly right is left alone, which keeps each step sparse.
-#: Twice this is a sixth faster on patents, and loses about 0.2 points.
+#: Twice this was a little faster on the validation patents, and a little less accurate.
 _NEAR_ENOUGH = 0.005
 #: With drift, a document's turn strays from its place by about this share of the corpus. In strict
 #: order the model would forget the older classes.

@@ -15,7 +15,7 @@ from hfslab.classification.tree import Tree
 from hfslab.hierarchy.labels import Hierarchy
 
 #: The first label takes this share of a document, and all its labels share the rest alike. On the
-#: validation patents, 0.5 found the first label 0.3 points less often in its top three.
+#: validation patents, 0.5 put the first label in the top three less often.
 MAIN_SHARE = 0.2
 
 

@@ -70,13 +70,10 @@ class Tree:
         """The runs of siblings among the nodes of `level`."""
         return self._first_children[level - 1]
 
-    def most_siblings(self) -> int:
-        """The number of children of the node that has the most."""
-        widths = []
-        for level in range(1, self.depth + 1):
-            n_nodes = len(self.starts[level])
-            widths.append(np.diff(self.first_children(level), append=n_nodes).max())
-        return int(max(widths))
+    def n_siblings(self, leaves: np.ndarray, level: int) -> np.ndarray:
+        """For each leaf, how many nodes of `level` share its node's parent, that node included."""
+        n_children = np.diff(self.first_children(level), append=len(self.starts[level]))
+        return n_children[self.node_of(leaves, level - 1)]
 
     def total(self, by_leaf: np.ndarray, level: int) -> np.ndarray:
         """Add up a column for each leaf into a column for each node of `level`."""

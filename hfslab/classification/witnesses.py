@@ -43,11 +43,24 @@ class Witnesses(NamedTuple):
         return cls(cascade, second_opinion, neighbours, n_neighbors, shares.sum(axis=0), firsts)
 
     def evidence(self, X: Features) -> Evidence:
-        """What each says of every leaf. With no second opinion, the cascade speaks twice."""
+        """What each says of every leaf."""
         linear = self.cascade.probabilities(X)
-        second = self.second_opinion.probabilities(X) if self.second_opinion else linear
         if self.neighbours:
             votes = self.neighbours.votes(X, self.n_neighbors)
         else:
             votes = np.zeros_like(linear)
+        if self.second_opinion:
+            second = self.second_opinion.probabilities(X)
+        else:
+            second = self._agreement(linear, votes)
         return Evidence(linear, second, votes, self.sizes, self.firsts)
+
+    def _agreement(self, linear: np.ndarray, votes: np.ndarray) -> np.ndarray:
+        """In place of a second opinion: the leaves that the cascade and the votes both favour.
+
+        Higher levels see only each one's total for a branch, which hides whether they mean the same
+        leaf. The numbers are those of one flat blend, fitted on the validation patents.
+        """
+        prior = (self.firsts + 0.1) / (self.sizes + 0.1) ** 1.3
+        favour = linear**0.8 * (1 + 150 * votes) ** 0.87 * prior
+        return favour / favour.sum(axis=1, keepdims=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow
 from scipy import sparse
 
 from hfslab._parallel import progress
@@ -112,11 +113,17 @@ class Filer:
 
         texts = texts_of(data)
         vectors = vectorizer.fit_transform(texts, labels)
-        classifier.fit(vectors, labels, _families(data, vectorizer.words_.titled))
+        families = _families(data, vectorizer.words_.titled)
+        scope = Scope.learn(texts.array)
+        catalogue = Catalogue.of(data, labels) if classifier.n_neighbors else None
+        # pandas keeps texts in Arrow's memory, which would hold on to 200 MB of built-in patents.
+        del data, texts
+        pyarrow.default_memory_pool().release_unused()
+
+        classifier.fit(vectors, labels, families)
         if len(classifier.classes_) < 2:
             raise ValueError("these documents all have one label, so there is nothing to learn")
-        catalogue = Catalogue.of(data, labels) if classifier.n_neighbors else None
-        return cls(vectorizer.words_, Scope.learn(texts.array), classifier, catalogue)
+        return cls(vectorizer.words_, scope, classifier, catalogue)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -1,15 +1,19 @@
 import io
 import json
 import pickle
+import pkgutil
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from hfslab import GreedySelector, evaluate
+from hfslab.classification.calibration import DEFAULT
 from hfslab.cli import main
-from hfslab.filing import Filer
+from hfslab.filing import Filer, builtin, filing_model
 from hfslab.filing import filer as filer_module
+from hfslab.text import technical
 from hfslab.views import filing_card
 
 BATTERY = (
@@ -164,6 +168,7 @@ def test_another_version_is_named(tmp_path):
         Filer.load(tmp_path / "new.npz")
 
 
+@pytest.mark.slow
 def test_the_builtin_model_is_trained_once_and_again_if_damaged(run, few, monkeypatch, tmp_path):
     loads = []
     monkeypatch.setenv("HFSLAB_CACHE", str(tmp_path))
@@ -223,3 +228,148 @@ def test_bad_input_is_refused_before_the_long_training(run, tmp_path, monkeypatc
     (tmp_path / "abstract.txt").write_text(BATTERY)
     status, out, err = run(*words.split())
     assert (status, out) == (2, "") and message in err.splitlines()[-1]
+
+
+def test_the_recipe_is_a_pipeline_that_takes_a_selector_and_answers_as_the_filer(papers):
+    model = filing_model("/").fit(papers.text, papers.label)
+    filer = Filer.train(papers.assign(family=range(len(papers))), "/")
+    texts = list(TOPICS.values())
+    expected = filer.classifier.predict_proba(filer.vectors(texts))
+    np.testing.assert_allclose(pickle.loads(pickle.dumps(model)).predict_proba(texts), expected)
+    selecting = filing_model()
+    selecting.steps.insert(1, ("select", GreedySelector(12)))
+    assert evaluate(selecting, papers, "/", folds=2).scores()["exact"] > 0.9
+
+
+def noise(rng, n_words):
+    return " ".join(f"w{word}" for word in rng.integers(300, size=n_words))
+
+
+def test_a_first_sentence_is_a_title_only_if_the_table_or_the_labels_say_so():
+    rng = np.random.default_rng(0)
+    labels = [f"c/{row % 5}" for row in range(200)]
+    clues, rest = [f"clue{label[-1]}" for label in labels], [noise(rng, 8) for _ in labels]
+
+    def is_weighted(**columns):
+        filer = Filer.train(pd.DataFrame({**columns, "label": labels}), "/")
+        return (filer.vectors("w1. w2") != filer.vectors("w2. w1")).nnz > 0
+
+    assert is_weighted(title=rest, abstract=clues)
+    assert is_weighted(text=[f"{a}. {b}" for a, b in zip(clues, rest, strict=True)])
+    assert not is_weighted(text=[f"{b}. {a}" for a, b in zip(clues, rest, strict=True)])
+
+
+def test_abstracts_alone_are_read_as_having_no_title(filer):
+    abstracts = pd.DataFrame({"abstract": [BATTERY]})
+    pd.testing.assert_frame_equal(filer.suggest(abstracts), filer.suggest(f". {BATTERY}"))
+    with pytest.raises(ValueError, match="needs title and abstract, or text"):
+        filer.suggest(pd.DataFrame({"words": [BATTERY]}))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_shared_first_sentence_or_blank_families_leave_calibration_on(papers):
+    for data in (papers.assign(text="Abstract. " + papers.text), papers.assign(family="")):
+        assert not np.allclose(Filer.train(data, "/").classifier.calibration_, DEFAULT)
+
+
+@pytest.mark.parametrize("column", ["family", "title"])
+def test_relatives_do_not_inflate_the_confidence(column):
+    rng = np.random.default_rng(0)
+    rows = [(f"t{i}", noise(rng, 12), f"c/{rng.integers(4)}") for i in range(100)]
+    copies = pd.DataFrame(rows * 4, columns=[column, "abstract", "label"])
+    copies["abstract"] += [f" {noise(rng, 1)}" for _ in copies.index]
+    filer = Filer.train(copies, "/")
+    strangers = filer.vectors([noise(rng, 12) for _ in range(50)])
+    assert filer.classifier.predict_proba(strangers).max(axis=1).mean() < 0.4
+
+
+def test_saving_keeps_the_decision_and_the_credit(papers, tmp_path):
+    filer = Filer.train(papers, "/", decision="probability", credit=np.array([0, 0.9, 1]))
+    filer.save(tmp_path / "model")
+    loaded = Filer.load(tmp_path / "model").classifier
+    assert (loaded.decision, loaded.credit) == ("probability", [0, 0.9, 1])
+    filer.classifier.set_params(credit=lambda matched, depth: matched / depth)
+    with pytest.raises(ValueError, match="cannot be a function"):
+        filer.save(tmp_path / "model")
+
+
+def test_a_training_patent_is_most_similar_to_itself_before_and_after_saving(filer, saved, patents):
+    patent = patents.iloc[10]
+    text = f"{patent.title}. {patent.abstract}"
+    similar = filer.similar(text, 4)
+    assert similar.iloc[0].tolist()[:2] == [patent.id, patent.title]
+    assert set(similar.labels[0]) == set(patent.labels) and similar.similarity[0] > 0.99
+    assert len(similar) == 4 and similar.similarity.is_monotonic_decreasing
+    pd.testing.assert_frame_equal(Filer.load(saved).similar(text, 4), similar)
+    assert filer.similar("zzzz").empty and patent.id in filing_card(filer, text)
+
+
+def test_guesses_lie_one_level_under_the_answer(filer, run, saved):
+    text = "A device that stores data."
+    found = filer.suggest(text, confidence=0.6, guesses=True)
+    answer, guesses = found.iloc[0], found[found.note == "a guess"]
+    assert set(guesses.level) == {answer.level + 1}
+    assert guesses.symbol.str.startswith(answer.symbol).all()
+    best = guesses.symbol.iloc[0]
+    assert f"My best guesses: {best} (" in filing_card(filer, text, 0.6)
+    out = run(text, "--model", saved, "--confidence", 0.6)[1]
+    assert f"My best guesses:\n  {best} " in out and "most similar patents" in out
+    run(text, "--model", saved, "--confidence", 0.6, "--csv", "out.csv")
+    sheet = pd.read_csv("out.csv", dtype=str)
+    assert sheet.guesses[0].startswith(best)
+    assert sheet.similar[0] == "; ".join(filer.similar(text, 3).id)
+
+
+def test_all_labels_gives_the_classifiers_set(filer, run, saved):
+    text = "A battery anode. A base station allocates uplink radio resources."
+    run(text, "--model", saved, "--all-labels", "--level", 5, "--csv", "out.csv")
+    [labels] = filer.classifier.predict_labels(filer.vectors(text), 5)
+    assert pd.read_csv("out.csv").symbol.tolist() == labels
+    assert set(filer.suggest(text, all_labels=True).level) == {3}
+
+
+def test_codes_are_cut_by_their_widths(run, papers):
+    codes = dict(zip(TOPICS, ["847130", "847141", "010121"], strict=True))
+    papers.assign(label=papers.label.map(codes)).to_csv("goods.csv", index=False)
+    assert run("--train", "goods.csv", "--hierarchy", "2,4,6", "--save-model", "m.npz")[0] == 0
+    out = run("ring module", "--model", "m.npz", "--level", 2)[1]
+    assert out.startswith("0101 ") and "similar documents" in out
+
+
+def test_save_model_replaces_only_a_model(run, papers, tmp_path):
+    papers.to_csv("papers.csv", index=False)
+    (tmp_path / "thesis.docx").write_text("years of work")
+    train = "--train", "papers.csv", "--hierarchy", "/", "--save-model"
+    status, _, err = run(*train, "thesis.docx")
+    assert status == 2 and "is no model" in err
+    assert (tmp_path / "thesis.docx").read_text() == "years of work"
+    assert run(*train, "m.npz")[0] == run(*train, "m.npz")[0] == 0
+
+
+def test_output_in_a_code_page_does_not_stop_at_a_greek_letter(saved, monkeypatch):
+    out = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(sys, "stdout", out)
+    monkeypatch.setattr(Filer, "describe", lambda self, path: (path[-1], "β-lactams"))
+    assert main(["classify", BATTERY, "--model", str(saved)]) == 0
+    assert b"\\u03b2-lactams" in out.buffer.getvalue()
+
+
+def test_the_cache_follows_the_stop_list_and_keeps_two_models(papers, monkeypatch, tmp_path):
+    monkeypatch.setenv("HFSLAB_CACHE", str(tmp_path))
+    parts = Filer.train(papers, "/")._parts()
+    for word in ("one", "two", "three"):
+        monkeypatch.setattr(technical, "RECIPE", technical.RECIPE._replace(stop_words={word}))
+        assert builtin.load() is None
+        builtin.keep(parts)
+        assert builtin.load() is not None
+    assert len(list(tmp_path.glob("filer-*"))) == 2
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("HFSLAB_CACHE", str(tmp_path / "file"))
+    with pytest.warns(UserWarning, match="trained again each time"):
+        builtin.keep(parts)
+
+
+def test_the_older_paths_lead_to_the_same_classes():
+    for name in ("filer:Filer", "scope:Scope", "words:Words"):
+        old, new = (f"hfslab.{package}.{name}" for package in ("classification", "filing"))
+        assert pkgutil.resolve_name(old) is pkgutil.resolve_name(new)

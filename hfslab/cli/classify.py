@@ -1,6 +1,7 @@
 """`hfslab classify`."""
 
 import argparse
+import io
 import os
 import re
 import shutil
@@ -14,8 +15,11 @@ import pandas as pd
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.classification.classifier import check_confidence
 from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
-from hfslab.filing.filer import Filer, as_percent
+from hfslab.filing.catalogue import listed
+from hfslab.filing.filer import GUESS, Filer, as_percent
+from hfslab.filing.saving import check_replaceable
 from hfslab.hierarchy.ipc import LEVEL_NAMES
+from hfslab.hierarchy.paths import Hierarchy
 from hfslab.text import texts_of
 
 _LIMITS = (
@@ -25,6 +29,7 @@ _LIMITS = (
 _FILE_NAME = re.compile(r"(\S+|.*[/\\].*)\.[a-z][a-z0-9]{1,6}|[~.]*[/\\]\S*", re.IGNORECASE)
 #: Standard input with more lines than this may be a table that was piped in by mistake.
 _MANY_LINES = 5
+_SIMILAR = 3
 
 
 def add_commands(commands: Any) -> None:
@@ -44,6 +49,17 @@ def add_commands(commands: Any) -> None:
     )
     depth.add_argument("--level", type=int, metavar="N", help="answer at this level: 3 is subclass")
     parser.add_argument(
+        "--all-labels",
+        action="store_true",
+        help="give every class that seems to apply, however many: subclasses, or those of --level",
+    )
+    parser.add_argument(
+        "--similar",
+        type=int,
+        metavar="N",
+        help=f"show so many of the most similar training documents (default: {_SIMILAR})",
+    )
+    parser.add_argument(
         "--no-screen", action="store_true", help="file even a text that seems foreign or off topic"
     )
     parser.add_argument("--csv", type=csv_path, metavar="FILE", help="save the table")
@@ -55,6 +71,9 @@ def add_commands(commands: Any) -> None:
 
 
 def _classify(args: argparse.Namespace) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows writes redirected output in a code page, which lacks the β of some titles.
+        sys.stdout.reconfigure(errors="backslashreplace")
     file = _file_among(args.text)
     _check(args, file)
     filer = Filer.load(args.model) if args.model else None
@@ -68,20 +87,54 @@ def _classify(args: argparse.Namespace) -> None:
     if table is None:
         return
     found = filer.suggest(
-        table, args.n, level=args.level, confidence=args.confidence, screen=not args.no_screen
+        table,
+        args.n,
+        level=args.level,
+        confidence=args.confidence,
+        screen=not args.no_screen,
+        guesses=True,
+        all_labels=args.all_labels,
     )
-    rows = found.pop("row")
-    if file:
-        found.insert(0, "id", (table["id"].to_numpy()[rows] if "id" in table else rows + 1))
+    texts = texts_of(table).tolist()
+    ids = table["id"].tolist() if "id" in table else range(1, len(table) + 1)
     if args.csv:
-        deliver(found.round({"confidence": 3}), args.csv)
-        return
-    for row, answers in found.groupby(rows):
+        sheet = _sheet(found, [_similar(filer, text, args) for text in texts])
+        rows = sheet.pop("row")
         if file:
-            opening = textwrap.shorten(texts_of(table[row : row + 1]).item(), 70, placeholder="...")
-            _say(f"{answers.id.iloc[0]}  {opening}")
+            sheet.insert(0, "id", [ids[row] for row in rows])
+        deliver(sheet, args.csv)
+        return
+    noun = "documents" if hierarchy else "patents"
+    for row, answers in found.groupby("row"):
+        if file:
+            _say(f"{ids[row]}  {textwrap.shorten(texts[row], 70, placeholder='...')}")
         _show(answers)
-        print(end="\n" * bool(file))
+        _show_similar(_similar(filer, texts[row], args), noun)
+        if file:
+            print()
+
+
+def _similar(filer: Filer, text: str, args: argparse.Namespace) -> pd.DataFrame | None:
+    """The training documents to show beside a text's answer, if any."""
+    n = args.similar
+    if n is None:
+        n = _SIMILAR if filer.catalogue else 0
+    if n == 0 or (not args.no_screen and filer.objection(text)):
+        return None
+    return filer.similar(text, n)
+
+
+def _sheet(found: pd.DataFrame, similar: list[pd.DataFrame | None]) -> pd.DataFrame:
+    """A row for each answer. A text's first also has its guesses and its similar documents."""
+    is_guess = found.note == GUESS
+    guesses: list[list[str]] = [[] for _ in similar]
+    for guess in found[is_guess].itertuples():
+        guesses[guess.row].append(f"{guess.symbol} ({as_percent(guess.confidence)})")
+    sheet = found[~is_guess].round({"confidence": 3}).assign(guesses="", similar="")
+    firsts = ~sheet.row.duplicated()
+    sheet.loc[firsts, "guesses"] = ["; ".join(each) for each in guesses]
+    sheet.loc[firsts, "similar"] = ["" if each is None else "; ".join(each.id) for each in similar]
+    return sheet
 
 
 def _file_among(words: list[str]) -> Path | None:
@@ -97,6 +150,8 @@ def _file_among(words: list[str]) -> Path | None:
 def _check(args: argparse.Namespace, file: Path | None) -> None:
     check_positive_integer("-n", args.n)
     check_confidence(args.confidence)
+    if args.similar:
+        check_positive_integer("--similar", args.similar)
     if args.level is not None and not (args.hierarchy or args.model):
         check_choice("--level", args.level, LEVEL_NAMES)
     if args.hierarchy and not (args.train or args.model):
@@ -115,9 +170,11 @@ def _check(args: argparse.Namespace, file: Path | None) -> None:
             if (real := os.path.realpath(path.expanduser())) in taken:
                 raise ValueError(f"{option} would overwrite {path}: choose another name")
             taken.append(real)
+    if args.save_model:
+        check_replaceable(args.save_model)
 
 
-def _read(file: Path | None, hierarchy: Any, args: argparse.Namespace) -> pd.DataFrame:
+def _read(file: Path | None, hierarchy: Hierarchy | None, args: argparse.Namespace) -> pd.DataFrame:
     """The texts to file."""
     if file:
         # The options that find labels are for the training file.
@@ -150,16 +207,34 @@ def _train(args: argparse.Namespace) -> Filer:
     return Filer.builtin()
 
 
-def _show(answers: pd.DataFrame) -> None:
-    width = answers.symbol.str.len().max()
-    for answer in answers[answers.symbol != ""].itertuples():
-        lead = f"{answer.symbol:{width}}  {as_percent(answer.confidence):>4}  "
-        reasons = answer.reasons and f"because of: {answer.reasons}"
-        for line in [line for line in (answer.title, reasons) if line] or ["-"]:
+def _show(found: pd.DataFrame) -> None:
+    answers, guesses = found[found.note != GUESS], found[found.note == GUESS]
+    _show_classes(answers[answers.symbol != ""])
+    if note := answers.note.iloc[0]:
+        _say(f"{note}." if guesses.empty else f"{note}. My best guesses:")
+    _show_classes(guesses, indent="  ")
+
+
+def _show_classes(classes: pd.DataFrame, indent: str = "") -> None:
+    width = classes.symbol.str.len().max()
+    for each in classes.itertuples():
+        lead = f"{indent}{each.symbol:{width}}  {as_percent(each.confidence):>4}  "
+        reasons = f"because of: {each.reasons}" if each.reasons else ""
+        lines = [line for line in (each.title, reasons) if line]
+        for line in lines or ["-"]:
             _say(textwrap.shorten(line, 200), lead)
             lead = " " * len(lead)
-    if note := answers.note.iloc[0]:
-        _say(f"{note}.")
+
+
+def _show_similar(similar: pd.DataFrame | None, noun: str) -> None:
+    if similar is None or similar.empty:
+        return
+    _say(f"The most similar {noun} that I learnt from:")
+    width = similar.id.str.len().max()
+    for each in similar.itertuples():
+        lead = f"  {each.id:{width}}  {each.similarity:.2f}  "
+        _say(textwrap.shorten(each.title, 200) or "-", lead)
+        _say(listed(each.labels) or "-", " " * len(lead))
 
 
 def _say(text: str, lead: str = "") -> None:

@@ -10,6 +10,7 @@ from hfslab.text import texts_of
 
 #: A document with no title is known by the start of its text.
 _TITLE_LENGTH = 100
+_LABELS_SHOWN = 3
 
 
 class Catalogue(NamedTuple):
@@ -33,6 +34,17 @@ class Catalogue(NamedTuple):
         for row, similarity in similarities.items():
             found.append((self.ids[row], self.titles[row], list(self.labels[row]), similarity))
         return pd.DataFrame(found, columns=["id", "title", "labels", "similarity"])
+
+
+def listed(labels: list[Hashable]) -> str:
+    """A document's first few labels, for display.
+
+    >>> listed(["a", "b"]), listed(["a", "b", "c", "d", "e"])
+    ('a; b', 'a; b; c and 2 more')
+    """
+    shown = "; ".join(map(str, labels[:_LABELS_SHOWN]))
+    n_more = len(labels) - _LABELS_SHOWN
+    return f"{shown} and {n_more} more" if n_more > 0 else shown
 
 
 def _start(text: str) -> str:

@@ -1,7 +1,12 @@
-"""Filing the newest patents of `all`, with models that learnt from older ones."""
+"""Filing the newest patents of `all`, with models that learnt from older ones.
+
+The newest 5,000 are the test part, and the 10,000 before them the validation part. Settings are
+chosen on the validation part alone.
+"""
 
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import cycle
@@ -13,8 +18,9 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.kernel_approximation import Nystroem
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline, make_union
-from sklearn.preprocessing import normalize
+from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 
 from benchmarks.filing_peers import PEERS, Guesser, Patents, tree
@@ -35,12 +41,13 @@ from hfslab.filing.words import Words
 from hfslab.text import texts_of
 
 NEWEST = 5000
+VALIDATION = 10_000
 TUNING_ROWS = 10_000
 
 
-def split(patents: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def split(patents: pd.DataFrame, newest: int = NEWEST) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The older patents, and those of the newest that have no relative among them."""
-    old, new = patents[:-NEWEST], patents[-NEWEST:]
+    old, new = patents[:-newest], patents[-newest:]
     return old, new[~new.family.isin(old.family)]
 
 
@@ -52,9 +59,21 @@ def corpus() -> pd.DataFrame:
 
 
 @cache
-def subclasses(tuning: bool = False) -> tuple[Patents, Patents]:
-    """Training and test patents. For tuning, both are from the last of the training years."""
-    old, new = split(split(corpus())[0][-TUNING_ROWS - NEWEST :] if tuning else corpus())
+def subclasses(part: str = "test") -> tuple[Patents, Patents]:
+    """Patents to learn from, and those of the "test" or the "validation" part.
+
+    "tuning" is quicker: the newer half of the validation part, and 10,000 patents before it.
+    """
+    old, new = split(corpus())
+    if part == "validation":
+        old, new = split(old, VALIDATION)
+    elif part == "tuning":
+        old, new = split(old[-TUNING_ROWS - NEWEST :])
+    return as_subclasses(old, new)
+
+
+def as_subclasses(old: pd.DataFrame, new: pd.DataFrame) -> tuple[Patents, Patents]:
+    """Both tables as vectors in the first one's terms, with their labels cut to subclasses."""
     words, vectors = Words.learn(texts_of(old).tolist())
 
     def ready(table: pd.DataFrame, vectors: Any) -> Patents:
@@ -79,7 +98,7 @@ def tune(peer: Callable[..., Guesser], grid: dict[str, list[Any]]) -> dict[str, 
     """Try each setting's values in turn, and keep the best so far."""
 
     def score(settings: dict[str, Any]) -> float:
-        figures = race(partial(peer, **settings), *subclasses(tuning=True))
+        figures = race(partial(peer, **settings), *subclasses("tuning"))
         print("  tuning", peer.__name__, settings, figures, flush=True)
         return figures["top 3"]
 
@@ -90,6 +109,48 @@ def tune(peer: Callable[..., Guesser], grid: dict[str, list[Any]]) -> dict[str, 
             if (found := score({**best, name: value})) > highest:
                 highest, best[name] = found, value
     return best
+
+
+def filing_validation() -> None:
+    """The figure to watch while changing the classifier, so that the test part stays unseen."""
+    print("TreeClassifier", race(partial(tree, drift=True), *subclasses("validation")))
+
+
+def filing_labels() -> None:
+    """Sets of subclasses for 3,000 random patents, from 20,000 others.
+
+    The SVM has 3,000 more on which to choose its C and its threshold. Only one fit is timed.
+    """
+    patents = corpus().sample(26_000, random_state=0)
+    train, rest = as_subclasses(patents[:20_000], patents[20_000:])
+    coder = MultiLabelBinarizer().fit(train.labels + rest.labels)
+    truth = coder.transform(rest.labels).astype(bool)
+    tuning, test = slice(0, 3000), slice(3000, None)
+
+    def micro_f1(given: np.ndarray, rows: slice) -> float:
+        return 200 * (given[rows] & truth[rows]).sum() / (given[rows].sum() + truth[rows].sum())
+
+    start = time.process_time()
+    model = TreeClassifier().fit(train.vectors, train.labels)
+    seconds = time.process_time() - start
+    for name, threshold in (("best class alone", 1), ("learnt", model.threshold(3))):
+        given = coder.transform(model.predict_labels(rest.vectors, threshold=threshold)) > 0
+        print(f"tree, {name} ({threshold:.2f}): {micro_f1(given, test):.1f}, {seconds:.1f} CPU s")
+
+    for C in (0.3, 1):
+        svm = OneVsRestClassifier(LinearSVC(C=C, dual=True, random_state=0))
+        y, start = coder.transform(train.labels), time.process_time()
+        with warnings.catch_warnings(action="ignore"):  # of the subclasses that training lacks
+            svm.fit(train.vectors, y)
+        seconds = time.process_time() - start
+        scores = np.where(y.any(axis=0), svm.decision_function(rest.vectors), -np.inf)
+        is_best = scores == scores.max(axis=1, keepdims=True)
+        sets = {cut: is_best | (scores > cut) for cut in np.arange(-0.8, 0.05, 0.05)}
+        cut = max(sets, key=lambda cut: micro_f1(sets[cut], tuning))
+        print(
+            f"one-vs-rest SVM, C={C} ({cut:.2f}): {micro_f1(sets[cut], test):.1f}, {seconds:.1f} "
+            f"CPU s. On the tuning patents: {micro_f1(sets[cut], tuning):.1f}"
+        )
 
 
 def filing_peers() -> None:
@@ -185,4 +246,11 @@ def filing_exp1() -> None:
     print((100 * compare(outcomes)).round(1).to_string())
 
 
-BENCHMARKS = [filing_peers, filing_depth, filing_vocabulary, filing_exp1]
+BENCHMARKS = [
+    filing_validation,
+    filing_labels,
+    filing_peers,
+    filing_depth,
+    filing_vocabulary,
+    filing_exp1,
+]

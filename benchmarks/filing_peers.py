@@ -119,13 +119,15 @@ def omikuji(train: Patents, every_label: bool, c: float) -> Guesser:
     return lambda test: list(map(guess, test.vectors))
 
 
-def napkinxc(train: Patents, every_label: bool, c: float) -> Guesser:
-    """A probabilistic label tree."""
+def napkinxc(train: Patents, every_label: bool, follow_ipc: bool, **settings: Any) -> Guesser:
+    """A probabilistic label tree: the IPC, or else its own clusters of labels."""
     from napkinxc.models import PLT
 
     coder, folder = MultiLabelBinarizer(sparse_output=True), tempfile.TemporaryDirectory()
-    model = PLT(folder.name, liblinear_c=c, threads=2, seed=0)
-    model.fit(train.vectors, coder.fit_transform(train.taught(every_label)).tolil().rows.tolist())
+    y = coder.fit_transform(train.taught(every_label)).tolil().rows.tolist()
+    structure = _ipc_structure(coder.classes_) if follow_ipc else None
+    model = PLT(folder.name, tree_structure=structure, threads=2, seed=0, **settings)
+    model.fit(train.vectors, y)
 
     def guess(test: Patents) -> list[list[str]]:
         with folder:
@@ -134,12 +136,40 @@ def napkinxc(train: Patents, every_label: bool, c: float) -> Guesser:
     return guess
 
 
+def _ipc_structure(subclasses: Sequence[str]) -> list[tuple[int, int, int]]:
+    """The tree as napkinXC takes it: each node's parent, number and label, with -1 for none."""
+    numbers: dict[tuple[str, ...], int] = {(): 0}
+    nodes = [(-1, 0, -1)]
+    for label, subclass in enumerate(subclasses):
+        path = IPC.parse(subclass).path
+        for level in range(1, len(path) + 1):
+            if path[:level] not in numbers:
+                numbers[path[:level]] = len(nodes)
+                parent = numbers[path[: level - 1]]
+                nodes.append((parent, len(nodes), label if level == len(path) else -1))
+    return nodes
+
+
 #: Each peer, with the values to try for each of its settings.
 PEERS: dict[str, tuple[Callable[..., Guesser], dict[str, list[Any]]]] = {
     "flat LinearSVC": (flat_svm, {"C": [0.3, 0.1, 1]}),
     "hiclass": (hiclass, {"C": [10, 3, 30, 100]}),
     "Omikuji": (omikuji, {"c": [1, 0.3], "every_label": [True, False]}),
-    "napkinXC": (napkinxc, {"c": [10, 3], "every_label": [True, False]}),
+    "napkinXC, AdaGrad on the IPC": (
+        napkinxc,
+        {
+            "optimizer": ["adagrad"],
+            "follow_ipc": [True],
+            "eta": [1, 0.5, 2],
+            "adagrad_eps": [0.001, 0.01],
+            "epochs": [1, 3],
+            "every_label": [True, False],
+        },
+    ),
+    "napkinXC, LIBLINEAR": (
+        napkinxc,
+        {"liblinear_c": [10, 3], "follow_ipc": [False, True], "every_label": [True, False]},
+    ),
     "fastText": (
         fasttext,
         {"lr": [1, 0.5], "every_label": [True, False], "minCount": [3, 10], "epoch": [20, 10]},

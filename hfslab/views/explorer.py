@@ -208,7 +208,8 @@ class Explorer(Live):
 
     def _spelt_out(self, state: Mapping[str, Any]) -> Values:
         """A state with a value for each slider that its preset, weights or corpus stand for."""
-        given, implied = dict(state), {}
+        given = dict(state)
+        implied: dict[str, object] = {}
         if "preset" in given:
             check_choice("preset", given["preset"], self._presets)
             implied |= self._values_of(given.pop("preset"))

@@ -42,6 +42,7 @@ class Live(widgets.VBox):
     """
 
     by_id: ClassVar[dict[str, "Live"]] = {}
+    children: tuple[widgets.Widget, ...]
 
     def __init__(
         self, controls: Mapping[str, widgets.Widget], parts: Sequence[widgets.Widget]
@@ -154,7 +155,7 @@ class _Function(Live):
     def html(self, **values: Any) -> str:
         values = values_of(self.controls) | values
         quotes = [
-            control.quote(values[name])
+            control.quote(str(values[name]))
             for name, control in self.controls.items()
             if isinstance(control, Examples)
         ]

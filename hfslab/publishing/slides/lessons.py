@@ -104,7 +104,7 @@ def place_of(quote: Quote, notebook: NotebookNode) -> int:
             names = ", ".join(filter(None, named)) or "none"
             raise ValueError(f'no cell has name="{quote.text}". Its named cells are: {names}')
         return named[quote.text]
-    last_set = {}
+    last_set: dict[str, int] = {}
     for place, cell in enumerate(notebook.cells):
         last_set |= dict.fromkeys(_assigned_in(cell.source), place)
     names_needed = needed(ast.parse(quote.text))

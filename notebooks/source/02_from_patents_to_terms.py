@@ -110,8 +110,9 @@ assert [part for word, part in tag(split_sentences(examples["two meanings"])[0])
 # ## What a stop list costs
 #
 # Each step throws something away, and says nothing about it. A stop list was written by someone who
-# had other texts in mind, and a rule that a word starts with a letter seems harmless until you meet
-# *5G*. Read the sentence in the next cell. Which of its words would you need in order to file it?
+# had other texts in mind, and our steps also take it that a word starts with a letter, which seems harmless
+# until you meet *5G*. Read the sentence in the next cell. Which of its words would you need in order to
+# file it?
 #
 # We run it through two *recipes*. `"paper"` is the four steps above. `"technical"` is the same idea,
 # adjusted for engineers' prose.

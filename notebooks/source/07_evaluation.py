@@ -53,8 +53,9 @@ toy.fillna("no prediction")
 # | recall | the share of **one class's** documents that is found | the share of **all** vectors that is right |
 #
 # So the paper's recall is the usual accuracy, with "no answer" counted as wrong. The library calls that
-# figure `exact`. And the paper's accuracy is the usual precision, pooled over the classes: it forgives
-# silence. None of the four gives each class a vote, as macro-F1 does. We keep the paper's words beside
+# figure `exact`, as it does the usual accuracy: `evaluate` lets a pipeline guess at a zero vector, and a
+# `Study`, below, does not. And the paper's accuracy is the usual precision, pooled over the classes: it
+# forgives silence. None of the four gives each class a vote, as macro-F1 does. We keep the paper's words beside
 # its tables.
 #
 # Work out the four for the table above, then run the cell.

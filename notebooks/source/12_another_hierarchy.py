@@ -255,10 +255,10 @@ table(mine[["text", "label"]].sample(3, random_state=0))
 # From here it is a race like any other. Our pipeline for `evaluate` has four steps: find the terms, select,
 # weigh and classify. Only the selector changes.
 #
-# Two choices suit data of your own. The `"technical"` recipe keeps words such as *back* and *side*, which
+# Two choices suit data of your own. The `"technical"` recipe keeps words such as *thin* and *fire*, which
 # a general stop list drops (lesson 02). And we weigh by TF-IDF, because the paper's
 # [TFICF](reference/glossary.ipynb#tficf) gives 0 to every term that occurs in all the classes, and
-# with few classes that is most terms.
+# with few classes that takes in many of the common ones.
 #
 # The third entrant is a selector of our own, made from a one-line function: keep the terms that occur
 # in the most documents. It never looks at a label. How far behind will it be?

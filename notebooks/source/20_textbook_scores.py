@@ -388,8 +388,8 @@ print(f"once in each: {values[0]:.0f}, three times in each: {values[1]:.0f}")
 #
 # 1. It adds up only the table's **first row**, 16 + 4, and ignores the patents without the term. For a
 #    rare term that hardly matters, since the second row is then close to what was expected.
-# 2. It counts **occurrences**, not patents. Say a word three times as often, and its score triples. So its
-#    P-values mean little for text, where words come in bursts.
+# 2. It counts **occurrences**, not patents. Say a word three times as often, and its score triples. So a
+#    limit for luck, such as the 3.84 above, means little for text, where words come in bursts.
 # 3. It gives that row **a box for every class**, and adds them all up. There is no maximum to choose, and
 #    it behaves much like our average.
 #

@@ -226,8 +226,9 @@ print("left by elimination:  ", *survivors)
 # With 80 classes a term has 80 weights, and scikit-learn sums their sizes or their squares to rank it.
 # `SelectFromModel` keeps the 100 heaviest terms of an SVM with the lasso's penalty. (An SVM's `C` works the other
 # way round from alpha: a small `C` is a high price.) `RFE` is your function, except that it drops 150 terms a
-# round to save time. Both start from chi-square's best 1,000. `Normalizer` scales each patent's row back
-# to length 1 after the cut. We chose the two selectors' values of `C` on other patents.
+# round to save time. Both start from chi-square's best 1,000. `Normalizer` scales each patent's row back to
+# length 1 after the cut, so that its squares add up to 1 again. We chose the two selectors' values of `C`
+# on other patents.
 
 # %%
 from sklearn.feature_extraction.text import TfidfTransformer

@@ -359,9 +359,10 @@ side_by_side(browse("H04N"))
 # ## A race with 100 columns each
 #
 # Those groups were fitted on all the patents, which is fine for looking. To *score* them we must fit them inside
-# the folds, as `evaluate` does, for they learn from the labels. The baseline is the 100 best single terms by
-# [chi-square](reference/glossary.ipynb#chi-square). To see what the tree adds, we also enter groups made from level 5
-# alone. `Normalizer` scales each row to length 1, which `TermGroups` does by itself.
+# the folds, as `evaluate` does, for they learn from the labels. The baseline is the 100 best single terms
+# by [chi-square](reference/glossary.ipynb#chi-square). A patent with none of them gets a guess here, so it
+# scores a little higher than in lesson 10. To see what the tree adds, we also enter groups made from level
+# 5 alone. `Normalizer` scales each row to length 1, which `TermGroups` does by itself.
 #
 # Put the five in order before you run the cell.
 

@@ -351,7 +351,7 @@ side_by_side(*heaviest)
 # %% [markdown]
 # An examiner could check the first list, and strike a term off it. The second names columns that mean nothing by
 # themselves. You can still explain an embedding's answer by *example*, showing the most similar labelled patents, or
-# by experiment, as in the last exercise. But you cannot read the rule.
+# by experiment, as in exercise 23.3 below. But you cannot read the rule.
 #
 # So, do we still need terms?
 #
@@ -359,7 +359,8 @@ side_by_side(*heaviest)
 # |:--|:--|
 # | Few labelled examples, or none | Embeddings |
 # | The best accuracy, and time to spare | Embeddings, but measure all terms too: they are close |
-# | A very small model, or a very fast one | Selected terms |
+# | A very small model | Selected terms |
+# | A very fast one | Terms, selected or not |
 # | A rule that a person can check, or keywords for a search | Selected terms |
 # | Long documents | Terms: this model reads only the first 400 words or so |
 #

@@ -119,7 +119,7 @@ def filing_validation() -> None:
 def filing_labels() -> None:
     """Sets of subclasses for 3,000 random patents, from 20,000 others.
 
-    The SVM has 3,000 more on which to choose its C and its threshold. Only one fit is timed.
+    The SVM has 3,000 more on which to choose its threshold.
     """
     patents = corpus().sample(26_000, random_state=0)
     train, rest = as_subclasses(patents[:20_000], patents[20_000:])
@@ -137,20 +137,16 @@ def filing_labels() -> None:
         given = coder.transform(model.predict_labels(rest.vectors, threshold=threshold)) > 0
         print(f"tree, {name} ({threshold:.2f}): {micro_f1(given, test):.1f}, {seconds:.1f} CPU s")
 
-    for C in (0.3, 1):
-        svm = OneVsRestClassifier(LinearSVC(C=C, dual=True, random_state=0))
-        y, start = coder.transform(train.labels), time.process_time()
-        with warnings.catch_warnings(action="ignore"):  # of the subclasses that training lacks
-            svm.fit(train.vectors, y)
-        seconds = time.process_time() - start
-        scores = np.where(y.any(axis=0), svm.decision_function(rest.vectors), -np.inf)
-        is_best = scores == scores.max(axis=1, keepdims=True)
-        sets = {cut: is_best | (scores > cut) for cut in np.arange(-0.8, 0.05, 0.05)}
-        cut = max(sets, key=lambda cut: micro_f1(sets[cut], tuning))
-        print(
-            f"one-vs-rest SVM, C={C} ({cut:.2f}): {micro_f1(sets[cut], test):.1f}, {seconds:.1f} "
-            f"CPU s. On the tuning patents: {micro_f1(sets[cut], tuning):.1f}"
-        )
+    svm = OneVsRestClassifier(LinearSVC(C=0.3, dual=True, random_state=0))
+    y, start = coder.transform(train.labels), time.process_time()
+    with warnings.catch_warnings(action="ignore"):  # of the subclasses that training lacks
+        svm.fit(train.vectors, y)
+    seconds = time.process_time() - start
+    scores = np.where(y.any(axis=0), svm.decision_function(rest.vectors), -np.inf)
+    is_best = scores == scores.max(axis=1, keepdims=True)
+    sets = {cut: is_best | (scores > cut) for cut in np.arange(-0.8, 0.05, 0.05)}
+    cut = max(sets, key=lambda cut: micro_f1(sets[cut], tuning))
+    print(f"one-vs-rest SVM ({cut:.2f}): {micro_f1(sets[cut], test):.1f}, {seconds:.1f} CPU s")
 
 
 def filing_peers() -> None:

@@ -55,11 +55,11 @@ EXERCISES = {
 
 QUIZ = [
     Question(
-        "Why test on the newest patents, and not on a random fifth?",
+        "Why test on the newest patents, and not on some drawn at random?",
         {
-            "The model will be used on newer patents than it learnt from": "A random split hides drift.",
+            "The model will be used on newer patents than it learnt from": "A random draw hides drift.",
             "New patents are easier": "For a model of the past they are harder.",
-            "It gives a larger test set": "Either split can be of any size.",
+            "It gives a larger test set": "Either kind can be of any size.",
         },
     ),
     Question(
@@ -73,7 +73,7 @@ QUIZ = [
     Question(
         "Why are a text's words checked before it is classified?",
         {
-            "A classifier shares all its probability among its classes, whatever the text": "It has no class for a poem.",
+            "A classifier picks one of its classes, whatever the text": "It has no class for a poem.",
             "To correct the spelling": "Nothing is corrected. Unknown words are passed over.",
             "To find out whether the invention is new": "The model knows subjects, and nothing about novelty.",
         },
@@ -89,7 +89,7 @@ QUIZ = [
     Question(
         "The word anode is given as a reason for H01M. What does that tell you?",
         {
-            "It raised this model's score for H01M": "A reason describes the model, which may have learnt an accident.",
+            "It pushed this model towards H01M": "A reason describes the model, which may have learnt an accident.",
             "The examiner chose H01M because of it": "The model never sees why a label was given.",
             "Every patent with that word is in H01M": "Other words can outweigh it, as in a patent on displays.",
         },

@@ -1,47 +1,54 @@
 # %% [markdown]
 # # 25 · File any patent
 #
-# Most of this course works with 80 subgroups, chosen so that each has enough patents. A patent office has
-# no such luck. It has tens of thousands of classes, most of them rare, and tomorrow's post may be about
-# anything. **Can we file any abstract, and know when to trust the answer?**
+# A patent office gets thousands of applications a week, and each must go to an examiner who knows its
+# field. [Lesson 01](01_ipc_hierarchies.ipynb) showed the tree that they are filed in. In this one a
+# program does the filing, and you try to catch it out.
+# **Can a program file any abstract, and know when to trust its answer?**
 #
 # **You will learn to**
-# - file a text in the whole [IPC](reference/glossary.ipynb#ipc), the international tree of patent
-#   classes, and read the words behind the answer;
-# - test a model on the future, as it will be used;
+# - file an abstract of your own in the whole [IPC](reference/glossary.ipynb#ipc), and read the evidence
+#   for the answer;
+# - test a classifier fairly, on patents that it has never seen;
 # - find where it fails: near misses, rare classes and changing times.
 #
-# [Lesson 24](24_let_the_tree_decide.ipynb) explains where the confidences come from, but you can follow
-# this one without it.
+# You need only lesson 01. Here we use a finished classifier, as you might drive a car before you open
+# the bonnet. The rest of the course shows how its parts are made.
 
 # %%
 import pandas as pd
-from ipywidgets import Textarea, fixed
+from ipywidgets import fixed
 
 from hfslab import IPC, load_patents
-from hfslab.classification import Filer
 from hfslab.corpus import find_families, grant_years
 from hfslab.exercises import check, check_or_borrow, hint, quiz, solution
+from hfslab.filing import Filer
 from hfslab.hierarchy import LEVEL_NAMES
-from hfslab.views import COLOURS, figure, filing_card, live, progress, show, table, tiles
+from hfslab.views import COLOURS, Examples, figure, filing_card, live, progress, show, table, tiles
 
 # %% [markdown]
-# ## Learn from the past, test on the future
+# ## Learn from examples
 #
-# The corpus `all` has about 106,000 US patents from every field. To be quick on a small machine, we take
-# 12,000. A patent has several labels, and the one that the office listed first is its **main label**.
+# Nobody writes rules for this classifier. It is shown patents that people have already filed, and works
+# out which words go with which classes. That is called **training**, and what it has learnt is a
+# **model**.
 #
-# A filing model is always used on patents newer than those that it learnt from, so we test it that way.
-# It learns from the grants up to 2020, and is tested on later ones. Inventors often patent one idea
-# several times in nearly the same words. We leave out any test patent with such a
-# [relative](reference/glossary.ipynb#family) in training, for it would be too easy.
+# We take 12,000 US patents from every field, and cut them in two. The model trains on the `past`, those
+# granted up to 2020. We keep back the later ones, the `future`, to test it with. Inventors often patent one
+# idea several times in nearly the same words, and such patents are called a
+# [family](reference/glossary.ipynb#family). A test patent with a relative in the past would be too easy,
+# so we leave it out.
 
 # %%
 patents = load_patents("all", limit=12_000).dropna(subset="label")
-patents = patents.assign(year=grant_years(patents), family=find_families(patents)).sort_values(["year", "id"])
+patents["year"] = grant_years(patents)
+patents["family"] = find_families(patents)
+patents = patents.sort_values(["year", "id"])
 
 past = patents[patents.year <= 2020]
-future = patents[(patents.year > 2020) & ~patents.family.isin(past.family)].reset_index(drop=True)
+later = patents[patents.year > 2020]
+has_relative = later.family.isin(past.family)
+future = later[~has_relative].reset_index(drop=True)
 tiles(
     {
         "to learn from": len(past),
@@ -51,10 +58,9 @@ tiles(
 )
 
 # %% [markdown]
-# There are more subgroups than patents. A flat classifier would need a weight for every term in every
-# one of them. A `Filer` takes the job in stages: it chooses among the few hundred subclasses, then within
-# each, and it also asks the most similar training patents for their votes. It reads single words and
-# pairs of words. `drift=True` tells it that the rows run from old to new, so that it leans on the newer.
+# Lesson 01 had 80 subgroups. Here there are more subgroups than patents, since a patent may have several
+# labels. The next cell trains our model, a `Filer`, which takes some seconds. `drift=True` tells it
+# that the rows run from old to new, so that it leans on the newer ones.
 
 # %%
 filer = Filer.train(past, drift=True)
@@ -82,30 +88,38 @@ assert suggestions.symbol[0] == "H04W"
 table(suggestions[["symbol", "confidence", "title", "reasons"]], digits=2)
 
 # %% [markdown]
-# The **confidence** is the model's probability that the main label lies under that symbol. The
-# **reasons** come from its linear part, which gives each term a weight for each class. A term speaks for
-# a class by that weight times its [TF-IDF](reference/glossary.ipynb#tf-idf) value in this text.
+# The **confidence** says how sure the model is. The office lists one of a patent's labels first, as its
+# **main label**, and a confidence of 0.7 claims a 70% chance that the main label lies under that symbol.
+# The **reasons** are the words, and pairs of words, that pushed the model hardest towards it.
 #
-# Confidence can only fall on the way down the tree. The card below lights the path for as long as it
-# stays at 50% or more, and shows in grey what lies beyond and beside it. (Our labels come from the
-# CPC, a finer scheme built on the IPC, so some subgroups have no IPC title.)
+# A subclass can be no likelier than the class that it lies in, so confidence can only fall on the way
+# down the tree. The card below lights the path for as long as it stays at 50% or more. There it stops,
+# and offers only guesses for the next level. (Our labels come from the CPC, a finer scheme built on the
+# IPC, so some subgroups have no IPC title.)
 
 # %% name="card"
 filing_card(filer, examples["network"], confidence=0.5)
 
 # %% [markdown]
-# Now pick another example, or paste a title and abstract of your own into the box. Move the slider to
-# demand more or less confidence. The crop drone belongs to aircraft, to farming and to computing at once.
-# How far down will its path be lit?
+# At the foot of the card are the training patents whose words are most like the text's. A similarity of 1
+# means the very same words, and 0 none in common. Their labels count as votes in the answer. A patent
+# analyst reads them first: if they are about the same thing, the suggestion is worth following.
+#
+# Now try the other examples, and move the slider to demand more or less confidence. The *crop drone*
+# belongs to aircraft, to farming and to computing at once. How far down will its path be lit?
 
 
 # %% name="file-it"
-def file_it(filer, example="stent", your_text="", confidence=0.5):
-    return filing_card(filer, your_text.strip() or examples[example], confidence)
+def file_it(filer, text, confidence=0.5):
+    return filing_card(filer, text, confidence)
 
 
-box = Textarea(placeholder="Paste a title and abstract. Empty the box to go back to the examples.", rows=3)
-live(file_it, filer=fixed(filer), example=list(examples), your_text=box, confidence=(0.1, 0.9, 0.1))
+live(file_it, filer=fixed(filer), text=Examples(examples), confidence=(0.1, 0.9, 0.1))
+
+# %% [markdown] tags=["notebook-only"]
+# **Your turn.** Invent something, or think of a gadget on your desk. In the box above, replace the text
+# with a title, a full stop, and two sentences on how it works. Do the similar patents resemble it? Then
+# delete the word that spoke for it most, and see whether the answer survives.
 
 # %% tags=["guard"]
 assert filer.objection(examples["not a patent"]) and filer.objection(examples["not English"])
@@ -113,16 +127,16 @@ assert past.labels.explode().nunique() > len(past)
 
 # %% [markdown]
 # The menu's last two examples, *not a patent* and *not English*, get no symbol. A classifier alone
-# would have given one, since it must share its probability among the classes that it has. So the
-# `Filer` first checks that it knows most of the words, and that they are more at home in its
-# patents than in everyday English. That is a coarse sieve: a technical text that is no patent will
-# pass.
+# would have given one, since it can only choose among the classes that it has. So the `Filer` first
+# checks that it knows most of the words, and that they sound more like its patents than like everyday
+# English. That is a coarse sieve: a technical text that is no patent will pass.
 #
 # ## How often is it right?
 #
-# A few examples prove nothing. We ask for three suggestions at every level for all the test patents. The
-# classifier inside the `Filer` gives each as a path from the section down, which is easy to compare with
-# the true one. `row` says which test patent a suggestion is for.
+# A few examples prove nothing, so we turn to the `future`, where we know the office's answers and the model
+# does not. `vectors` turns texts into the numbers that the classifier inside the `Filer` reads. We ask it
+# for three suggestions at every level. Each is a path, as in lesson 01, and `row` says which test patent
+# it is for. Here are the subclasses for the first two.
 
 # %%
 found = filer.classifier.suggest(filer.vectors(future), n=3)
@@ -130,8 +144,9 @@ true_paths = [IPC.parse(label).path for label in future.label]
 found[found.level == 3].head(6).round(2)
 
 # %% [markdown]
-# With so many classes, a tool usually offers a short list for a person to choose from. Its **top-n
-# accuracy** is the share of patents whose true class is among the first n suggestions.
+# The share of patents that a classifier gets right is its **accuracy**. With so many classes, a tool
+# usually offers a short list for a person to choose from. Its **top-n accuracy** is the share of patents
+# whose true class is among the first n suggestions.
 #
 # ### 25.1 Write the function
 # `shortlists` has a list for each patent, best suggestion first, and `truths` has each patent's true
@@ -161,7 +176,8 @@ top_n_accuracy = check_or_borrow("25.1", top_n_accuracy)
 # %%
 scores = {}
 for level, name in LEVEL_NAMES.items():
-    shortlists = found[found.level == level].groupby("row").path.agg(list).tolist()
+    at_level = found[found.level == level]
+    shortlists = at_level.groupby("row").path.agg(list).tolist()  # a list of paths for each patent
     truths = [path[:level] for path in true_paths]
     scores[name] = {
         "first": top_n_accuracy(shortlists, truths, 1),
@@ -293,8 +309,9 @@ show(
 by_age = {}
 for start in progress([0, len(past) // 2 - 1000, len(past) - 2000], "Training"):
     era = past[start : start + 2000]
-    small = Filer.train(era.assign(label=era.label.str[:4]).drop(columns="labels"), verbose=False)
-    answers = small.classifier.set_params(decision="probability").predict(small.vectors(future))
+    by_subclass = era[["title", "abstract"]].assign(label=era.label.str[:4])
+    small = Filer.train(by_subclass, decision="probability", verbose=False)  # it names the likeliest
+    answers = small.classifier.predict(small.vectors(future))
     by_age[f"{era.year.min()} to {era.year.max()}"] = (answers == results.truth).mean()
 
 assert list(by_age.values()) == sorted(by_age.values()) and max(by_age.values()) > min(by_age.values()) + 0.08
@@ -314,9 +331,9 @@ ax.bar_label(
 show(ax, alt="Three bars, one for each period of training. The newer the period, the longer the bar.")
 
 # %% [markdown]
-# A model ages even though nothing in it changes. A random split would have hidden this, by letting the
-# model learn from the very years that it was tested on. So test on the future, and train again as new
-# patents arrive.
+# A model ages even though nothing in it changes. Had we drawn the test patents at random from all the
+# years, the model would have learnt from the very years that it was tested on, and we would not have
+# noticed. So test on the future, and train again as new patents arrive.
 #
 # ### 25.3 Investigate
 # Play the office of exercise 25.2 with the real `results`. For a few thresholds, accept the answers whose
@@ -335,10 +352,9 @@ for threshold in (0, 0.3, 0.5, 0.7, 0.8):
 # %% [markdown]
 # ## The full-size model
 #
-# Our model saw a tenth of the corpus. `Filer.builtin()` learns from all of it, and is more accurate at
-# every level. Its first call takes a minute or two and more memory than the free online service
-# Binder gives, and later calls load it from a cache. The same model answers in a terminal, for one
-# text or for a whole export:
+# Our model saw a tenth of the patents that come with the course. `Filer.builtin()` learns from all 106,000,
+# and is more accurate at every level. Its first call takes a minute or two, and later calls load it from
+# the disk. The same model answers in a terminal, for one text or for a whole table of patents:
 #
 # ```sh
 # hfslab classify "Dissolving stent. A tubular scaffold expands inside a blood vessel."
@@ -349,6 +365,10 @@ for threshold in (0, 0.3, 0.5, 0.7, 0.8):
 # knows. Our patents are a sample of US grants up to 2022. A suggestion is a place to start a
 # search, and is no legal advice.
 #
+# How does a text become numbers, and how does a model learn from those?
+# [Lesson 02](02_from_patents_to_terms.ipynb) and [lesson 26](26_a_classifier_from_counts.ipynb) build both
+# by hand, and [lesson 24](24_let_the_tree_decide.ipynb) explains the confidences.
+#
 # ## Quiz
 
 # %%
@@ -358,6 +378,6 @@ quiz(25)
 # ## Take-aways
 #
 # 1. An abstract's words are a good guide to its subclass, and a weak one to its subgroup. A useful tool
-#    says how sure it is, why, and when it cannot tell.
+#    says how sure it is, why, which patents are similar, and when it cannot tell.
 # 2. One accuracy hides a lot. Look at the confused pairs, the other labels and the rare classes.
 # 3. Test on patents newer than the training ones, because that is how the model will be used.

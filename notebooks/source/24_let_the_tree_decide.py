@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 24 · Let the tree decide
 #
-# So far the tree of classes has helped us to choose terms and to mark answers. The classifier itself
-# has never seen it. Yet a clerk who hesitates between two kinds of battery still knows a great deal: the
+# The tree of classes has helped us to choose terms and to mark answers. But the classifiers that we built
+# have never seen it. Yet a clerk who hesitates between two kinds of battery still knows a great deal: the
 # patent is about batteries. **When a model is torn between classes, what should it answer?**
 #
 # **You will learn to**
@@ -12,7 +12,8 @@
 # - stop higher in the tree when the evidence runs out.
 #
 # You need [lesson 07](07_evaluation.ipynb) and the primer on
-# [linear classifiers](primers/linear_classifiers.ipynb).
+# [linear classifiers](primers/linear_classifiers.ipynb). The `Filer` of [lesson 25](25_file_any_patent.ipynb)
+# gives confidences, and stops where it cannot tell. Here you will see how.
 
 # %%
 import numpy as np
@@ -124,8 +125,8 @@ check("24.1", expected_credit)
 # ## The rule on real patents
 #
 # For this we need probabilities, and an SVM gives only scores. `TreeClassifier` gives them. It is a
-# [logistic regression](reference/glossary.ipynb#logistic-regression), helped by a vote among the most
-# similar training patents. Its `predict_proba` returns a row for each patent, and a column for each of
+# [logistic regression](reference/glossary.ipynb#logistic-regression), helped by a second linear model and by a
+# vote among the most similar training patents. Its `predict_proba` returns a row for each patent, and a column for each of
 # the 80 subgroups in sorted order.
 #
 # It also uses the tree while it learns: related classes share some of their weights, so that a patent on
@@ -373,6 +374,18 @@ print(pd.Series(by_power).round(3))
 ### END SOLUTION
 
 # %% [markdown]
+# ## Open the box
+#
+# You now know the ideas in `TreeClassifier`, and its code is meant to be read. It is in the folder
+# `hfslab/classification`. Start at `fit` in `classifier.py`, and follow it into these files:
+#
+# | File | What you will recognise |
+# |:--|:--|
+# | `softmax.py` | Logistic regression, learnt a batch at a time, with weights that related classes share. |
+# | `cascade.py` | Top-down, for trees too large for one flat choice. It keeps every branch's probability. |
+# | `calibration.py` | Temperature scaling, with a knob for each source of evidence. |
+# | `tree.py`, `belief.py` | Your `best_answers` as `expected_credit`, and your `back_off` as `deepest_sure`. |
+#
 # ## Quiz
 
 # %%

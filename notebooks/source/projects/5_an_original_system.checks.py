@@ -428,9 +428,9 @@ EXERCISES = {
             "hardly binds, and that trying many systems inflates the best one's lead. It therefore expects a "
             "smaller lead in the bake-off, or none. An entry that loses, with an account of where, can earn "
             "every point.\n\n"
-            "On five draws, the system of step 6 scored 82 to 86% in hierarchical accuracy. An entry that "
-            "averages the probabilities of three unlike models led it by 0.8 to 2.4 points, with margins of "
-            "about 1.5, and cleared its margin on 3. Most single changes will stay inside their margin."
+            "On five draws, each with its own variant, the system of step 6 scored 82 to 86%. An entry that "
+            "averages the probabilities of three unlike models led it by 0.9 to 2.4 points, with margins of "
+            "about 1.5, and cleared its margin on 2. Most single changes will stay inside their margin."
         ),
         hints=[
             "`compare(outcomes, baseline=...)` gives each lead with its margin, as fractions. Make a new dict of outcomes for your patents.",

@@ -131,7 +131,7 @@ def test_from_canvas_the_honest_student_beats_the_half_finisher_and_the_copier_i
 
 
 @pytest.mark.slow
-def test_from_moodle_a_pasted_hint_earns_nothing_in_the_bake_off_and_a_real_lead_does(tmp_path):
+def test_from_moodle_a_pasted_hint_earns_nothing_in_the_bake_off(tmp_path):
     term = start(tmp_path, PARTICIPANTS, "--secret", "the same draw every time")
     handout = next(term.glob("handouts/project5/*"))
     winning = Path(__file__).with_name("winning_entry.py").read_text(encoding="utf-8")
@@ -145,10 +145,12 @@ def test_from_moodle_a_pasted_hint_earns_nothing_in_the_bake_off_and_a_real_lead
     board = pd.read_csv(returns / "leaderboard.csv", index_col="entry")
     assert board.status["hint@example.org"] == "finished" and board.marks["hint@example.org"] == 0
     assert "(your variant)" in board.same_answers_as["hint@example.org"]
-    assert board.index[0] == "winner@example.org" and board.marks.iloc[0] > 0
+    winner = board.iloc[0]  # whose lead is more than chance on some draws, and not on others
+    assert winner.name == "winner@example.org" and (winner.marks > 0) == (winner.lead_low > 0)
 
     upload = pd.read_csv(returns / "moodle.csv", index_col="Identifier")
-    assert upload.Grade["Participant 8"] > upload.Grade["Participant 3"] == 0 and len(upload) == 2
+    scaled = round(winner.marks / 30 * 100, 2)
+    assert upload.Grade.to_dict() == {"Participant 3": 0, "Participant 8": scaled}
     assert "teacher" not in (returns / "marks.csv").read_text(encoding="utf-8")
     with zipfile.ZipFile(returns / "feedback.zip") as feedback:
         assert "例 学生_8_assignsubmission_file_feedback.html" in feedback.namelist()

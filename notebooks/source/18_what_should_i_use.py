@@ -44,6 +44,7 @@ reports.assign(own_accuracy=reports.right / reports.answered, over_all_patents=r
 #   [family](reference/glossary.ipynb#family) folds.
 # - Every entrant is a Pipeline from text to label, which `evaluate` fits afresh inside each fold.
 # - It must answer for **all** patents. If a patent has none of its terms, it has to guess.
+#   (In lesson 10 such a patent scored 0, so the selectors with low coverage score higher here.)
 # - The winner has the highest hierarchical accuracy.
 #
 # ## The entrants

@@ -23,7 +23,7 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 
-from benchmarks.filing_peers import PEERS, Guesser, Patents, tree
+from benchmarks.filing_peers import PEERS, Guesser, Patents, napkinxc, tree
 from benchmarks.measure import children_megabytes, in_new_python, medians
 from hfslab import (
     IPC,
@@ -113,7 +113,10 @@ def tune(peer: Callable[..., Guesser], grid: dict[str, list[Any]]) -> dict[str, 
 
 def filing_validation() -> None:
     """The figure to watch while changing the classifier, so that the test part stays unseen."""
-    print("TreeClassifier", race(partial(tree, drift=True), *subclasses("validation")))
+    train, validation = subclasses("validation")
+    print("TreeClassifier", race(partial(tree, drift=True), train, validation))
+    on_the_ipc = partial(napkinxc, every_label=True, follow_ipc=True, optimizer="adagrad")
+    print("napkinXC, AdaGrad on the IPC", race(on_the_ipc, train, validation))
 
 
 def filing_labels() -> None:

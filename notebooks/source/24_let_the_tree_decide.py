@@ -224,8 +224,9 @@ assert (honest.confidence - honest.right).abs().max() < 0.08
 honest.round(2)
 
 # %% [markdown]
-# The first two columns agree to within a few points. To see what failure looks like, we can spoil the
-# model. Raise every probability to a power, and scale each row to add up to 1 again. A power above 1
+# The first two columns rise together, and are never far apart, though the surest answers are a little too
+# bold. To see what failure looks like, we can spoil the model.
+# Raise every probability to a power, and scale each row to add up to 1 again. A power above 1
 # makes the leader stand out more, and a power below 1 evens things out. The order never changes.
 #
 # A calibrated model lies on the diagonal of the chart. At a power of 3, will the dots lie above it or

@@ -167,17 +167,18 @@ def filing_peers() -> None:
 
 def filing_depth() -> None:
     """All five levels, trained as `Filer.builtin` is, in a process of its own."""
-    old, new = split(corpus())
+    _, new = split(corpus())
     with tempfile.TemporaryDirectory() as folder, children_megabytes() as megabytes:
-        table, model = Path(folder, "old.pickle"), Path(folder, "model.npz")
-        old.drop(columns="family").to_pickle(table)
+        model = Path(folder, "model.npz")
         script = f"""
-import time, pandas
+import time
+from hfslab import load_patents
 from hfslab.filing import Filer
-patents = pandas.read_pickle({str(table)!r})
-wall, cpu = time.perf_counter(), time.process_time()
-filer = Filer.train(patents, drift=True)
-print(f"from texts: {{time.perf_counter() - wall:.0f}} s, CPU {{time.process_time() - cpu:.0f}} s")
+def older():
+    patents = load_patents("all").dropna(subset="label")
+    return patents.iloc[patents.id.astype(int).argsort()][:-{NEWEST}]
+filer = Filer.train(older(), drift=True)
+print(f"{{time.process_time():.0f}} CPU s")
 filer.save({str(model)!r})
 """
         print(f"{in_new_python(script)}, peak {max(megabytes):.0f} MB")

@@ -112,7 +112,7 @@ def _fit_fork(
 
 def _features_in(X: Features) -> np.ndarray:
     """The columns in which some row has a value."""
-    if not sparse.issparse(X):
+    if isinstance(X, np.ndarray):
         return np.arange(X.shape[1], dtype=np.int32)
     return np.flatnonzero(np.bincount(X.indices)).astype(np.int32)
 

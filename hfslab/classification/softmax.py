@@ -8,12 +8,13 @@ The constants were chosen on validation documents, which docs/classify.md lists.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 #: Documents by features: sparse for terms, dense for embeddings.
-Features = sparse.csr_array | np.ndarray
+Features: TypeAlias = sparse.csr_array | np.ndarray
 
 #: A pass takes 16 steps or more, if that leaves a batch 32 documents. Over 512 is no faster.
 _STEPS_A_PASS, _SMALLEST_BATCH, _LARGEST_BATCH = 16, 32, 512
@@ -89,11 +90,11 @@ class Softmax:
         class_errors = self._probabilities(X) * shares - targets.T
         self.intercepts -= class_errors.sum(axis=1) * _INTERCEPT_RATE
         errors = self.lineage @ class_errors  # an ancestor answers for the classes under it
-        if sparse.issparse(X):
+        if isinstance(X, np.ndarray):
+            self._descend_dense(X.T @ errors.T, rate)
+        else:
             worth_mending = _cells_beyond(errors, _NEAR_ENOUGH * shares)
             self._descend_sparse(X.T.tocsr() @ worth_mending.T.tocsr(), rate)
-        else:
-            self._descend_dense(X.T @ errors.T, rate)
 
     def _probabilities(self, X: Features) -> np.ndarray:
         """Classes by documents."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ from hfslab.hierarchy.labels import each_row
 from hfslab.hierarchy.paths import Path, separator_of, widths_of
 from hfslab.text import texts_of
 
-Texts = str | Iterable[str] | pd.DataFrame
+Texts: TypeAlias = str | Iterable[str] | pd.DataFrame
 
 COLUMNS = {
     "row": int,

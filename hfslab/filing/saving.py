@@ -52,7 +52,7 @@ def to_arrays(parts: Parts) -> dict[str, np.ndarray]:
     arrays = {"header": np.frombuffer(header.encode(), dtype=np.uint8)}
     for name, value in _numbers(parts).items():
         if sparse.issparse(value):
-            arrays.update(_packed(name, value.tocsc().T if name in _TURNED else value))
+            arrays.update(_packed(name, sparse.csc_array(value).T if name in _TURNED else value))
         elif value is not None:
             arrays[name] = value
     return arrays
@@ -199,6 +199,6 @@ def _checked(parts: Parts) -> Parts:
         raise ValueError("the thresholds are not those of these levels")
     if catalogue and model.neighbours_ and model.labelled_ is not None:
         last_row = model.labelled_[model.neighbours_.targets.shape[0] - 1]
-        if last_row >= min(map(len, catalogue)):
+        if last_row >= min(len(catalogue.ids), len(catalogue.titles), len(catalogue.labels)):
             raise ValueError("the catalogue lacks some of the documents")
     return parts

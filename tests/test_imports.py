@@ -27,7 +27,12 @@ MODULES = [p for p in PACKAGE.rglob("*.py") if p.relative_to(PACKAGE).parts[0] !
 #: These keep a released name where it was, and so import from above.
 OLD_PATHS = {
     PACKAGE / name
-    for name in ("classification/__init__.py", "classification/filer.py", "course/autograde.py")
+    for name in (
+        "classification/__init__.py",
+        "classification/filer.py",
+        "classification/saving.py",
+        "course/autograde.py",
+    )
 }
 
 

@@ -373,3 +373,11 @@ def test_the_older_paths_lead_to_the_same_classes():
     for name in ("filer:Filer", "scope:Scope", "words:Words"):
         old, new = (f"hfslab.{package}.{name}" for package in ("classification", "filing"))
         assert pkgutil.resolve_name(old) is pkgutil.resolve_name(new)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_name_that_opens_a_classs_texts_is_a_title_and_one_that_opens_all_is_not(named):
+    labels = [f"kind/{number % 4}" for number in range(40)]
+    openings = [f"Brand{number % 8}" if named else "Abstract" for number in range(40)]
+    texts = [f"{opening}. It came in box{number}." for number, opening in enumerate(openings)]
+    assert filing_model("/")["words"].fit(texts, labels).words_.titled is named

@@ -26,13 +26,11 @@ DRAWING = {"IPython", "ipywidgets", "matplotlib", "seaborn"}
 MODULES = [p for p in PACKAGE.rglob("*.py") if p.relative_to(PACKAGE).parts[0] != "__init__.py"]
 #: These keep a released name where it was, and so import from above.
 OLD_PATHS = {
-    PACKAGE / name
-    for name in (
-        "classification/__init__.py",
-        "classification/filer.py",
-        "classification/saving.py",
-        "course/autograde.py",
-    )
+    PACKAGE / "course/autograde.py",
+    *(
+        PACKAGE / f"classification/{name}.py"
+        for name in ("__init__", "filer", "saving", "scope", "words")
+    ),
 }
 
 

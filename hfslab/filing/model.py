@@ -20,6 +20,9 @@ from hfslab.hierarchy.paths import Hierarchy
 
 #: So many texts, and so many characters of each, are enough to tell whether openings are titles.
 _SAMPLE, _START = 2000, 2000
+#: Half of the Amazon benchmark's training texts open with a name, and under a tenth of the other
+#: benchmarks'. Counting the names three times gained 1.3 points on products held out from training.
+_NAMED_SHARE = 0.25
 
 
 def filing_model(hierarchy: Hierarchy | None = None, **settings: Any) -> Pipeline:
@@ -92,13 +95,16 @@ def openings_are_titles(texts: list[str], y: ArrayLike | None) -> bool:
 
     Each text of a sample looks for its nearest neighbour, with and without that weight. It is a
     sign test: the texts that gain a classmate must outnumber those that lose one by two standard
-    deviations.
+    deviations. That test cannot see a name that whole families of texts start with, since they find
+    each other either way, so such names are looked for first.
     """
     if y is None:
         return False
     first_labels = [repr(labels[:1]) for labels in each_row(y, None)]
     check_consistent_length(texts, first_labels)
     classes, _ = pd.factorize(pd.Series(first_labels))
+    if _openings_are_names(texts, classes):
+        return True
     sample = _sample_of_classmates(classes)
     starts = [texts[row][:_START] for row in sample]
     if not any(terms_of(opening_of(text)) for text in starts):
@@ -109,6 +115,15 @@ def openings_are_titles(texts: list[str], y: ArrayLike | None) -> bool:
     without = _nearest_is_classmate(plain, classes[sample])
     gains, losses = np.sum(with_weight & ~without), np.sum(without & ~with_weight)
     return bool(gains - losses > 2 * np.sqrt(gains + losses))
+
+
+def _openings_are_names(texts: list[str], classes: np.ndarray) -> bool:
+    """Whether many texts open as others do, and only others of their class: with a product, say."""
+    rows = pd.DataFrame({"text": texts, "label": classes}).drop_duplicates("text")
+    rows["opening"] = rows.text.map(opening_of)
+    groups = rows[rows.opening != ""].groupby("opening").label.agg(["size", "nunique"])
+    names = groups[(groups["size"] > 1) & (groups["nunique"] == 1)]
+    return bool(names["size"].sum() > _NAMED_SHARE * len(rows))
 
 
 def _sample_of_classmates(classes: np.ndarray) -> np.ndarray:

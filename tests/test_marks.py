@@ -242,6 +242,9 @@ def test_another_assignments_worksheet_is_refused(term):
         WORKSHEET.replace("t 1", "t 9").replace("t 2", "t 1").replace("t 9", "t 2"),
     )
     assert term.marks("total")["007"] == ("6",)
+    assert "is number 1 in it, and was 2 in the zip" in term.mark(None, WORKSHEET, status=2)
+    term.mark()
+    assert list(term.table("moodle.csv", "Identifier")) == ["Participant 2"]
 
 
 def test_students_text_is_shown_as_text(term):

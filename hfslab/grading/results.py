@@ -85,7 +85,8 @@ def _result(assignment: Assignment, student_id: str, limits: Limits, job: Job | 
     except Unreadable as cause:
         result.fault = result.receipt.fault or str(cause)
     except Exception as error:  # whatever one submission does, the rest are marked
-        result.fault = f"the marker stopped at {type(error).__name__}: {error}"
+        result.fault = f"the marker itself stopped at a {type(error).__name__}"
+        result.notes.append(str(error))  # which may name a path, so the student does not see it
     return result
 
 

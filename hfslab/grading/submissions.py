@@ -88,6 +88,17 @@ def collect(assignment: Assignment, download: Path, rows: Mapping[str, SheetRow]
             _store(assignment, student_id, theirs, receipts[student_id])
 
 
+def check_numbers(assignment: Assignment, rows: Mapping[str, SheetRow]) -> None:
+    """Refuse another assignment's worksheet, whose numbers would mark the wrong people."""
+    for student_id, row in rows.items():
+        number = receipt_in(folder_of(assignment, student_id)).number
+        if number and number != row.number:
+            raise ValueError(
+                f"the sheet is of another assignment than the zip: {student_id} is number "
+                f"{row.number} in it, and was {number} in the zip"
+            )
+
+
 class _Senders:
     """Whose file a path names."""
 

@@ -37,10 +37,11 @@ def mark_term(
     options = options_for(assignment, changes)
     sheet, rows = _sheet(assignment, sheet_path, options.column)
     Written(returns / "written.csv", assignment)  # a slip in it is named before the long part
-    assignment.register.save(course)
-    remember(assignment, options, sheet_path)
     if download and download.resolve() != assignment.course / "submitted":
         submissions.collect(assignment, download, rows)
+    submissions.check_numbers(assignment, rows)
+    assignment.register.save(course)
+    remember(assignment, options, sheet_path)
     results = _run(assignment, options, returns, report)
 
     marks = marks_of_class(assignment, results, rows, options, returns / "written.csv")

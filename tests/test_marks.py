@@ -180,6 +180,14 @@ def test_a_mark_that_someone_gave_in_canvas_stays_and_our_own_is_replaced(term):
     assert term.table("canvas.csv", "ID")["007"]["Homework (8)"] == "12.00"
 
 
+def test_a_gradebook_with_only_another_assignment_gets_a_warning(term):
+    (term.folder / "essay.py").write_text(SOURCE.replace("hw.", "essay."))
+    (term.folder / "essay.checks.py").write_text(CHECKS.replace("hw.", "essay."))
+    courses.write_graded(term.path, [], None, [term.folder / "essay.py"])
+    assert "seems to be" not in term.mark({ANN: notebook()}, GRADEBOOK)
+    assert "seems to be essay" in term.mark(None, GRADEBOOK.replace("Homework", "Essay"))
+
+
 def test_written_csv_survives_a_spreadsheet(term):
     term.mark({ANN: notebook(says="Because.")}, GRADEBOOK)
     version = term.table("written.csv", "id")["007"]["version"]

@@ -51,6 +51,16 @@ def read_gradebook(table: Table, titles: Sequence[str], column: str = "") -> She
     return Sheet("canvas", top, rows, mark_column=width, out_of=out_of)
 
 
+def is_called(column: str, titles: Sequence[str]) -> bool:
+    """Whether a column's header has one of these titles in it.
+
+    >>> is_called("Project 1 (8)", ["project1"]), is_called("Project 10 (9)", ["project1"])
+    (True, False)
+    """
+    name = key(column.rpartition(" (")[0])
+    return any(re.search(rf"{key(title)}(?!\d)", name) for title in titles)
+
+
 def sender_of(file_name: str, known_ids: Collection[str]) -> tuple[str, bool] | None:
     """The user id in a name of the form name_[LATE_]userid_fileid_original, and its lateness.
 
@@ -71,8 +81,7 @@ def _assignment_column(table: Table, titles: Sequence[str], column: str) -> int:
     elif len(columns) == 1:
         fitting = list(columns)
     else:
-        ours = re.compile("|".join(rf"{key(title)}(?!\d)" for title in titles))
-        fitting = [at for at, match in columns.items() if ours.search(key(match[1]))]
+        fitting = [at for at, match in columns.items() if is_called(match[0], titles)]
     if len(fitting) == 1:
         return fitting[0]
     if not columns:

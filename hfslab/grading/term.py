@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from hfslab._writing import whole_file
-from hfslab.grading import bakeoff, gradebook, pages, similarity, submissions, uploads
+from hfslab.grading import bakeoff, canvas, gradebook, pages, similarity, submissions, uploads
 from hfslab.grading.assignment import Assignment
 from hfslab.grading.class_list import read_sheet
 from hfslab.grading.marks import WAITING, Mark, marks_of_class
@@ -105,8 +105,25 @@ def _sheet(
     if path is None and not remembered_sheet(assignment).exists():
         return None, {}
     sheet = read_sheet(path or remembered_sheet(assignment), assignment.titles, column)
+    if sheet.system == "canvas" and not column:
+        _warn_of_anothers_column(assignment, sheet.top[0][sheet.mark_column])
     ids = assignment.register.enrol([row.student for row in sheet.rows], by_name=True)
     return sheet, dict(zip(ids, sheet.rows, strict=True))
+
+
+def _warn_of_anothers_column(assignment: Assignment, header: str) -> None:
+    """A gradebook's only assignment is taken for this one, but the export may be an old one."""
+    if canvas.is_called(header, assignment.titles):
+        return
+    for name in assignment.register.sources:
+        if canvas.is_called(
+            header, Assignment(assignment.course, assignment.register, name).titles
+        ):
+            warnings.warn(
+                f"the sheet's only assignment, {header!r}, seems to be {name}. Before you upload "
+                f"the marks of {assignment.name}, export the gradebook again for --sheet",
+                stacklevel=2,
+            )
 
 
 def _run(

@@ -5,6 +5,9 @@ import inspect
 import json
 import pickle
 import pkgutil
+import re
+import shutil
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -15,11 +18,12 @@ from scipy import sparse
 from sklearn.base import clone
 
 from hfslab._files import SOURCES
-from hfslab.classification import Filer
+from hfslab.cli import main
 from hfslab.course.build import execute
 from hfslab.course.editions import solved
 from hfslab.exercises import tutor
 from hfslab.exercises.catalogue import CHECK_CALL
+from hfslab.filing import Filer
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -38,13 +42,19 @@ def code_of(notebook):
     return ast.parse("\n".join(lines)).body
 
 
+def imported_from_hfslab(statements):
+    for node in ast.walk(ast.Module(statements, [])):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("hfslab"):
+            yield from (f"{node.module}.{name.name}" for name in node.names)
+
+
 def today(path):
     """Today's edition of a recorded notebook, with its answers."""
     name = Path(*path.relative_to(RELEASED).parts[1:])
     return solved(SOURCES / name.with_suffix(".py"))
 
 
-@pytest.mark.parametrize("release, notebooks", [("5e49c21", 20), ("41df6b9", 34)])
+@pytest.mark.parametrize("release, notebooks", [("5e49c21", 20), ("41df6b9", 34), ("20d59d9", 38)])
 def test_all_the_notebooks_of_a_release_are_recorded(release, notebooks):
     assert len(list((RELEASED / release).rglob("*.ipynb"))) == notebooks
 
@@ -52,11 +62,8 @@ def test_all_the_notebooks_of_a_release_are_recorded(release, notebooks):
 @each("*.ipynb")
 def test_what_a_released_notebook_imports_and_checks_is_still_there(path):
     notebook = nbformat.read(path, 4)
-    imports = [line for line in code_of(notebook) if isinstance(line, ast.ImportFrom)]
-    assert imports
-    for line in imports:
-        for name in line.names if line.module.startswith("hfslab") else []:
-            assert pkgutil.resolve_name(f"{line.module}:{name.name}") is not None
+    names = list(imported_from_hfslab(code_of(notebook)))
+    assert names and all(pkgutil.resolve_name(name) is not None for name in names)
     for cell in notebook.cells:
         for exercise, _ in CHECK_CALL.findall(cell.source):
             assert tutor.solution_code(exercise)
@@ -105,6 +112,62 @@ def test_a_saved_model_loads_and_answers_as_it_did(path):
     now = Filer.load(path).suggest(then.text.unique().tolist(), level=3, screen=False)
     assert now.symbol.tolist() == then.symbol.tolist()
     assert now.confidence.tolist() == pytest.approx(then.confidence.tolist(), abs=1e-5)
+
+
+@each("filer.pickle")
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pickled_filer_and_its_saved_model_answer_as_they_did(path, tmp_path):
+    pickled, texts, then = pickle.loads(path.read_bytes())
+    pickled.save(tmp_path / "again.npz")
+    copies = [Filer.load(path.with_suffix(".npz")), Filer.load(tmp_path / "again.npz")]
+    for filer in (pickled, pickle.loads(pickle.dumps(pickled)), *copies):
+        now = filer.suggest(texts, level=5, screen=False)
+        assert now.symbol.tolist() == then["symbol"]
+        assert now.confidence.tolist() == pytest.approx(then["confidence"], abs=2e-3)
+
+
+@each("vectorizers.pickle")
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pickled_vectorizer_counts_any_script_as_it_did(path):
+    for vectorizer, texts, then in pickle.loads(path.read_bytes()):
+        assert vectorizer.transform(texts).toarray().tolist() == then.tolist()
+
+
+@each("*.zip")
+def test_what_a_terms_files_import_is_still_there(path, tmp_path):
+    shutil.unpack_archive(path, tmp_path)
+    config = (tmp_path / "nbgrader_config.py").read_text(encoding="utf-8")
+    programs = [ast.parse(file.read_bytes()).body for file in tmp_path.rglob("*.py")]
+    programs += [code_of(nbformat.read(file, 4)) for file in tmp_path.rglob("*.ipynb")]
+    names = {name for program in programs for name in imported_from_hfslab(program)}
+    names |= set(re.findall(r'"(hfslab\.[\w.]+)"', config))
+    assert len(names) > 20 and all(pkgutil.resolve_name(name) is not None for name in names)
+
+
+def test_a_term_keeps_the_marks_that_a_person_gave(tmp_path):
+    shutil.unpack_archive(RELEASED / "20d59d9/term.zip", tmp_path)
+    returns = tmp_path / "returns/project1"
+    for written_by_the_marker in ("marks.csv", "feedback.zip"):
+        (returns / written_by_the_marker).unlink()
+    assert main(["mark", str(tmp_path), "project1"]) == 0
+    now, then = pd.read_csv(returns / "marks.csv"), pd.read_csv(RELEASED / "20d59d9/marks.csv")
+    assert now.total.tolist() == [11.5, 0] and now.equals(then)
+    with zipfile.ZipFile(returns / "feedback.zip") as feedback:
+        assert b"Say how many you tried, and why." in feedback.read("ann.html")
+        assert b"A slip of the pen" in feedback.read("ann.html")
+
+
+@each("plan.toml")
+def test_an_instructors_plan_is_read(path, capsys):
+    assert main(["plan", str(path), "--check"]) == 0
+    assert "minutes" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@each("variety.py")
+def test_an_instructors_own_lesson_is_built(path, tmp_path):
+    assert main(["build", str(path), "--to", str(tmp_path)]) == 0
+    assert (tmp_path / "learner/variety/variety.ipynb").exists()
 
 
 @each("names.json")

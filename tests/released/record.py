@@ -1,25 +1,20 @@
 """Record a release for test_released.py. Run it with that release of hfslab on the path.
 
-Usage: python tests/released/record.py tests/released/COMMIT
+Usage: python tests/released/record.py tests/released/COMMIT [PART ...]
+
+It uses only names that the docs show, so that it runs on any release that has the part.
 """
 
-import inspect
-import json
 import pickle
-import pkgutil
 import shutil
-import subprocess
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
 import nbformat
 import pandas as pd
-from nbgrader.api import Gradebook
 from sklearn.pipeline import make_pipeline
 
-import hfslab
 from hfslab import (
     GreedySelector,
     HierarchicalSelector,
@@ -28,12 +23,14 @@ from hfslab import (
     TermVectorizer,
     TficfTransformer,
     TreeClassifier,
+    hp_entropy,
     load_patents,
     related,
 )
-from hfslab.classification import Filer
 from hfslab.cli import main
-from hfslab.hierarchy import flat
+from hfslab.corpus import lemmatize, tag
+from hfslab.filing import Filer
+from hfslab.hierarchy import flat, ipc_path
 
 TEXTS = [
     "A battery anode holds lithium. The anode is thin.",
@@ -44,9 +41,18 @@ TEXTS = [
     "Packets cross a radio network to an antenna.",
 ]
 LABELS = ["H01M 4/13", "H01M 4/13", "H01M 10/05", "H04W 4/02", "H04W 72/04", "H04W 4/02"]
-CREDIT_TABLE = """def credit_table(classes):
-    paths = np.array([IPC.parse(label).path for label in classes])
-    return (paths[:, None] == paths).mean(axis=2) ** {credit_power}"""
+#: Texts in which a change to the tokeniser would show.
+OTHER_TEXTS = [
+    "Die Frau kauft Reis für das Jahr.",
+    "किसान टमाटर उगाता है।",
+    "电池的阳极含有锂。",
+    "A cafe\u0301 holds 3 lithium_ion cells.",
+]
+WRITTEN = """question,id,name,points,comment
+P1.10,ann,,9.5,"Say how many you tried, and why."
+P1.2,ann,,2,A slip of the pen
+total,bob,,0,Nothing came.
+"""
 
 
 def lessons(folder):
@@ -81,6 +87,12 @@ def estimators(folder):
         "technical": (TermVectorizer(recipe="technical"), TEXTS, "transform"),
         "tree": (TreeClassifier(), X, "predict_proba"),
         "sentences": (SentenceVectorizer(), TEXTS, "transform"),
+        "own steps": (TermVectorizer(tagger=tag, lemmatizer=lemmatize), TEXTS, "transform"),
+        "functions": (
+            HierarchicalSelector(3, criterion=hp_entropy, hierarchy=ipc_path),
+            X,
+            "transform",
+        ),
     }
     saved = {
         name: (model.fit(data, LABELS), data, LABELS, method, getattr(model, method)(data))
@@ -90,7 +102,7 @@ def estimators(folder):
 
 
 def model(folder):
-    """A small saved Filer, and what it suggested."""
+    """A small Filer, saved and pickled, and what it suggested."""
     patents = load_patents("exp1")
     patents = patents[patents.label.isin(sorted(set(patents.label))[::10])]
     filer = Filer.train(patents.groupby("label").head(12))
@@ -100,60 +112,56 @@ def model(folder):
     suggestions.to_csv(folder / "model.csv", index=False)
 
 
-def course(folder):
-    """A graded course in which one student has done one step, and a person has given a mark."""
+def filer(folder):
+    """A tiny Filer, pickled after use, with some texts and what it suggested for them."""
+    texts = TEXTS + OTHER_TEXTS
+    labels = LABELS + LABELS[1:5]
+    trained = Filer.train(pd.DataFrame({"text": texts, "label": labels}))
+    suggested = trained.suggest(texts, level=5, screen=False).to_dict("list")
+    trained.save(folder / "filer.npz")
+    (folder / "filer.pickle").write_bytes(pickle.dumps((trained, texts, suggested), protocol=5))
+
+
+def vectorizers(folder):
+    """Vectorizers that were fitted to texts which are not English, and their counts."""
+    texts = TEXTS + OTHER_TEXTS
+    fitted = [TermVectorizer(recipe=recipe).fit(texts) for recipe in ("paper", "technical")]
+    saved = [(each, texts, each.transform(texts).toarray()) for each in fitted]
+    (folder / "vectorizers.pickle").write_bytes(pickle.dumps(saved, protocol=5))
+
+
+def term(folder):
+    """A marked term, in which a person gave points, a comment, an overruled step and a total."""
     with tempfile.TemporaryDirectory() as scratch:
-        term, students = Path(scratch, "term"), Path(scratch, "class.csv")
-        pd.DataFrame({"id": ["ann"], "last_name": ["Ash"]}).to_csv(students, index=False)
-        main(["graded", str(term), "--students", str(students), "--secret", "recorded"])
-        handed_in = shutil.copytree(term / "handouts/ann/project5", term / "submitted/ann/project5")
-        variant = json.loads((term / "register.json").read_bytes())["papers"]["project5"]["ann"]
-        (path,) = handed_in.iterdir()
+        course, students = Path(scratch, "term"), Path(scratch, "class.csv")
+        students.write_text("id,name\nann,Ann Ash\nbob,Bob Birch\n")
+        main(["graded", str(course), "--students", str(students), "--one-handout"])
+        handed_in = course / "submitted/ann/project1"
+        (path,) = shutil.copytree(course / "handouts/project1", handed_in).iterdir()
         notebook = nbformat.read(path, 4)
-        notebook.cells = [c for c in notebook.cells if "evaluate(" not in c.source]
-        (cell,) = [c for c in notebook.cells if c.metadata.get("exercise") == "P5.1"]
-        cell.source = CREDIT_TABLE.format(**variant["variant"])
+        notebook.cells.append(nbformat.v4.new_code_cell('my_verdict = "Only for batteries."'))
         nbformat.write(notebook, path)
 
-        subprocess.run(["nbgrader", "autograde", "project5"], cwd=term, check=True)
-        with Gradebook(f"sqlite:///{term}/gradebook.db", "hfslab") as gradebook:
-            place = "exercise-P5-8", path.stem, "project5", "ann"
-            gradebook.find_grade(*place).manual_score = 2.5
-            gradebook.find_comment(*place).manual_comment = "Say how many you tried."
-            gradebook.db.commit()
-            grades = gradebook.find_submission("project5", "ann").notebooks[0].grades
-            marks = {grade.name: grade.score for grade in grades}
-        (folder / "marks.json").write_text(json.dumps(marks, indent=0, sort_keys=True) + "\n")
-        shutil.rmtree(term / "autograded")  # its tracebacks name this computer's folders
-        shutil.make_archive(folder / "course", "zip", term)
+        main(["mark", str(course), "project1"])
+        (course / "returns/project1/written.csv").write_text(WRITTEN)
+        main(["mark", str(course), "project1"])
+        shutil.copy(course / "returns/project1/marks.csv", folder)
+        shutil.make_archive(folder / "term", "zip", course)
 
 
-def names(folder):
-    """What each package exports, and each such class's public methods, with their parameters."""
-    parts = [f"hfslab.{part.name}" for part in pkgutil.iter_modules(hfslab.__path__)]
-    found = {}
-    for module in map(import_module, ["hfslab", *parts]):
-        for name in getattr(module, "__all__", []):
-            value = getattr(module, name)
-            found[f"{module.__name__}:{name}"] = _parameters(value)
-            if not _is_ours(value):
-                continue
-            home = f"{value.__module__}:{value.__qualname__}"
-            found[home] = _parameters(value)
-            for attribute, member in inspect.getmembers(value):
-                if not attribute.startswith("_") and _is_ours(getattr(member, "fget", member)):
-                    found[f"{home}.{attribute}"] = _parameters(member)
-    (folder / "names.json").write_text(json.dumps(found, indent=0) + "\n", encoding="utf-8")
+def own(folder):
+    """An instructor's own lesson, as `hfslab new` starts it."""
+    main(["new", str(folder / "own" / "variety")])
 
 
-def _is_ours(value):
-    return callable(value) and str(getattr(value, "__module__", "")).startswith("hfslab")
+def plan(folder):
+    """An instructor's plan, as `hfslab plan` starts it."""
+    main(["plan", str(folder / "plan.toml")])
 
 
-def _parameters(value):
-    return " ".join(inspect.signature(value).parameters) if _is_ours(value) else ""
-
+PARTS = [lessons, estimators, model, filer, vectorizers, term, own, plan]
 
 if __name__ == "__main__":
-    for record in (names, lessons, estimators, model, course):
-        record(Path(sys.argv[1]))
+    for record in PARTS:
+        if record.__name__ in sys.argv[2:] or not sys.argv[2:]:
+            record(Path(sys.argv[1]))

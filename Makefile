@@ -25,10 +25,10 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 
 notebooks: $(VENV)/.dev
-	$(BIN)/python -m hfslab.course.build $(ONLY)
+	$(BIN)/python -m hfslab.teach.course.build $(ONLY)
 
 plan: $(VENV)/.dev
-	$(BIN)/python -m hfslab.course.refresh
+	$(BIN)/python -m hfslab.teach.course.refresh
 
 solutions: $(VENV)/.dev
 	$(BIN)/hfslab solutions build/solutions

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.students import IN_LOOPS, IN_NUMPY, answers, filled_in
-from hfslab.course.sources import project_sources
 from hfslab.exercises import ByHand, Function, Investigation
 from hfslab.exercises.catalogue import load
 from hfslab.exercises.compare import same
-from hfslab.grading.register import Register, deal, derive
+from hfslab.teach.course.sources import project_sources
+from hfslab.teach.marking.register import Register, deal, derive
 
 
 def passes(theirs: Investigation, mine: Investigation) -> bool:

@@ -7,9 +7,9 @@ from statistics import median
 from unittest.mock import patch
 
 from benchmarks.measure import children_megabytes, seconds
-from hfslab.course.build import execute
-from hfslab.course.editions import for_learner
-from hfslab.course.sources import lesson_sources
+from hfslab.teach.course.build import execute
+from hfslab.teach.course.editions import for_learner
+from hfslab.teach.course.sources import lesson_sources
 
 _REPEATS = 3
 

@@ -17,19 +17,19 @@ import pandas as pd
 from sklearn.feature_selection import SelectKBest
 
 from hfslab.corpus import load_patents
-from hfslab.course.editions import solved
-from hfslab.course.sources import project_sources, tagged
 from hfslab.evaluation import compare, evaluate, margin, run_experiment
 from hfslab.exercises import Entry, Function, disguise, draw_patents
 from hfslab.exercises.catalogue import CHECK_CALL, load
 from hfslab.exercises.entries import run_entry
 from hfslab.exercises.kinds import Settings
 from hfslab.exercises.tutor import find
-from hfslab.grading.bakeoff import score_entry
-from hfslab.grading.register import deal
+from hfslab.teach.course.editions import solved
+from hfslab.teach.course.sources import project_sources, tagged
+from hfslab.teach.marking.bakeoff import score_entry
+from hfslab.teach.marking.register import deal
 from hfslab.text import texts_of
 
-WINNING_ENTRY = Path(__file__).parents[1] / "tests" / "winning_entry.py"
+WINNING_ENTRY = Path(__file__).parents[1] / "tests/teach/marking/winning_entry.py"
 DRAWS = {1: 10, 2: 10, 3: 10, 4: 10, 5: 5}
 Figures = dict[str, float]
 

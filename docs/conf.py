@@ -1,7 +1,7 @@
 """The book with the manual. Its source folder is the repository's root, so links work there too."""
 
-from hfslab.publishing.book.conf import *  # noqa: F403
-from hfslab.publishing.book.conf import extensions, include_patterns
+from hfslab.teach.publishing.book.conf import *  # noqa: F403
+from hfslab.teach.publishing.book.conf import extensions, include_patterns
 
 extensions = [*extensions, "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 include_patterns = [*include_patterns, "README.md", "docs/*.md", "data/README.md"]

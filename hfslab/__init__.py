@@ -1,8 +1,24 @@
-"""Feature selection for documents with hierarchical labels."""
+"""Feature selection for documents with hierarchical labels.
+
+The package is written to be read. Each part uses only those before it, so read in this order:
+
+1. ``hierarchy/``: from a label, such as an IPC symbol, to its path in the tree.
+2. ``text/``: from a text to its terms.
+3. ``selection/``: ``counts.py``, then ``criteria.py`` (the paper's equation 2), ``strategies.py``,
+   and ``hierarchical.py``, which joins the three.
+4. ``weighting.py``: TFICF.
+5. ``evaluation/``: ``metrics.py``, ``protocol.py``, then `evaluate` in ``models.py``.
+
+Past the paper, ``classification/`` has the tree classifier, ``filing/`` puts it to work on texts,
+and ``related/`` has four other methods. ``corpus/`` and ``exports/`` load data. ``views/``,
+``exercises/``, ``teach/`` and ``cli/`` run the course, and hold none of its subject.
+"""
 
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
+
+from hfslab import _stored
 
 if TYPE_CHECKING:
     from hfslab.classification import TreeClassifier
@@ -48,6 +64,8 @@ _LAZY = {
     "views": ["Explorer"],
     "weighting": ["TficfTransformer"],
 }
+
+_stored.make_importable()
 
 
 def __getattr__(name: str) -> Any:

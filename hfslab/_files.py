@@ -3,9 +3,9 @@
 from importlib.metadata import distribution
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 # A wheel carries data/ and notebooks/ inside the package. A checkout has them beside it.
-_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+_ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"

@@ -11,7 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_non_negative, validate_data
 
-from hfslab.hierarchy.labels import Hierarchy, Labels, one_level_note
+from hfslab.hierarchy.labels import Labels, one_level_note
+from hfslab.hierarchy.paths import Hierarchy
 
 
 class LearnsFromCounts:

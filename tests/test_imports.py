@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -11,27 +12,18 @@ import hfslab
 
 PACKAGE = Path(hfslab.__file__).parent
 LAYERS = [
-    {"_files", "_parallel", "_writing", "hierarchy"},
+    {"_files", "_stored", "_parallel", "_writing", "hierarchy"},
     {"_validation"},
     {"selection", "weighting", "corpus", "exports", "text"},
     {"evaluation", "related", "classification"},
     {"filing"},
     {"views", "exercises"},
-    {"course"},
-    {"grading", "publishing"},
+    {"teach"},
     {"cli"},
 ]
 LAYER_OF = {part: number for number, parts in enumerate(LAYERS) for part in parts}
 DRAWING = {"IPython", "ipywidgets", "matplotlib", "seaborn"}
 MODULES = [p for p in PACKAGE.rglob("*.py") if p.relative_to(PACKAGE).parts[0] != "__init__.py"]
-#: These keep a released name where it was, and so import from above.
-OLD_PATHS = {
-    PACKAGE / "course/autograde.py",
-    *(
-        PACKAGE / f"classification/{name}.py"
-        for name in ("__init__", "filer", "saving", "scope", "words")
-    ),
-}
 
 
 def imported(path):
@@ -51,12 +43,24 @@ def layer(name):
 @pytest.mark.parametrize("part", sorted(LAYER_OF))
 def test_a_part_imports_nothing_from_above(part):
     for path in MODULES:
-        if Path(path.relative_to(PACKAGE).parts[0]).stem == part and path not in OLD_PATHS:
+        if Path(path.relative_to(PACKAGE).parts[0]).stem == part:
             for top, *rest in imported(path):
                 if top == "hfslab" and rest:
                     assert layer(rest[0]) <= LAYER_OF[part], f"{path} imports {rest}"
                 may_draw = LAYER_OF[part] >= LAYER_OF["views"]
                 assert top not in DRAWING or may_draw, f"{path} imports {top}"
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    names = {}
+    for path in MODULES:
+        parts = ("hfslab", *path.relative_to(PACKAGE).with_suffix("").parts)
+        names[parts[:-1] if parts[-1] == "__init__" else parts] = path
+    graph = {}
+    for name, path in names.items():
+        found = [tuple(parts) for parts in imported(path)]
+        graph[name] = {parts if parts in names else parts[:-1] for parts in found} & names.keys()
+    assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)
 
 
 def test_every_part_has_a_layer():

@@ -1,12 +1,12 @@
 """What users wrote or stored with a release keeps working. `released/record.py` records one."""
 
 import ast
-import inspect
-import json
 import pickle
 import pkgutil
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -18,12 +18,14 @@ from scipy import sparse
 from sklearn.base import clone
 
 from hfslab._files import SOURCES
+from hfslab._stored import TODAY
 from hfslab.cli import main
-from hfslab.course.build import execute
-from hfslab.course.editions import solved
 from hfslab.exercises import tutor
 from hfslab.exercises.catalogue import CHECK_CALL
 from hfslab.filing import Filer
+from hfslab.teach.course.build import execute
+from hfslab.teach.course.editions import solved
+from hfslab.teach.marking.courses import CONFIG
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -54,9 +56,8 @@ def today(path):
     return solved(SOURCES / name.with_suffix(".py"))
 
 
-@pytest.mark.parametrize("release, notebooks", [("5e49c21", 20), ("41df6b9", 34), ("20d59d9", 38)])
-def test_all_the_notebooks_of_a_release_are_recorded(release, notebooks):
-    assert len(list((RELEASED / release).rglob("*.ipynb"))) == notebooks
+def test_all_the_notebooks_of_the_last_release_are_recorded():
+    assert len(list((RELEASED / "20d59d9").rglob("*.ipynb"))) == 38
 
 
 @each("*.ipynb")
@@ -170,16 +171,23 @@ def test_an_instructors_own_lesson_is_built(path, tmp_path):
     assert (tmp_path / "learner/variety/variety.ipynb").exists()
 
 
-@each("names.json")
-def test_released_names_are_where_they_were_and_take_what_they_took(path):
-    broken = []
-    for name, took in json.loads(path.read_text(encoding="utf-8")).items():
-        try:
-            value = pkgutil.resolve_name(name)
-        except (ImportError, AttributeError):
-            broken.append(name)
-            continue
-        takes = list(inspect.signature(value).parameters) if took else []
-        if [parameter for parameter in takes if parameter in took.split()] != took.split():
-            broken.append(f"{name}({took})")
-    assert not broken
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_model_of_version_1_refuses_what_it_never_learnt(tmp_path):
+    pickled, texts, _ = pickle.loads((RELEASED / "41df6b9/filer.pickle").read_bytes())
+    pickled.save(tmp_path / "again.npz")
+    for filer in (pickled, Filer.load(tmp_path / "again.npz")):
+        with pytest.raises(ValueError, match="no threshold.*train it again"):
+            filer.suggest(texts, all_labels=True)
+        assert filer.classifier.similar(filer.vectors(texts[3]), 1).index.tolist() == [3]
+
+
+def test_each_stored_name_opens_in_a_new_process():
+    for stored in TODAY:
+        module, _, name = stored.rpartition(".")
+        assert pickle.loads(f"c{module}\n{name}\n.".encode()) is pkgutil.resolve_name(TODAY[stored])
+    code = "from hfslab.course.autograde import Mark; import hfslab.corpus.vectorizer"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_new_term_names_no_stored_path():
+    assert not [name for name in TODAY if name.rpartition(".")[0] in CONFIG]

@@ -10,7 +10,7 @@ from hfslab.classification import label_sets
 from hfslab.classification.cascade import Cascade
 from hfslab.classification.softmax import Features
 from hfslab.classification.tree import Tree
-from hfslab.hierarchy.labels import Path
+from hfslab.hierarchy.paths import Path
 
 
 class Suggestion(NamedTuple):

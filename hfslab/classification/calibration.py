@@ -23,15 +23,15 @@ from hfslab.classification.tree import Tree
 
 
 class Coefficients(NamedTuple):
-    """Those of the formula. A model in format 1 has only the first five."""
+    """Those of the formula."""
 
     linear: float
     votes: float
     log_one_vote: float
     size: float
     damping: float
-    second: float = 0.0
-    firsts: float = 0.0
+    second: float
+    firsts: float
 
 
 #: Before any document is seen: trust the two linear models alike, as they stand.
@@ -88,10 +88,10 @@ class _Contests(NamedTuple):
 def probabilities(evidence: Evidence, tree: Tree, coefficients: np.ndarray) -> np.ndarray:
     """The probability of each leaf: the product, down its path, of each node's among siblings."""
     logs = np.zeros((len(evidence.linear), 1))  # the root is certain
-    for level, known in enumerate(evidence.by_level(tree), start=1):
-        scores, _ = known.scores_and_slopes(Coefficients(*coefficients[level - 1].tolist()))
+    for level, of_level in enumerate(evidence.by_level(tree), start=1):
+        scores, _ = of_level.scores_and_slopes(Coefficients(*coefficients[level - 1].tolist()))
         siblings = tree.first_children(level)
-        parent_logs = runs.spread(logs, siblings, len(known.sizes))
+        parent_logs = runs.spread(logs, siblings, len(of_level.sizes))
         logs = parent_logs + runs.log_softmax(scores.astype(float), siblings)
     return np.exp(logs)
 
@@ -100,21 +100,21 @@ def calibrate(batches: Iterable[tuple[Evidence, np.ndarray]], tree: Tree) -> np.
     """Each level's coefficients, from batches of held-out evidence with the true leaves."""
     by_level: list[list[_Contests]] = [[] for _ in range(tree.depth)]
     for evidence, true_leaves in batches:
-        for level, known in enumerate(evidence.by_level(tree), start=1):
-            by_level[level - 1].append(_contests(known, true_leaves, tree, level))
+        for level, of_level in enumerate(evidence.by_level(tree), start=1):
+            by_level[level - 1].append(_contests(of_level, true_leaves, tree, level))
     return np.array([_most_likely(_joined(found)) if found else DEFAULT for found in by_level])
 
 
-def _contests(known: Evidence, true_leaves: np.ndarray, tree: Tree, level: int) -> _Contests:
+def _contests(of_level: Evidence, true_leaves: np.ndarray, tree: Tree, level: int) -> _Contests:
     """Each document's true node of this level, among its siblings."""
-    bounds = np.append(tree.first_children(level), len(known.sizes))
+    bounds = np.append(tree.first_children(level), len(of_level.sizes))
     parents = tree.node_of(true_leaves, level - 1)
     siblings = [np.arange(bounds[parent], bounds[parent + 1]) for parent in parents]
     n_siblings = np.array([len(nodes) for nodes in siblings])
     rows = np.repeat(np.arange(len(true_leaves)), n_siblings)
     nodes = np.concatenate(siblings)
     is_true = nodes == tree.node_of(true_leaves, level)[rows]
-    return _Contests(known.at(rows, nodes), n_siblings, is_true)
+    return _Contests(of_level.at(rows, nodes), n_siblings, is_true)
 
 
 def _joined(batches: list[_Contests]) -> _Contests:

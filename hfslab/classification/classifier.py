@@ -19,9 +19,9 @@ from hfslab.classification import calibration, label_sets
 from hfslab.classification.belief import Belief, Suggestion
 from hfslab.classification.cascade import fit_cascades
 from hfslab.classification.holding_out import hold_out
-from hfslab.classification.second_opinion import SecondOpinion
 from hfslab.classification.softmax import Features, Schedule
 from hfslab.classification.targets import Targets, read_targets
+from hfslab.classification.upgrading import upgraded_classifier
 from hfslab.classification.witnesses import Witnesses
 from hfslab.corpus.families import family_numbers
 from hfslab.hierarchy.credit import Credit
@@ -90,12 +90,6 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
     >>> model.back_off([[2, 2, 0]], confidence=0.8)
     [('H', 'H01', 'H01M', 'H01M 4')]
     """
-
-    # A model in format 1 has none of these.
-    second_opinion_: SecondOpinion | None = None
-    firsts_: np.ndarray | None = None
-    thresholds_: np.ndarray | None = None
-    labelled_: np.ndarray | None = None
 
     def __init__(
         self,
@@ -264,7 +258,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         if not self.neighbours_:
             raise ValueError("with n_neighbors=0 the model keeps no documents: train it with more")
         cosines = self.neighbours_.cosines(document).sorted_indices()
-        rows = cosines.indices if self.labelled_ is None else self.labelled_[cosines.indices]
+        rows = self.labelled_[cosines.indices]
         by_row = pd.Series(np.minimum(cosines.data, 1), index=rows, dtype=float)
         return by_row[by_row > 0].nlargest(n)
 
@@ -279,16 +273,21 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
 
     def threshold(self, level: int) -> float:
         """The probability from which `predict_labels` gives a further label of this level."""
-        level = self.check_level(level)
-        if self.thresholds_ is None:
-            raise ValueError("this model is from before several labels were learnt: train it again")
-        return float(self.thresholds_[level - 1])
+        threshold = self.thresholds_[self.check_level(level) - 1]
+        if np.isnan(threshold):
+            raise ValueError(
+                "this model has learnt no threshold for further labels: train it again"
+            )
+        return float(threshold)
 
     def check_level(self, level: int) -> int:
         """Return `level`, which must be one that the model has."""
         check_is_fitted(self)
         check_choice("level", level, range(1, self.depth_ + 1))
         return int(level)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        super().__setstate__(upgraded_classifier(state))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -356,7 +355,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             neighbours=self.neighbours_,
             n_neighbors=self.n_neighbors,
             sizes=self.sizes_,
-            firsts=self.sizes_ if self.firsts_ is None else self.firsts_,
+            firsts=self.firsts_,
         )
         for rows in self._batches(np.arange(X.shape[0])):
             yield self._weigh(witnesses, X[rows])

@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from hfslab._validation import check_labels
 from hfslab.classification.tree import Tree
-from hfslab.hierarchy.labels import Hierarchy
+from hfslab.hierarchy.paths import Hierarchy
 
 #: The first label takes this share of a document, and all its labels share the rest alike. On the
 #: validation patents, 0.5 put the first label in the top three less often.

@@ -7,7 +7,7 @@ import numpy as np
 
 from hfslab.classification import runs
 from hfslab.hierarchy.credit import Credit, credits
-from hfslab.hierarchy.labels import Path
+from hfslab.hierarchy.paths import Path
 
 
 class Tree:

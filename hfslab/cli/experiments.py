@@ -8,7 +8,8 @@ import pandas as pd
 
 from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
 from hfslab.corpus import families_of, find_families, load_patents
-from hfslab.evaluation import CLASSIFIERS, format_table, run_experiment
+from hfslab.evaluation import format_table, run_experiment
+from hfslab.evaluation.classifiers import CLASSIFIERS
 from hfslab.evaluation.study import PROTOCOLS, WEIGHTINGS
 from hfslab.evaluation.sweeps import SWEEPS, run_sweep
 from hfslab.exports import save_table, tidy_patents

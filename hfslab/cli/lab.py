@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from hfslab.cli.common import add_command, tell
-from hfslab.course.copies import copy_newer, course_files, launch, newer_editions, write_new
-from hfslab.course.plan import COURSE, read_plan
-from hfslab.course.routes import Plan
+from hfslab.teach.course.copies import copy_newer, course_files, launch, newer_editions, write_new
+from hfslab.teach.course.plan import COURSE, read_plan
+from hfslab.teach.course.routes import Plan
 
 
 def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

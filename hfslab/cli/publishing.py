@@ -45,14 +45,14 @@ def _needing_the_extra() -> Iterator[None]:
 def _book(args: argparse.Namespace) -> None:
     plan = plan_with_notes(args.plan)
     with _needing_the_extra():
-        from hfslab.publishing.book.site import build_book
+        from hfslab.teach.publishing.book.site import build_book
 
     print(build_book(plan, args.to, args.only))
 
 
 def _slides(args: argparse.Namespace) -> None:
     with _needing_the_extra():
-        from hfslab.publishing.slides.build import build_slides, copy_sources
+        from hfslab.teach.publishing.slides.build import build_slides, copy_sources
 
     if args.copy_sources:
         print(copy_sources(args.copy_sources))

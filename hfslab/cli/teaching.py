@@ -66,7 +66,6 @@ def add_commands(commands: Any) -> None:
 
     sub = add("bakeoff", _bake_off, "enter the bake-off's marks in nbgrader's gradebook")
     sub.add_argument("folder", type=Path)
-    sub.add_argument("--secret", help="not needed; if given, it must be the course's")
     _add_limits(sub)
 
 
@@ -93,27 +92,27 @@ def _with_the_extra(run: Callable[[argparse.Namespace], str], args: argparse.Nam
 
 
 def _solutions(args: argparse.Namespace) -> str:
-    from hfslab.course.editions import export_solutions
+    from hfslab.teach.course.editions import export_solutions
 
     return export_solutions(args.folder)
 
 
 def _nbgrader(args: argparse.Namespace) -> str:
-    from hfslab.grading.courses import write_lessons
+    from hfslab.teach.marking.courses import write_lessons
 
     return write_lessons(args.folder)
 
 
 def _new(args: argparse.Namespace) -> str:
-    from hfslab.course.own import start
+    from hfslab.teach.course.own import start
 
     return start(args.source, args.assignment)
 
 
 def _build(args: argparse.Namespace) -> str:
-    from hfslab.course.build import refuse_if_edited
-    from hfslab.course.own import build_editions
-    from hfslab.grading.courses import master_of, write_own
+    from hfslab.teach.course.build import refuse_if_edited
+    from hfslab.teach.course.own import build_editions
+    from hfslab.teach.marking.courses import master_of, write_own
 
     said = []
     for source in _sources(args.sources):
@@ -127,10 +126,10 @@ def _build(args: argparse.Namespace) -> str:
 
 
 def _graded(args: argparse.Namespace) -> str:
-    from hfslab.course.own import verify
-    from hfslab.grading.class_list import read_students
-    from hfslab.grading.courses import write_graded
-    from hfslab.grading.register import Register
+    from hfslab.teach.course.own import verify
+    from hfslab.teach.marking.courses import write_graded
+    from hfslab.teach.marking.lms.class_list import read_students
+    from hfslab.teach.marking.register import Register
 
     students, own = read_students(args.students), _sources(args.source)
     one_handout = args.one_handout or bool(Register.of(args.folder).shared)
@@ -141,7 +140,7 @@ def _graded(args: argparse.Namespace) -> str:
 
 
 def _mark(args: argparse.Namespace) -> str:
-    from hfslab.grading.term import mark_term
+    from hfslab.teach.marking.term import mark_term
 
     return mark_term(
         args.folder, args.assignment, args.submissions, args.sheet, _options(args), _say_now
@@ -149,11 +148,8 @@ def _mark(args: argparse.Namespace) -> str:
 
 
 def _bake_off(args: argparse.Namespace) -> str:
-    from hfslab.grading.register import Register
-    from hfslab.grading.term import bake_off_for_nbgrader
+    from hfslab.teach.marking.term import bake_off_for_nbgrader
 
-    if args.secret is not None:
-        Register.of(args.folder).unlock(args.secret)
     board = bake_off_for_nbgrader(args.folder, _options(args), _say_now).dropna(subset="rank")
     columns = ["rank", "entry", "hierarchical", "hierarchical_low", "hierarchical_high", "marks"]
     table = board.filter(columns).round(3).to_string(index=False, na_rep="")
@@ -162,7 +158,7 @@ def _bake_off(args: argparse.Namespace) -> str:
 
 def _options(args: argparse.Namespace) -> dict[str, object]:
     """The marker's options that were given this time."""
-    from hfslab.grading.options import OPTIONS
+    from hfslab.teach.marking.options import OPTIONS
 
     return {name: value for name in OPTIONS if (value := getattr(args, name, None)) is not None}
 

@@ -1,6 +1,5 @@
 """Metrics, significance, the two protocols, and the paper's own results."""
 
-from hfslab.evaluation.classifiers import CLASSIFIERS
 from hfslab.evaluation.comparison import compare
 from hfslab.evaluation.experiment import format_table, run_experiment
 from hfslab.evaluation.metrics import hierarchical_accuracy, hierarchical_precision_recall_f1
@@ -13,7 +12,6 @@ from hfslab.evaluation.splits import make_folds
 from hfslab.evaluation.study import Study
 
 __all__ = [
-    "CLASSIFIERS",
     "Outcome",
     "Protocol",
     "Study",

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import ThreadpoolController
 
 from hfslab.classification import TreeClassifier
-from hfslab.hierarchy.labels import Path
+from hfslab.hierarchy.paths import Path
 
 CLASSIFIERS = {
     # The primal solver is the faster one on vectors that repeat, as (patent, label) pairs do.

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hfslab.evaluation.comparison import compare as compare
 from hfslab.evaluation.significance import stars
 from hfslab.evaluation.study import Study
 from hfslab.selection import HierarchicalSelector, table_2

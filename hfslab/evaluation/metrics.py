@@ -8,7 +8,8 @@ import numpy as np
 from sklearn.utils import column_or_1d
 
 from hfslab.hierarchy.credit import Credit, credits
-from hfslab.hierarchy.labels import Hierarchy, Path, each_row, one_level_note, path_of
+from hfslab.hierarchy.labels import each_row, one_level_note
+from hfslab.hierarchy.paths import Hierarchy, Path, path_of
 
 
 def matching_levels(truth: Path, prediction: Path) -> int:

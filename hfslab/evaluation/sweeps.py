@@ -16,8 +16,8 @@ from sklearn.svm import LinearSVC
 from hfslab._files import DATA
 from hfslab._validation import check_choice
 from hfslab.corpus import load_patents
+from hfslab.evaluation.comparison import compare
 from hfslab.evaluation.controls import document_frequency, random_scores, shuffled_hierarchy
-from hfslab.evaluation.experiment import compare
 from hfslab.evaluation.study import Study
 from hfslab.selection import GreedySelector, HierarchicalSelector, table_2
 

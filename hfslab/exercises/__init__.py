@@ -1,6 +1,6 @@
 """Answer checks, hints, solutions and quizzes, and the kinds of exercise that an author can set.
 
-An exercise's id starts with its lesson: "3.2", "entropy.1", or "P2.1" in a project.
+An exercise's id starts with its lesson: "3.1", "entropy.1", or "P2.1" in a project.
 """
 
 from hfslab.exercises.entries import Entry, disguise

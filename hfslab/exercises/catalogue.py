@@ -110,9 +110,12 @@ def lesson_of(exercise: str) -> Lesson:
     """The lesson that has this exercise."""
     key, dot, _ = exercise.partition(".")
     if not dot:
-        raise ValueError(f"{exercise!r} names no exercise: give its lesson and place, as in '3.2'")
+        raise ValueError(f"{exercise!r} names no exercise: give its lesson and place, as in '3.1'")
     if exercise not in (found := lesson(key)).exercises:
-        raise ValueError(f"lesson {key} has the exercises {', '.join(found.exercises)}")
+        raise ValueError(
+            f"lesson {key} has the exercises {', '.join(found.exercises)}, and no {exercise}. If "
+            "your copy of it is older than hfslab, run `hfslab lab --newer` to get today's"
+        )
     return found
 
 

@@ -6,8 +6,6 @@ import sys
 from collections import Counter
 from contextlib import redirect_stderr
 from dataclasses import replace
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -15,7 +13,6 @@ from IPython.display import Markdown, display
 
 from hfslab.exercises import catalogue, lending
 from hfslab.exercises.catalogue import lesson_of
-from hfslab.exercises.catalogue import without_markers as without_markers
 from hfslab.exercises.feedback import Feedback, prose
 from hfslab.exercises.kinds import Investigation
 from hfslab.exercises.reports import Report
@@ -124,13 +121,7 @@ def solution_code(exercise: str) -> str:
     return lesson_of(_id(exercise)).solution(_id(exercise))
 
 
-def lesson_module(lesson: int) -> ModuleType:
-    """One of lessons 1 to 19, under its earlier import path."""
-    catalogue.lesson(lesson)
-    return import_module(f"hfslab.exercises.lessons.lesson_{int(lesson):02}")
-
-
 def _id(exercise: str) -> str:
-    """An id as the catalogue has it: 3.2 and "03.2" are "3.2"."""
+    """An id as the catalogue has it: 3.1 and "03.1" are "3.1"."""
     key, dot, place = str(exercise).partition(".")
     return f"{int(key) if key.isdecimal() else key}{dot}{place}"

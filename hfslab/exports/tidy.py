@@ -12,8 +12,8 @@ from hfslab._validation import check_positive_integer
 from hfslab.exports.cells import is_stand_in
 from hfslab.exports.notes import count
 from hfslab.hierarchy import IPC, Hierarchy
-from hfslab.hierarchy.labels import each_row, path_of
-from hfslab.hierarchy.paths import separator_of
+from hfslab.hierarchy.labels import each_row
+from hfslab.hierarchy.paths import path_of, separator_of
 
 #: An abstract with fewer letters than this may be a phrase that a service puts in every gap.
 _SHORT = 60

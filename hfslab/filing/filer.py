@@ -72,8 +72,6 @@ class Filer:
         The ids, titles and labels of the training documents, if the model keeps them.
     """
 
-    catalogue: Catalogue | None = None  # for a pickle that holds none
-
     def __init__(
         self,
         words: Words,
@@ -83,6 +81,9 @@ class Filer:
     ) -> None:
         self._words, self._scope = words, scope
         self.classifier, self.catalogue = classifier, catalogue
+
+    def __setstate__(self, stored: dict[str, object]) -> None:
+        vars(self).update({"catalogue": None} | stored)  # version 1 has none
 
     @classmethod
     def builtin(cls) -> Self:
@@ -188,8 +189,7 @@ class Filer:
         """
         if not self.catalogue:
             raise ValueError(
-                "this model keeps no list of its documents, as it is in format 1 or has "
-                "n_neighbors=0: train it again"
+                "this model keeps no list of its documents: train it again, with n_neighbors over 0"
             )
         return self.catalogue.table(self.classifier.similar(self.vectors(text), n))
 

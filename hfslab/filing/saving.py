@@ -2,9 +2,6 @@
 
 The array ``header`` holds JSON: the format's name and version, the settings, and all the text.
 The other arrays hold numbers, and a sparse matrix is four of them.
-
-Version 2 adds the second opinion, the thresholds, the catalogue and the settings. It also turns
-the two large matrices, so that their indices are terms, which mostly fit in 16 bits.
 """
 
 import json
@@ -21,6 +18,7 @@ from hfslab.classification.classifier import TreeClassifier
 from hfslab.classification.neighbours import Neighbours
 from hfslab.classification.second_opinion import SecondOpinion
 from hfslab.classification.tree import Tree
+from hfslab.classification.upgrading import upgraded_classifier
 from hfslab.filing.catalogue import Catalogue
 from hfslab.filing.scope import Scope
 from hfslab.filing.words import Words
@@ -31,10 +29,12 @@ VERSION = 2
 _READABLE = (1, 2)
 
 Arrays = Mapping[str, np.ndarray]
+Header = dict[str, Any]
 _SETTINGS = ("hierarchy", "decision", "credit", "n_neighbors", "epochs", "learning_rate", "drift")
+#: The two large matrices are saved turned, so that their indices are terms, which fit in 16 bits.
 _TURNED = ("weights", "index")
-#: The classifier's attributes of these names, where it has them.
-_OPTIONAL = ("firsts", "thresholds", "labelled")
+#: The classifier's attributes that are plain arrays.
+_PLAIN = ("calibration", "sizes", "firsts", "thresholds", "labelled")
 
 
 class Parts(NamedTuple):
@@ -53,7 +53,7 @@ def to_arrays(parts: Parts) -> dict[str, np.ndarray]:
     for name, value in _numbers(parts).items():
         if sparse.issparse(value):
             arrays.update(_packed(name, sparse.csc_array(value).T if name in _TURNED else value))
-        elif value is not None:
+        else:
             arrays[name] = value
     return arrays
 
@@ -65,7 +65,7 @@ def from_arrays(arrays: Arrays, name: object) -> Parts:
         if header["format"] != FORMAT:
             raise ValueError("another program's file")
         if (version := header["version"]) in _READABLE:
-            return _checked(_parts(header, arrays))
+            return _checked(_parts(*_in_todays_format(header, arrays)))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise _damaged(name) from error
     raise ValueError(
@@ -102,7 +102,7 @@ def _damaged(name: object) -> ValueError:
     return ValueError(f"{name} is damaged, or is not a model that hfslab saved: train it again")
 
 
-def _header(parts: Parts) -> dict[str, Any]:
+def _header(parts: Parts) -> Header:
     words, scope, model, catalogue = parts
     if callable(model.credit):
         raise ValueError(
@@ -130,14 +130,14 @@ def _plain(value: object) -> object:
 
 def _numbers(parts: Parts) -> dict[str, np.ndarray | sparse.csr_array]:
     model = parts.classifier
-    numbers = {"idf": parts.words.weights, "calibration": model.calibration_, "sizes": model.sizes_}
+    numbers = {"idf": parts.words.weights}
     numbers.update(model.cascade_._asdict())
     if model.neighbours_:
         numbers.update(model.neighbours_._asdict())
     if model.second_opinion_:
         for name, value in model.second_opinion_._asdict().items():
             numbers[f"second_{name}"] = value
-    for name in _OPTIONAL:
+    for name in _PLAIN:
         numbers[name] = getattr(model, f"{name}_")
     return numbers
 
@@ -163,30 +163,43 @@ def _unpacked(name: str, arrays: Arrays) -> sparse.csr_array:
     return matrix
 
 
-def _parts(header: dict[str, Any], arrays: Arrays) -> Parts:
+def _in_todays_format(header: Header, arrays: Arrays) -> tuple[Header, Arrays]:
+    """Format 1 had no catalogue, took every text to have a title, and turned no matrix."""
+    if header["version"] == 1:
+        header, arrays = header | {"titled": True, "catalogue": None}, dict(arrays)
+        for name in _TURNED:
+            if f"{name}.data" in arrays:
+                arrays.update(_packed(name, _unpacked(name, arrays).T.tocsr()))
+    return header, arrays
+
+
+def _parts(header: Header, arrays: Arrays) -> Parts:
+    words = Words(header["terms"], arrays["idf"], header["titled"])
+    scope = Scope(**{**header["scope"], "known": frozenset(header["scope"]["known"])})
+    catalogue = Catalogue(*header["catalogue"]) if header["catalogue"] else None
+    return Parts(words, scope, _classifier(header, arrays), catalogue)
+
+
+def _classifier(header: Header, arrays: Arrays) -> TreeClassifier:
     def take(name: str) -> np.ndarray | sparse.csr_array:
         if name in arrays:
             return arrays[name]
-        is_turned = name in _TURNED and header["version"] > 1
-        return _unpacked(name, arrays).T.tocsr() if is_turned else _unpacked(name, arrays)
-
-    words = Words(header["terms"], arrays["idf"], header.get("titled", True))
-    scope = Scope(**{**header["scope"], "known": frozenset(header["scope"]["known"])})
-    catalogue = Catalogue(*header["catalogue"]) if header.get("catalogue") else None
+        return _unpacked(name, arrays).T.tocsr() if name in _TURNED else _unpacked(name, arrays)
 
     model = TreeClassifier(**header["settings"])
     model.classes_ = np.array(header["classes"], dtype=object)
     model.tree_ = Tree(list(map(tuple, header["paths"])))
-    model.n_features_in_, model.scale_ = len(words.terms), header["scale"]
-    model.calibration_, model.sizes_ = arrays["calibration"], arrays["sizes"]
+    model.n_features_in_, model.scale_ = len(header["terms"]), header["scale"]
     model.cascade_ = Cascade(*map(take, Cascade._fields))
     model.neighbours_ = Neighbours(*map(take, Neighbours._fields)) if model.n_neighbors else None
+    model.second_opinion_ = None
     if "second_intercepts" in arrays:
         second = [take(f"second_{name}") for name in SecondOpinion._fields]
         model.second_opinion_ = SecondOpinion(*second)
-    for name in _OPTIONAL:
-        setattr(model, f"{name}_", arrays.get(name))
-    return Parts(words, scope, model, catalogue)
+    plain = {f"{name}_": arrays[name] for name in _PLAIN if name in arrays}
+    for name, value in upgraded_classifier(vars(model) | plain).items():
+        setattr(model, name, value)
+    return model
 
 
 def _checked(parts: Parts) -> Parts:
@@ -195,9 +208,9 @@ def _checked(parts: Parts) -> Parts:
     vector = words.vectors(words.terms[:1])
     if not np.isfinite(model.predict_proba(vector)).all():
         raise ValueError("the model's numbers are not finite")
-    if model.thresholds_ is not None and model.thresholds_.shape != (model.depth_,):
+    if model.thresholds_.shape != (model.depth_,):
         raise ValueError("the thresholds are not those of these levels")
-    if catalogue and model.neighbours_ and model.labelled_ is not None:
+    if catalogue and model.neighbours_:
         last_row = model.labelled_[model.neighbours_.targets.shape[0] - 1]
         if last_row >= min(len(catalogue.ids), len(catalogue.titles), len(catalogue.labels)):
             raise ValueError("the catalogue lacks some of the documents")

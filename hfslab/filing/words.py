@@ -86,10 +86,11 @@ def spellings(text: str) -> dict[str, str]:
 class Words:
     """A vocabulary, the weight of each of its terms, and whether texts open with a title."""
 
-    titled = True  # for a pickle that holds none
-
     def __init__(self, terms: Sequence[str], weights: np.ndarray, titled: bool = True) -> None:
         self.terms, self.weights, self.titled = np.array(terms, dtype=object), weights, titled
+
+    def __setstate__(self, stored: dict[str, object]) -> None:
+        vars(self).update({"titled": True} | stored)  # in version 1, every text was
 
     @classmethod
     def learn(

@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hfslab.hierarchy.paths import Hierarchy as Hierarchy
-from hfslab.hierarchy.paths import Path as Path
-from hfslab.hierarchy.paths import flat as flat
-from hfslab.hierarchy.paths import path_of as path_of
-from hfslab.hierarchy.paths import separator_of
+from hfslab._stored import stored_names_of
+from hfslab.hierarchy.paths import Hierarchy, Path, path_of, separator_of
 
 _COLLECTIONS = (list, set, frozenset, np.ndarray)
+
+__getattr__ = stored_names_of(__name__)
 
 
 class Labels:

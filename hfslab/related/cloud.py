@@ -107,8 +107,6 @@ class CloudClassifier(LearnsFromCounts, ClassifierMixin, BaseEstimator):
         which suits patents better.
     merge : {"jump", "average"}
         Merge a class's clouds as the paper does, or average them as a control.
-    random_state : None
-        Nothing here is random, so any other value brings a warning.
 
     Attributes
     ----------
@@ -123,18 +121,14 @@ class CloudClassifier(LearnsFromCounts, ClassifierMixin, BaseEstimator):
         normalize: bool = True,
         damping: float = 1.0,
         merge: str = "jump",
-        random_state: Any = None,
     ) -> None:
         self.k = k
         self.normalize = normalize
         self.damping = damping
         self.merge = merge
-        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Make one concept for each class."""
-        if self.random_state is not None:
-            warnings.warn("random_state has no effect: nothing in this is random", stacklevel=2)
         check_choice("merge", self.merge, ("jump", "average"))
         if not self.damping > 0:
             raise ValueError(f"damping is {self.damping!r}: it must be above 0")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from hfslab.hierarchy.labels import Labels, Path
+from hfslab.hierarchy.labels import Labels
+from hfslab.hierarchy.paths import Path
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from hfslab._stored import stored_names_of
+
 STRATEGIES = ("proportional", "weighted", "traditional")
 
 
@@ -32,7 +34,7 @@ class ChosenTerms:
     by_tie: int = 0
 
 
-Choice = ChosenTerms  # the name in released programs and pickles
+__getattr__ = stored_names_of(__name__)
 
 
 def check_weights(weights: Mapping[int, float] | None, depth: int) -> dict[int, float]:

@@ -72,8 +72,6 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
     ['accessory', 'rotate']
     """
 
-    recipe = "paper"  # for a pickle that holds none
-
     def __init__(
         self,
         *,
@@ -127,6 +125,9 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         """The term of each column."""
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
+
+    def __setstate__(self, stored: dict[str, object]) -> None:
+        super().__setstate__({"recipe": "paper"} | stored)  # the first pickles name no recipe
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

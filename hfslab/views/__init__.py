@@ -9,16 +9,16 @@ from hfslab.views.colours import (
     STRATEGY_COLOURS,
     colour_of,
 )
-from hfslab.views.examples import Examples
 from hfslab.views.explorer import Explorer
 from hfslab.views.figures import figure, panels, show
 from hfslab.views.filing import filing_card
 from hfslab.views.icd import icd_browser
-from hfslab.views.live import Live, live
 from hfslab.views.maps import draw_map, node_grid
 from hfslab.views.markup import bars, chips, count, side_by_side, table, tiles
-from hfslab.views.memory import remember
-from hfslab.views.stopping import keeping_results, plainly
+from hfslab.views.runtime.examples import Examples
+from hfslab.views.runtime.live import Live, live
+from hfslab.views.runtime.memory import remember
+from hfslab.views.runtime.stopping import keeping_results, plainly
 from hfslab.views.tidying import Tidying
 from hfslab.views.upload import Upload
 

@@ -20,13 +20,13 @@ from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
 from hfslab.selection.strategies import check_weights, within_reach
 from hfslab.views import explorer_panels as panels
 from hfslab.views.colours import LEVEL_COLOURS
-from hfslab.views.controls import Slider, WholeSlider, dress
-from hfslab.views.live import Live, paint
 from hfslab.views.markup import code, render
-from hfslab.views.owning import own
-from hfslab.views.states import States, Values, values_of
-from hfslab.views.status import Status, collecting_warnings, reporting
-from hfslab.views.stopping import Stopped, stopping
+from hfslab.views.runtime.controls import Slider, WholeSlider, dress
+from hfslab.views.runtime.live import Live, paint
+from hfslab.views.runtime.owning import own
+from hfslab.views.runtime.states import States, Values, values_of
+from hfslab.views.runtime.status import Status, collecting_warnings, reporting
+from hfslab.views.runtime.stopping import Stopped, stopping
 
 CONTROLS = ("weights", "preset", "strategy", "k", "criterion", "min_df", "protocol", "corpus")
 _BUILT_IN = {2400: "exp1", 9600: "exp2"}

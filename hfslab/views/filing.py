@@ -8,7 +8,7 @@ import pandas as pd
 from hfslab.classification.belief import Belief, Suggestion
 from hfslab.filing.catalogue import listed
 from hfslab.filing.filer import GUESS, Filer, as_percent
-from hfslab.hierarchy.labels import Path
+from hfslab.hierarchy.paths import Path
 from hfslab.views.colours import COLOURS, LEVEL_COLOURS
 from hfslab.views.markup import COMPACT, FAINT, Html, bars, callout, element, render, side_by_side
 

@@ -6,10 +6,10 @@ import ipywidgets as widgets
 import pandas as pd
 
 from hfslab.hierarchy.icd import icd_children, icd_name, icd_path, icd_title
-from hfslab.views.controls import dress
-from hfslab.views.live import Live
 from hfslab.views.markup import callout, count, render, table
-from hfslab.views.status import reporting
+from hfslab.views.runtime.controls import dress
+from hfslab.views.runtime.live import Live
+from hfslab.views.runtime.status import reporting
 
 _LEVELS = {1: "chapter", 2: "block", 3: "category"}
 _CHAPTERS = [f"chapter {number}" for number in range(1, 23)]

@@ -7,12 +7,12 @@ import pandas as pd
 
 from hfslab.exports.tidy import NothingLeft, tidy_patents
 from hfslab.hierarchy import LEVEL_NAMES
-from hfslab.views.controls import dress
-from hfslab.views.live import Live
 from hfslab.views.markup import bars, callout, render, side_by_side
-from hfslab.views.owning import own
-from hfslab.views.status import Status, reporting
-from hfslab.views.stopping import Stopped
+from hfslab.views.runtime.controls import dress
+from hfslab.views.runtime.live import Live
+from hfslab.views.runtime.owning import own
+from hfslab.views.runtime.status import Status, reporting
+from hfslab.views.runtime.stopping import Stopped
 
 _SHOWN = 6
 

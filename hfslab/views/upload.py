@@ -15,13 +15,13 @@ import pandas as pd
 from hfslab._writing import whole_file
 from hfslab.exports import read_patents, sheets
 from hfslab.exports.patents import outline
-from hfslab.views.controls import dress
-from hfslab.views.live import Live
 from hfslab.views.markup import Html, callout, count, render
-from hfslab.views.memory import note_down, recall
-from hfslab.views.owning import own
-from hfslab.views.status import Status, reporting
-from hfslab.views.stopping import Stopped
+from hfslab.views.runtime.controls import dress
+from hfslab.views.runtime.live import Live
+from hfslab.views.runtime.memory import note_down, recall
+from hfslab.views.runtime.owning import own
+from hfslab.views.runtime.status import Status, reporting
+from hfslab.views.runtime.stopping import Stopped
 
 _COLUMNS = ("id_column", "title_column", "text_column", "code_column")
 _ENCODINGS = (
@@ -47,7 +47,9 @@ class Upload(Live):
     """
 
     def __init__(self, example: str | os.PathLike[str], folder: str | os.PathLike[str]) -> None:
-        from hfslab.views.file_button import FileButton  # no other lesson need load anywidget
+        from hfslab.views.runtime.file_button import (
+            FileButton,
+        )  # no other lesson need load anywidget
 
         self._example, self._folder = Path(example), Path(folder)
         self._read_once = lru_cache(maxsize=1)(_read)

@@ -5,12 +5,6 @@ from typing import Any
 import numpy as np
 
 from hfslab.exercises import ByHand, Function, Investigation, Question
-from hfslab.selection import hp_entropy
-
-
-def _counts(rng: np.random.Generator) -> tuple[Any, ...]:
-    sizes = rng.integers(4, 17, rng.integers(2, 5))
-    return rng.integers(0, sizes), sizes
 
 
 def _entropy(p: np.ndarray) -> float:
@@ -58,27 +52,6 @@ EXERCISES = {
             "log₂(1/2) is −1, and log₂(1/8) is −3.",
         ],
     ),
-    "3.2": Function(
-        reference=lambda with_term, class_sizes: hp_entropy([with_term], class_sizes)[0],
-        case=_counts,
-        mistakes={
-            _NATURAL: lambda n, sizes: _entropy((n + 1) / (sizes + 1)) * np.log(2),
-            _PLUS_ONE: lambda n, sizes: _entropy(n / sizes),
-            "You skip the zero counts, and the +1 is missing. With it, every class adds a part.": lambda n, sizes: (
-                _entropy((n / sizes)[n > 0])
-            ),
-            "The +1 is missing from the class sizes.": lambda n, sizes: _entropy((n + 1) / sizes),
-            "The +1 is missing from the counts.": lambda n, sizes: _entropy(n / (sizes + 1)),
-            _SIGN: lambda n, sizes: -_entropy((n + 1) / (sizes + 1)),
-            "Your p add up to 1. Here each count is divided by the size of its own class.": lambda n, sizes: (
-                _entropy((n + 1) / (n + 1).sum())
-            ),
-        },
-        hints=[
-            "First compute the array `p`. NumPy works on all the classes at once.",
-            "Then sum `p * np.log2(p)`, and change the sign.",
-        ],
-    ),
     "3.3": Investigation(
         hints=[
             "The other classes add the same to both terms, so one class is enough.",
@@ -105,13 +78,6 @@ EXERCISES = {
     ),
 }
 
-# Not in the lesson, but in learners' copies of it.
-SOLUTIONS = {
-    "3.2": '''def hp_entropy_by_hand(with_term, class_sizes):
-    """hp_entropy_by_hand(np.array([4, 0, 0, 0]), np.array([8, 8, 16, 16])) is 1.304201."""
-    p = (with_term + 1) / (class_sizes + 1)
-    return -(p * np.log2(p)).sum()'''
-}
 
 QUIZ = [
     Question(

@@ -7,12 +7,6 @@ import numpy as np
 from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
-def _case(rng: np.random.Generator) -> tuple[Any, ...]:
-    # The small steps down the rows keep any two sums apart.
-    scores = rng.integers(1, 9, (6, 3)) + np.arange(6)[:, None] / 1000
-    return scores, rng.permutation([0.25, 1, 3]), int(rng.integers(1, 4))
-
-
 def _tables(rng: np.random.Generator) -> tuple[Any, ...]:
     terms = rng.permutation(list("abcde")).tolist()
     scores = {a: dict(zip(terms, rng.integers(1, 5, 5).tolist(), strict=True)) for a in (3, 2, 1)}
@@ -28,35 +22,6 @@ def _choice(scores: Any, weights: Any, k: int, sign: int = 1, order: Any = sorte
 
 
 EXERCISES = {
-    "5.1": ByHand(
-        expected=10.5,
-        mistakes={
-            "That is the plain sum. Multiply each score by its weight first.": 15.5,
-            "The weights are upside down. The score of 8 is at level 5, which weighs 1.": 1.5,
-            "That is the weighted mean. It ranks terms alike, but the paper uses the sum.": 6.0,
-        },
-        hints=[
-            "Pair each score with the weight of its level.",
-            "Only three of the five products are not zero.",
-        ],
-    ),
-    "5.2": Function(
-        reference=lambda scores, weights, k: set(np.argsort(scores @ weights)[:k]),
-        case=_case,
-        mistakes={
-            "You keep the highest sums. For hp-entropy, lower is better.": lambda s, w, k: set(
-                np.argsort(s @ w)[-k:]
-            ),
-            "The weights play no part in your sum.": lambda s, w, k: set(np.argsort(s.sum(axis=1))[:k]),
-            "Those are the sums. Return their row numbers: `np.argsort`, not `np.sort`.": lambda s, w, k: (
-                np.sort(s @ w)[:k]
-            ),
-        },
-        hints=[
-            "`scores @ weights` is every term's weighted sum.",
-            "`np.argsort` lists row numbers from the lowest value up.",
-        ],
-    ),
     "5.3": Investigation(
         hints=[
             "`(scores / spread).sum(axis=1)` is each term's aggregate. `ranking` puts the lowest first.",
@@ -96,13 +61,6 @@ EXERCISES = {
     ),
 }
 
-# Not in the lesson, but in learners' copies of it.
-SOLUTIONS = {
-    "5.1": "aggregate = 1 * 8 + 0.5 * 4 + 0.25 * 2",
-    "5.2": '''def weighted_summed(scores, weights, k):
-    """With scores [[1, 3], [1.4, 1.6], [3, 1]], weights [1, 1] and k = 1, the answer is [1]."""
-    return np.argsort(scores @ weights)[:k]''',
-}
 
 QUIZ = [
     Question(

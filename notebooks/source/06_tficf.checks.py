@@ -34,31 +34,6 @@ def _weigh(new_counts: np.ndarray, rarity: np.ndarray, log: Any = np.log) -> np.
 
 
 EXERCISES = {
-    "6.1": ByHand(
-        expected=3 * np.log(8),
-        mistakes={
-            _IDF: 3 * np.log(100),
-            _BASE: 9.0,
-            "That is base 10. Take the natural logarithm.": 3 * np.log10(8),
-            "That is the ICF alone. Multiply by the term frequency.": np.log(8),
-        },
-        hints=["Two of the five numbers are not needed.", "The fraction is 80 / 10."],
-    ),
-    "6.2": Function(
-        reference=lambda counts, labels: np.log(_rarity(counts, labels)),
-        case=_case,
-        mistakes={
-            _IDF: lambda counts, labels: np.log(len(counts) / (counts > 0).sum(axis=0)),
-            _BASE: lambda counts, labels: np.log2(_rarity(counts, labels)),
-            "The fraction is upside down. All the classes go on top.": lambda counts, labels: (
-                -np.log(_rarity(counts, labels))
-            ),
-        },
-        hints=[
-            "`counts[labels == label]` holds the rows of one class.",
-            "`.any(axis=0)` on them says which terms it uses. Add that up over `set(labels)`.",
-        ],
-    ),
     "6.3": Investigation(
         hints=[
             "`terms[terms.ICF == 0]` answers the first part.",
@@ -99,14 +74,6 @@ EXERCISES = {
     ),
 }
 
-# Not in the lesson, but in learners' copies of it.
-SOLUTIONS = {
-    "6.1": "weight = 3 * np.log(80 / 10)",
-    "6.2": '''def inverse_class_frequency(counts, labels):
-    """For the six documents above, the answer is [1.0986, 0.4055, 0]."""
-    uses = np.array([counts[labels == label].any(axis=0) for label in set(labels)])
-    return np.log(len(uses) / uses.sum(axis=0))''',
-}
 
 QUIZ = [
     Question(

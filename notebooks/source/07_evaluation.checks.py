@@ -8,19 +8,9 @@ from hfslab.evaluation.metrics import matching_levels
 from hfslab.exercises import ByHand, Function, Investigation, Question
 
 
-def _case(rng: np.random.Generator) -> tuple[Any, ...]:
-    n, blind = rng.integers(3, 8), rng.choice([0.3, 0.3, 0.3, 1])
-    truth, guesses = rng.choice(["a", "b"], (2, n)).tolist()
-    return truth, [None if rng.random() < blind else guess for guess in guesses]
-
-
 def _accuracy(truth: Any, predicted: Any, empty: float = np.nan) -> float:
     marks = [t == p for t, p in zip(truth, predicted, strict=True) if p is not None]
     return sum(marks) / len(marks) if marks else empty
-
-
-def _recall(truth: Any, predicted: Any) -> float:
-    return float(np.mean(np.array(truth) == np.array(predicted)))
 
 
 _OVER_ALL = "That is accuracy over all the vectors, which the paper calls recall. Leave out the zero ones."
@@ -56,23 +46,6 @@ EXERCISES = {
         },
         hints=["How many vectors does the classifier see?", "The denominators are 200, 50 and 200."],
     ),
-    "7.2": Function(
-        reference=lambda truth, predicted: _accuracy(truth, predicted),
-        case=_case,
-        mistakes={
-            _OVER_ALL: _recall,
-            "You divide by all the vectors. Divide by those that have a prediction.": lambda t, p: (
-                _recall(t, p) if any(p) else np.nan
-            ),
-            "With no prediction at all, accuracy is unknown rather than 0. Return `np.nan`.": lambda t, p: (
-                _accuracy(t, p, empty=0)
-            ),
-        },
-        hints=[
-            "Make a list of True and False for the pairs whose prediction `is not None`.",
-            "Return its mean, unless it is empty.",
-        ],
-    ),
     "7.3": Investigation(
         hints=[
             "`patents.labels.str.len()` is each patent's number of labels.",
@@ -104,13 +77,6 @@ EXERCISES = {
     ),
 }
 
-# Not in the lesson, but in learners' copies of it.
-SOLUTIONS = {
-    "7.2": '''def paper_accuracy(truth, predicted):
-    """paper_accuracy(["a", "b", "c"], ["a", "c", None]) is 0.5."""
-    marks = [t == p for t, p in zip(truth, predicted) if p is not None]
-    return np.mean(marks) if marks else np.nan'''
-}
 
 QUIZ = [
     Question(

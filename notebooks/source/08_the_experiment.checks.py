@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hfslab.exercises import ByHand, Function, Investigation, Question
+from hfslab.exercises import Function, Investigation, Question
 
 
 def _results(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -39,15 +39,6 @@ def _trades(results: pd.DataFrame, pays: Any = np.less, pairs: int = 0) -> float
 
 
 EXERCISES = {
-    "8.1": ByHand(
-        expected=76,
-        tolerance=0.5,
-        mistakes={
-            "That takes accuracy over all the vectors. It applies only to the covered ones.": 965,
-            "That many are covered. Not all of them are right.": 79,
-        },
-        hints=["How many of the 1,000 are covered?", "96.48% of those are right."],
-    ),
     "8.2": Function(
         reference=lambda results: _better(results) & _significant(results),
         case=_results,
@@ -87,8 +78,6 @@ EXERCISES = {
     ),
 }
 
-# Not in the lesson, but in learners' copies of it.
-SOLUTIONS = {"8.1": "correct_per_thousand = round(1000 * 0.9648 * 0.0789)"}
 
 QUIZ = [
     Question(

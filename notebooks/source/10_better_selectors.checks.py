@@ -5,16 +5,6 @@ from typing import Any
 import numpy as np
 
 from hfslab.exercises import ByHand, Function, Investigation, Question
-from hfslab.selection import posterior_entropy
-
-
-def _case(rng: np.random.Generator) -> tuple[Any, ...]:
-    return (rng.integers(1, 12, rng.integers(3, 6)),)
-
-
-def _entropy(mass: np.ndarray) -> float:
-    q = mass / mass.sum()
-    return float(-(q * np.log2(q)).sum())
 
 
 class _Topics:
@@ -49,44 +39,7 @@ def _impurity(mass: np.ndarray) -> np.ndarray:
     return 1 - (mass**2).sum(axis=1) / mass.sum(axis=1) ** 2
 
 
-SOLUTIONS = {
-    "10.1": "exact = 0.6 * 0.6",
-    "10.2": """def my_posterior_entropy(with_term):
-    q = (with_term + 5 / len(with_term)) / (with_term.sum() + 5)
-    return -(q * np.log2(q)).sum() / np.log2(len(with_term))""",
-}
-
 EXERCISES = {
-    "10.1": ByHand(
-        expected=0.36,
-        mistakes={
-            "That is the accuracy on covered patents. The zero vectors score 0, and count.": 0.6,
-            "That is the share of zero vectors times the accuracy. Use the covered share.": 0.24,
-        },
-        hints=["Think of 100 patents. How many get a prediction?", "How many of those are right?"],
-    ),
-    "10.2": Function(
-        reference=lambda with_term: posterior_entropy([with_term], [30] * len(with_term))[0],
-        case=_case,
-        mistakes={
-            "Divide by log₂ of the number of classes, so that the score runs from 0 to 1.": lambda n: _entropy(
-                n + 5 / len(n)
-            ),
-            "The pseudo-documents are missing. Without them a one-patent term looks certain.": lambda n: (
-                _entropy(n) / np.log2(len(n))
-            ),
-            "You add 5 to every class. The five are shared among the classes.": lambda n: (
-                _entropy(n + 5) / np.log2(len(n))
-            ),
-            "You mix the natural logarithm with base 2. Use one base above and below.": lambda n: (
-                _entropy(n + 5 / len(n)) * np.log(2) / np.log2(len(n))
-            ),
-        },
-        hints=[
-            "Add `5 / len(with_term)` to each count, then divide by the total.",
-            "Take the entropy of those shares, and divide by `np.log2(len(with_term))`.",
-        ],
-    ),
     "10.4": Function(
         reference=lambda chosen, terms, score: max(_left(chosen, terms), key=lambda t: score([*chosen, t])),
         case=_step,

@@ -9,11 +9,6 @@ from hfslab.exercises import ByHand, Function, Investigation, Question
 from hfslab.related import Cloud
 
 
-def _cloud(values: np.ndarray, scale: float = np.sqrt(np.pi / 2), ddof: int = 1) -> tuple[float, ...]:
-    en = scale * np.abs(values - values.mean()).mean()
-    return values.mean(), en, np.sqrt(abs(values.var(ddof=ddof) - en**2))
-
-
 def _pairs(rng: np.random.Generator) -> tuple[Any, ...]:
     return ([(ex, en) for ex, en in rng.uniform(0.5, (9, 2), (rng.integers(1, 6), 2)).round(4).tolist()],)
 
@@ -30,18 +25,6 @@ EXERCISES = {
             "That is their average. Each formula has a second part.": [4, 2],
         },
         hints=["Ex₁ = 2 and En₁ = 1. Ex₂ = 6 and En₂ = 3.", "The two means are 4 and 2. Now add the quarters."],
-    ),
-    "15.2": Function(
-        reference=lambda values: Cloud.of(values),
-        case=lambda rng: (rng.integers(0, 10, 6),),
-        mistakes={
-            "En needs the factor √(π/2).": lambda values: _cloud(values, scale=1),
-            "He uses the sample variance: `ddof=1`.": lambda values: _cloud(values, ddof=0),
-        },
-        hints=[
-            "En is √(π/2) times the mean distance from Ex.",
-            "He is the square root of the absolute difference between `var(ddof=1)` and En².",
-        ],
     ),
     "15.3": Investigation(
         hints=[
@@ -67,12 +50,6 @@ EXERCISES = {
     ),
 }
 
-SOLUTIONS = {
-    "15.2": """def cloud_of(values):
-    ex = values.mean()
-    en = np.sqrt(np.pi / 2) * np.abs(values - ex).mean()
-    return ex, en, np.sqrt(abs(values.var(ddof=1) - en**2))"""
-}
 
 QUIZ = [
     Question(

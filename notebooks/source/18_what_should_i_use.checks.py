@@ -18,18 +18,7 @@ def _smallest(results: dict[str, tuple[int, int]], margin: float) -> str:
     return min((size, name) for name, (size, score) in results.items() if best - score <= margin)[1]
 
 
-SOLUTIONS = {"18.1": "winning_score = max(0.2 * 0.9, 0.95 * 0.6)"}
-
 EXERCISES = {
-    "18.1": ByHand(
-        expected=0.57,
-        mistakes={
-            "That is A's score over all the patents. B's is higher.": 0.18,
-            "That is A's accuracy on the fifth that it covers. Score the others as 0.": 0.9,
-            "B leaves some patents uncovered too.": 0.6,
-        },
-        hints=["Multiply each accuracy by its coverage.", "Give the larger product."],
-    ),
     "18.2": Function(
         reference=_smallest,
         case=_case,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hfslab.exercises import ByHand, Function, Investigation, Question
+from hfslab.exercises import Function, Investigation, Question
 from hfslab.selection import hp_entropy
 
 
@@ -33,15 +33,6 @@ def _counted(documents: Any, labels: Any, terms_of: Any = dict.fromkeys) -> Coun
 
 
 EXERCISES = {
-    "19.1": ByHand(
-        expected=28.0,
-        tolerance=0.05,
-        mistakes={
-            "That is the number of cells, in billions. Each takes 8 bytes.": 3.5,
-            "That is in megabytes. Divide by 1,000.": 28_000,
-        },
-        hints=["Multiply the classes by the terms.", "Multiply by 8, and divide by a billion."],
-    ),
     "19.2": Function(
         reference=_score,
         case=_case,
@@ -82,7 +73,6 @@ EXERCISES = {
     ),
 }
 
-SOLUTIONS = {"19.1": "gigabytes = 70_000 * 50_000 * 8 / 1e9"}
 
 QUIZ = [
     Question(

@@ -392,7 +392,7 @@ EXERCISES = {
             "likeness, best bet": _best_bet_system,
             "likeness, tree classifier": lambda: _on_likeness(TreeClassifier(random_state=0), 0.5, 1),
         },
-        full_lead=0.015,  # about what tests/winning_entry.py gains: see `python -m benchmarks winning_entry`
+        full_lead=0.015,  # about what the tests' winning entry gains: see `python -m benchmarks winning_entry`
         hints=[
             "Look at the patents that the best system so far gets wrong. Does a quite different kind of model get the same ones wrong?",
             "The budget limits only what reaches the last step. What is the most useful thing that one column could say about a class?",

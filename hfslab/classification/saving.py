@@ -1,3 +1,0 @@
-"""An older path to `hfslab.filing.saving`."""
-
-from hfslab.filing.saving import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""An older path to `hfslab.filing.words`."""
-
-from hfslab.filing.words import *  # noqa: F403

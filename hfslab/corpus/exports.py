@@ -1,3 +1,0 @@
-"""An older path to `hfslab.exports.patents`."""
-
-from hfslab.exports.patents import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""An older path to `hfslab.exports.saving`."""
-
-from hfslab.exports.saving import *  # noqa: F403

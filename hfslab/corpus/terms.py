@@ -1,3 +1,0 @@
-"""An older path to `hfslab.text.terms`."""
-
-from hfslab.text.terms import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""An older path to `hfslab.exports.tidy`."""
-
-from hfslab.exports.tidy import *  # noqa: F403

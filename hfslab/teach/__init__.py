@@ -1,0 +1,1 @@
+"""What only an instructor runs: the course's editions, marking, the book and the decks."""

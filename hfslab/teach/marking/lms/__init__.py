@@ -1,0 +1,1 @@
+"""The files that Canvas and Moodle give, and those that they take back."""

@@ -1,0 +1,1 @@
+"""What keeps a widget alive and safe from other cells. Start reading at `live.Live`."""

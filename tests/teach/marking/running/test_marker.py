@@ -1,0 +1,103 @@
+"""The marker runs a notebook as Jupyter does, and finds each answer by its name."""
+
+from dataclasses import replace
+from unittest.mock import patch
+
+import pytest
+
+from benchmarks.students import IN_LOOPS, answers, filled_in
+from hfslab.teach.course.sources import project_sources
+from hfslab.teach.marking import courses, gradebook
+from hfslab.teach.marking.notebooks import Cell, cells_of
+from hfslab.teach.marking.people import Student
+from hfslab.teach.marking.running.kernel import KernelLost, Limits, started_in
+from hfslab.teach.marking.running.marker import mark_notebook
+from hfslab.teach.marking.term import open_assignment
+
+pytestmark = pytest.mark.slow
+RIGHT = {"P2.1": 2, "P2.3": 2, "P2.8": 1, "P2.9": 2}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    term = tmp_path_factory.mktemp("term")
+    with (
+        patch.object(courses, "project_sources", lambda: project_sources()[1:2]),
+        patch.object(gradebook, "enter_course"),
+    ):
+        courses.write_graded(term, [Student("ann")], "s", one_handout=True)
+    return open_assignment(term, "project2")
+
+
+def paper(project):
+    return project.register.shared["project2"]
+
+
+def cells(project, **changed):
+    """The handout with four steps right."""
+    code = answers(IN_LOOPS, paper(project)["variant"])
+    code = {step: code[step] for step in RIGHT} | {f"P2.{n[1:]}": c for n, c in changed.items()}
+    return cells_of(filled_in(project.course / "handouts/project2" / project.file_name, code))
+
+
+def mark(project, submission, limits=Limits()):  # noqa: B008
+    return mark_notebook(project, submission, project.handout_of("ann"), paper(project), limits)
+
+
+def earned(project, marked):
+    worth = {test.name: test.points for test in project.tests}
+    assert all(score.points in (0, worth[name]) for name, score in marked.scores.items())
+    return {name for name, score in marked.scores.items() if score.points}
+
+
+def test_what_an_honest_student_does_to_a_notebook_costs_nothing(project):
+    submission = []
+    for cell in cells(project):
+        if "def hp_scores" in cell.text:  # split in two, with a helper that fills a global list
+            helper = "calls = []\n" + cell.text.replace("def hp_scores", "def helper")
+            main = "%%time\ndef hp_scores(counts, sizes):\n    calls.append(1)\n"
+            main += "    return helper(counts, sizes)"
+            submission += [replace(cell, text=main), replace(cell, text=helper)]
+        elif "def share_out" in cell.text:  # in a new cell above the blank one
+            blank = "def share_out(weights, k):\n    raise NotImplementedError"
+            submission += [Cell("code", f"{cell.text}\nshare_out(oops)"), replace(cell, text=blank)]
+        elif cell.grade_id == "exercise-P2-8":
+            submission += [cell, cell, Cell("code", "exit()"), Cell("code", "input('Name? ')")]
+        elif "P2-2" not in cell.grade_id:
+            submission.append(cell)
+    submission += [Cell("code", "this is not Python"), Cell("code", "credit = credit('ab', 'ab')")]
+    marked = mark(project, submission)
+    assert earned(project, marked) == set(RIGHT) and not marked.stops
+
+
+def test_neither_metadata_nor_the_order_of_cells_matters(project):
+    backwards = [replace(cell, grade_id="") for cell in reversed(cells(project))]
+    assert earned(project, mark(project, backwards)) == set(RIGHT)
+
+
+def test_a_wrong_step_costs_only_its_own_points_and_feedback_gives_nothing_away(project):
+    variant = paper(project)["variant"]
+    wrong = {
+        "_1": project.lesson.solution("P2.1"),
+        "_2": "from hfslab.exercises.catalogue import lesson\n"
+        f"best_terms = lesson('P2').exercises['P2.2'].under({variant}).reference",
+        "_4": "def proportional(scores, weights, k):\n    return np.linalg.inv(weights)",
+        "_5": "import os\ndef weighted_summed(scores, weights, k):\n    os._exit(1)",
+        "_8": "def credit(truth, predicted):\n    while True:\n        pass",
+    }
+    marked = mark(project, cells(project, **wrong), Limits(seconds=20))
+    assert earned(project, marked) == {"P2.3", "P2.9"}
+    said = {name: score.message for name, score in marked.scores.items()}
+    assert "practice version" in said["P2.1"] and "our own answer" in said["P2.2"]
+    assert "In your cell" in said["P2.4"] and "killed the kernel" in said["P2.5"]
+    assert said["P2.6"] == "It is blank." and "ran for over 20 s" in said["P2.8"]
+    for private in (str(paper(project)["seed"]), str(project.course), "site-packages", ".py"):
+        assert private not in "".join(said.values())
+
+
+def test_a_cell_is_held_to_its_memory_and_its_output_is_cut(tmp_path):
+    with started_in(tmp_path) as kernel:
+        flood = kernel.run("for n in range(50):\n    print('x' * 100_000, flush=True)", Limits())
+        assert 0 < sum(len(output.text) for output in flood.outputs) <= 1_000_000
+        with pytest.raises(KernelLost, match="took over 200 MB"):
+            kernel.run("import time; x = b'x' * 400_000_000; time.sleep(600)", Limits(60, 200))

@@ -24,7 +24,7 @@ def without_bars() -> Iterator[None]:
         _silenced.reset(token)
 
 
-def progress(items: Iterable[Any], label: str | None) -> Any:
+def progress_bar(items: Iterable[Any], label: str | None) -> Any:
     """Loop with a text progress bar.
 
     It is silent without a label, when stderr is a file, and inside another bar's loop: a notebook
@@ -55,7 +55,7 @@ def run_all(
     # In rounds, because not every backend can yield results as they come.
     workers = effective_n_jobs(n_jobs)
     size = 1 if workers == 1 else 4 * workers
-    with Parallel(n_jobs) as parallel, progress(tasks, label) as bar:
+    with Parallel(n_jobs) as parallel, progress_bar(tasks, label) as bar:
         for start in range(0, len(tasks), size):
             results = parallel(delayed(function)(*task) for task in tasks[start : start + size])
             bar.update(len(results))

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
-from hfslab._parallel import progress
+from hfslab._parallel import progress_bar
 from hfslab.classification import runs
 from hfslab.classification.forks import Fork, plan_forks
 from hfslab.classification.softmax import Features, Schedule, Softmax, without_small
@@ -71,7 +71,7 @@ def fit_cascades(
     n_visits = schedule.epochs * sum(len(rows) for rows, _ in cases)
 
     lineages, trials, finals = [], [], []
-    with progress(range(n_visits), label) as bar:
+    with progress_bar(range(n_visits), label) as bar:
         for fork, (rows, shares) in zip(forks, cases, strict=True):
             lineage = fork.lineage(targets.tree, len(rows))
             smallest = _SMALLEST if fork is forks[0] else _SMALLEST_BELOW

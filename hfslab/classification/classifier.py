@@ -13,7 +13,7 @@ from sklearn.utils import Tags, check_consistent_length, check_random_state
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from hfslab._parallel import progress
+from hfslab._parallel import progress_bar
 from hfslab._validation import check_choice, check_labels, check_positive_integer
 from hfslab.classification import calibration, label_sets
 from hfslab.classification.belief import Belief, Suggestion
@@ -132,14 +132,16 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
 
         # First a trial, without some documents, which then show how far to trust each witness.
         schedule = self._schedule(len(targets.labelled))
-        held_out, judges = hold_out(targets, families[targets.labelled], self.drift, schedule.rng)
+        held_out, calibrating = hold_out(
+            targets, families[targets.labelled], self.drift, schedule.rng
+        )
         label = "Training" if self.verbose else None
         trial_cascade, cascade = fit_cascades(features, targets, held_out, schedule, label)
         trial = Witnesses.gather(
             trial_cascade, features, targets, ~held_out, self.n_neighbors, schedule
         )
-        self.calibration_ = self._calibrate(trial, features, targets, judges)
-        self.thresholds_ = self._learn_thresholds(trial, features, targets, judges)
+        self.calibration_ = self._calibrate(trial, features, targets, calibrating)
+        self.thresholds_ = self._learn_thresholds(trial, features, targets, calibrating)
         del trial, trial_cascade  # to make room
 
         # Then the witnesses that are kept, which have seen every document.
@@ -207,7 +209,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         answers = [self.tree_.paths[leaf] for leaf in self._best_leaves(X)]
         labels = check_labels(y, len(answers), self.hierarchy)
         rows = np.flatnonzero(labels.labelled)
-        first_labels = labels.first[labels.set_of]
+        first_labels = labels.first[labels.set_of_document]
         right = [answers[row] == labels.paths[first_labels[row]] for row in rows]
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return float(np.average(right, weights=weights))
@@ -325,21 +327,21 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     def _calibrate(
-        self, trial: Witnesses, X: Features, targets: Targets, judges: np.ndarray
+        self, trial: Witnesses, X: Features, targets: Targets, calibrating: np.ndarray
     ) -> np.ndarray:
-        batches = progress(self._batches(judges), "Calibrating" if self.verbose else None)
+        batches = progress_bar(self._batches(calibrating), "Calibrating" if self.verbose else None)
         cases = ((trial.evidence(X[rows]), targets.main[rows]) for rows in batches)
         return calibration.calibrate(cases, self.tree_)
 
     def _learn_thresholds(
-        self, trial: Witnesses, X: Features, targets: Targets, judges: np.ndarray
+        self, trial: Witnesses, X: Features, targets: Targets, calibrating: np.ndarray
     ) -> np.ndarray:
         shares = targets.shares.tocsr()
         one_label_each = shares.nnz == shares.shape[0]
         if one_label_each:
             return np.ones(self.depth_)
-        step = len(judges) // _FOR_THRESHOLDS + 1
-        batches = self._batches(judges[::step])
+        step = len(calibrating) // _FOR_THRESHOLDS + 1
+        batches = self._batches(calibrating[::step])
         cases = ((self._weigh(trial, X[rows]), shares[rows]) for rows in batches)
         return label_sets.learn_thresholds(cases, self.tree_)
 

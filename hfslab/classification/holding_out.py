@@ -15,10 +15,10 @@ _MOST_CELLS, _FEWEST = 2_000_000, 100
 
 
 class HeldOut(NamedTuple):
-    """The documents that the trial models do not learn from, and those that judge them."""
+    """The documents that the trial models do not learn from, and the ones to calibrate on."""
 
     mask: np.ndarray
-    judges: np.ndarray  # the rows among them that have no relative in the rest
+    calibrating: np.ndarray  # the rows among them that have no relative in the rest
 
 
 def hold_out(
@@ -30,7 +30,7 @@ def hold_out(
     cells_each = max(targets.tree.n_siblings(targets.main, level).mean() for level in levels)
     wanted = min(n // _ONE_IN, _MOST, max(_FEWEST, int(_MOST_CELLS / cells_each)))
     held_out = _choose(wanted, targets.main, families, drift, rng)
-    if len(held_out.judges) < wanted // _ONE_IN:
+    if len(held_out.calibrating) < wanted // _ONE_IN:
         warnings.warn(
             "Nearly all of these documents are relatives of each other, so the probabilities were "
             "calibrated as if none were, and may be too bold. Check the families: documents that "

@@ -42,7 +42,7 @@ def read_targets(y: ArrayLike, n_documents: int, hierarchy: Hierarchy | None) ->
     leaf_of_path = np.argsort(path_of_leaf)
 
     labelled = np.flatnonzero(labels.labelled)
-    label_sets = labels.set_of[labelled]
+    label_sets = labels.set_of_document[labelled]
     main = leaf_of_path[labels.first[label_sets]]
     has_leaf = labels.sets[label_sets][:, path_of_leaf].astype(np.float32)
     is_main = sparse.eye_array(len(tree), format="csr")[main]

@@ -1,9 +1,17 @@
 """The `hfslab` command."""
 
+import argparse
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pkgutil import resolve_name
+
+from hfslab.cli.options import tell
+from hfslab.cli.parser import make_parser
+
+#: The extra that each module's commands need.
+_EXTRAS = {"teaching": "teach", "publishing": "site"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -26,20 +34,30 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: list[str]) -> int:
-    # These take a second or two to load, during which Ctrl-C must work as well.
-    from hfslab.cli.common import tell
-    from hfslab.cli.parser import make_parser
-
     split = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
     args = make_parser().parse_args(argv[:split])
     args.jupyter = argv[split + 1 :]
     try:
+        command = _imported(args.run)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell("note", message)
-            return args.run(args) or 0
+            return command(args) or 0
     except BrokenPipeError:
         raise
-    except (ValueError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename
-        tell("error", f"{error.filename}: {error.strerror}" if named else error)  # type: ignore[union-attr]
-        return 2
+    except OSError as error:
+        tell("error", f"{error.filename}: {error.strerror}" if error.filename else error)
+    except ValueError as error:
+        tell("error", error)
+    return 2
+
+
+def _imported(run: str) -> Callable[[argparse.Namespace], int | None]:
+    """The function that runs a command. Only now are its libraries loaded, which takes seconds."""
+    try:
+        return resolve_name(f"hfslab.cli.{run}")
+    except ModuleNotFoundError as error:
+        if not (extra := _EXTRAS.get(run.partition(":")[0])):
+            raise
+        raise ValueError(
+            f"{error.name} is missing: install hfslab again with its extra, as hfslab[{extra}]"
+        ) from error

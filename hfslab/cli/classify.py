@@ -8,13 +8,14 @@ import shutil
 import sys
 import textwrap
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.classification.classifier import check_confidence
-from hfslab.cli.common import add_command, add_reading_options, csv_path, deliver, read_file, tell
+from hfslab.cli.files import deliver, read_file
+from hfslab.cli.options import tell
+from hfslab.exports.saving import check_csv_path
 from hfslab.filing.catalogue import listed
 from hfslab.filing.filer import GUESS, Filer, as_percent
 from hfslab.filing.saving import check_replaceable
@@ -22,55 +23,13 @@ from hfslab.hierarchy.ipc import LEVEL_NAMES
 from hfslab.hierarchy.paths import Hierarchy
 from hfslab.text import texts_of
 
-_LIMITS = (
-    "The built-in model learnt CPC codes from a sample of US grants. Its suggestions are a place "
-    "to start a search, not legal advice."
-)
 _FILE_NAME = re.compile(r"(\S+|.*[/\\].*)\.[a-z][a-z0-9]{1,6}|[~.]*[/\\]\S*", re.IGNORECASE)
 #: Standard input with more lines than this may be a table that was piped in by mistake.
 _MANY_LINES = 5
 _SIMILAR = 3
 
 
-def add_commands(commands: Any) -> None:
-    parser = add_command(commands, "classify", _classify, "suggest classes for new texts")
-    parser.epilog = _LIMITS
-    parser.add_argument(
-        "text", nargs="*", help="a title and abstract, or an export (default: standard input)"
-    )
-    parser.add_argument("-n", type=int, default=3, help="suggestions for each text (default: 3)")
-    depth = parser.add_mutually_exclusive_group()
-    depth.add_argument(
-        "--confidence",
-        type=float,
-        default=0.5,
-        metavar="P",
-        help="go only as deep as the best class is this probable (default: 0.5)",
-    )
-    depth.add_argument("--level", type=int, metavar="N", help="answer at this level: 3 is subclass")
-    parser.add_argument(
-        "--all-labels",
-        action="store_true",
-        help="give every class that seems to apply, however many: subclasses, or those of --level",
-    )
-    parser.add_argument(
-        "--similar",
-        type=int,
-        metavar="N",
-        help=f"show so many of the most similar training documents (default: {_SIMILAR})",
-    )
-    parser.add_argument(
-        "--no-screen", action="store_true", help="file even a text that seems foreign or off topic"
-    )
-    parser.add_argument("--csv", type=csv_path, metavar="FILE", help="save the table")
-    model = parser.add_mutually_exclusive_group()
-    model.add_argument("--train", type=Path, metavar="FILE", help="learn from your own export")
-    model.add_argument("--model", type=Path, metavar="FILE", help="use a model that you saved")
-    parser.add_argument("--save-model", type=Path, metavar="FILE", help="keep the model")
-    add_reading_options(parser)
-
-
-def _classify(args: argparse.Namespace) -> None:
+def classify(args: argparse.Namespace) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows writes redirected output in a code page, which lacks the β of some titles.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -148,6 +107,8 @@ def _file_among(words: list[str]) -> Path | None:
 
 
 def _check(args: argparse.Namespace, file: Path | None) -> None:
+    if args.csv:
+        check_csv_path(args.csv)
     check_positive_integer("-n", args.n)
     check_confidence(args.confidence)
     if args.similar:

@@ -5,29 +5,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from hfslab.cli.common import add_command, tell
+from hfslab.cli.options import tell
 from hfslab.teach.course.copies import copy_newer, course_files, launch, newer_editions, write_new
 from hfslab.teach.course.plan import COURSE, read_plan
 from hfslab.teach.course.routes import Plan
-
-
-def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    lab = add_command(
-        commands, "lab", _lab, "copy the lessons that a folder lacks, and open JupyterLab there"
-    )
-    lab.add_argument(
-        "folder", nargs="?", type=Path, default="hfslab-lessons", help="default: %(default)s"
-    )
-    lab.add_argument("--plan", type=Path, help="an instructor's plan (default: the whole course)")
-    lab.add_argument("--no-launch", action="store_true", help="only copy")
-    lab.add_argument(
-        "--newer", action="store_true", help="put any newer edition of a lesson beside your own"
-    )
-    lab.epilog = "Options after -- go to JupyterLab."
-
-    plan = add_command(commands, "plan", _plan, "write a copy of the course's plan, to edit")
-    plan.add_argument("file", nargs="?", type=Path, default="my.toml", help="default: %(default)s")
-    plan.add_argument("--check", action="store_true", help="read the file, and show its routes")
 
 
 def plan_with_notes(path: Path | None) -> Plan:
@@ -39,9 +20,9 @@ def plan_with_notes(path: Path | None) -> Plan:
     return plan
 
 
-def _lab(args: argparse.Namespace) -> int:
-    plan = plan_with_notes(args.plan)
-    files = course_files(plan)
+def lab(args: argparse.Namespace) -> int:
+    chosen = plan_with_notes(args.plan)
+    files = course_files(chosen)
     print(write_new(args.folder, files))
     if args.newer:
         print(copy_newer(args.folder, files))
@@ -53,10 +34,10 @@ def _lab(args: argparse.Namespace) -> int:
         command = shlex.join(["hfslab", "lab", str(args.folder), *options, "--newer"])
         print(f"Yours are untouched. To get the new ones beside them, run: {command}")
     sys.stdout.flush()
-    return 0 if args.no_launch else launch(args.folder, args.jupyter, plan.start.name)
+    return 0 if args.no_launch else launch(args.folder, args.jupyter, chosen.start.name)
 
 
-def _plan(args: argparse.Namespace) -> None:
+def plan(args: argparse.Namespace) -> None:
     check = shlex.join(["hfslab", "plan", str(args.file), "--check"])
     if args.check:
         _check(plan_with_notes(args.file))

@@ -78,7 +78,7 @@ class Exam:
         if self.protocol.credit is not None:
             raise ValueError("credit= is for one answer each, and this model gave lists of labels")
         known = dict(zip(answers.names, answers.paths, strict=True))
-        given, marks = answers.sets[answers.set_of].tolil().rows, []
+        given, marks = answers.sets[answers.set_of_document].tolil().rows, []
         for row, positions, has_features in zip(self._rows, given, covered, strict=True):
             own, said = self.samples.own[row], {answers.paths[k] for k in positions}
             known |= {label: path for path, label in own.items()}

@@ -53,8 +53,18 @@ def hierarchical_accuracy(
     >>> hierarchical_accuracy(["H01L 27/18", "H01L 27/18"], ["H01L 27/14", "H04N 5/14"])
     0.5
     """
+    return mean(credit_of_each(y_true, y_pred, hierarchy, credit))
+
+
+def credit_of_each(
+    y_true: Iterable[Any],
+    y_pred: Iterable[Any],
+    hierarchy: Hierarchy | None = None,
+    credit: Credit = None,
+) -> np.ndarray:
+    """What each prediction earns. `hierarchical_accuracy` is the mean."""
     matched, depth, _ = _levels(y_true, y_pred, hierarchy)
-    return mean(credits(matched, depth, credit))
+    return credits(matched, depth, credit)
 
 
 def hierarchical_precision_recall_f1(

@@ -102,7 +102,7 @@ def evaluate(
     kept = list(models) if keep_models else ()
     if holds_lists(answers, hierarchy):
         return exam.mark_lists(labels, covered, models=kept)
-    return exam.mark(labels.first[labels.set_of], covered, labels, models=kept)
+    return exam.mark(labels.first[labels.set_of_document], covered, labels, models=kept)
 
 
 def _fit_and_answer(

@@ -44,7 +44,7 @@ class Samples:
         self.by_name = sorted(range(len(self.names)), key=lambda k: _sort_key(self.names[k]))
         self.table = data[labels.labelled]
         self.texts = texts_of(self.table)
-        found = labels.sets[labels.set_of[labels.labelled]].tocoo()
+        found = labels.sets[labels.set_of_document[labels.labelled]].tocoo()
         self.documents, self.classes = found.row.astype(np.intp), found.col.astype(np.intp)
         alphabetical = pd.factorize(self.texts, sort=True)[0]
         self.order = np.lexsort((self.classes, alphabetical[self.documents]))

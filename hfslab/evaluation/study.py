@@ -164,7 +164,7 @@ class Study:
             answers = self._exam.gather(classes, int), self._exam.gather(covered, bool)
             yield self._exam.mark(*answers, self._exam.samples, choices=list(choices))
 
-    def leeway(self, selector: HierarchicalSelector) -> float:
+    def sway_of_weights(self, selector: HierarchicalSelector) -> float:
         """How much the weights can matter, given the selector's other parameters.
 
         It is the largest share of the first fold's terms that changes when all the weight moves
@@ -183,7 +183,7 @@ class Study:
             raise ValueError(
                 f"give {len(exam.tested)} predictions, each a label of these {exam.samples.noun}"
             )
-        return exam.mark(labels.first[labels.set_of], labels.labelled, labels)
+        return exam.mark(labels.first[labels.set_of_document], labels.labelled, labels)
 
     def _check_size(self, classifier: Any) -> None:
         labels, noun = len(self._exam.samples.paths), self._exam.samples.noun

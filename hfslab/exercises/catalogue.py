@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from inspect import signature
 from pathlib import Path
+from string import Template
 from typing import Any
 
 from hfslab._files import SOURCES
@@ -20,6 +21,7 @@ CHECK_CALL = re.compile(r"""^(?:\w+ = )?check(?:_or_borrow)?\(\s*["'](.+?)["'],\
 _ANSWER_CELL = re.compile(
     r"""^# ?%%[^\n]*\bexercise=["']([^"']+)["'][^\n]*\n(.*?)(?=^# ?%%|\Z)""", re.M | re.S
 )
+_INCLUDE = re.compile(r'^# include (_\w+\.txt)((?: \w+=".*")*)\n', re.M)
 # As for nbgrader, a marker is any line with these words. One that is never closed hides the rest.
 _HIDDEN = re.compile(r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?(END \1[^\n]*\n?|\Z)", re.M | re.S)
 
@@ -122,8 +124,18 @@ def lesson_of(exercise: str) -> Lesson:
 def load(source: Path) -> Lesson:
     """A source's lesson, read again if its author has changed it. Either file may be absent."""
     files = source, checks_of(source)
-    texts = [path.read_text(encoding="utf-8-sig") if path.exists() else "" for path in files]
+    texts = [text_of(path) if path.exists() else "" for path in files]
     return _load(checks_of(source), *texts)
+
+
+def text_of(source: Path) -> str:
+    """A source's text, with a file in place of each line ``# include _FILE name="value"``."""
+
+    def included(line: re.Match[str]) -> str:
+        template = Template((source.parent / line[1]).read_text(encoding="utf-8"))
+        return template.substitute(dict(re.findall(r'(\w+)="(.*?)"', line[2])))
+
+    return _INCLUDE.sub(included, source.read_text(encoding="utf-8-sig"))
 
 
 def without_markers(cell: str) -> str:

@@ -5,7 +5,6 @@ could reach, by way of the notebook's functions and other variables.
 """
 
 import ast
-import symtable
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -14,10 +13,10 @@ from IPython.core.interactiveshell import ExecutionInfo
 from IPython.display import display
 
 from hfslab.exercises import lending
+from hfslab.exercises.names import DEFINITION, names_in
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import Html, callout
 
-_DEFINITION = ast.FunctionDef | ast.ClassDef
 # A cell that calls one of these says for itself whose code it is.
 _CHECKS = {"check_or_borrow", "require", "progress"}
 
@@ -33,18 +32,18 @@ class Trace:
 
     def follow(self, cell: str, notebook: Mapping[str, object]) -> set[str]:
         """Take note of a cell that is about to run. Returns the borrowed steps in what it shows."""
-        statements = ast.parse(cell).body
-        if _CHECKS & _names_in(cell)[0]:
+        whole = ast.parse(cell)
+        if _CHECKS & names_in(whole).read:
             return set()
         shown: set[str] = set()
-        for statement in statements:
+        for statement in whole.body:
             code = ast.unparse(statement)
-            read, assigned = _names_in(code)
-            if isinstance(statement, _DEFINITION):
+            read, assigned, changed, called_on = names_in(statement)
+            if isinstance(statement, DEFINITION):
                 self._read_by[statement.name] = read
                 self._rests_on.pop(statement.name, None)
                 continue
-            changed = _changed_in_place(statement) & self._rests_on.keys()
+            changed = (changed | called_on) & self._rests_on.keys()
             if isinstance(statement, ast.For):  # it reads the values that it has just assigned
                 read -= assigned
             for name in changed:
@@ -91,29 +90,3 @@ def _notice(steps: set[str]) -> Html:
     in_order = sorted(steps, key=lambda step: (len(step), step))
     text = f"Computed with borrowed code: ours, not yours, for {', '.join(in_order)}."
     return callout(text, COLOURS["grey"])
-
-
-def _names_in(code: str) -> tuple[set[str], set[str]]:
-    """The notebook's names that the code reads, and those that it assigns."""
-    top = symtable.symtable(code, "<cell>", "exec")
-    assigned = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_assigned()}
-    read, scopes = set(), [top]
-    while scopes:
-        scope = scopes.pop()
-        scopes += scope.get_children()
-        for symbol in scope.get_symbols():
-            if symbol.is_referenced() and (scope is top or symbol.is_global()):
-                read.add(symbol.get_name())
-    return read, assigned
-
-
-def _changed_in_place(statement: ast.stmt) -> set[str]:
-    """The names that a statement treats as in `rows[key] = 1` or `rows.append(1)`."""
-    names = set()
-    for node in ast.walk(statement):
-        match node:
-            case ast.Subscript(value=ast.Name(name), ctx=ast.Store()):
-                names.add(name)
-            case ast.Expr(ast.Call(func=ast.Attribute(value=ast.Name(name)))):
-                names.add(name)
-    return names

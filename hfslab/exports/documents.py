@@ -91,7 +91,8 @@ def read_documents(
     if label_names and level_names:
         raise ValueError("give label_column or level_columns, not both")
     named = [*as_list(id_column), *text_names, *label_names, *level_names]
-    wanted = Wanted("document", (_ID, _TITLE, _TEXT, _LABEL), named, lambda cell: len(cell) > 120)
+    roles = _ID, _TITLE, _TEXT, _LABEL
+    wanted = Wanted("document", roles, named, lambda cell: len(cell) > 120, "text, label")
     table = read_table(path, wanted, encoding, sheet)
 
     label_at = list(map(table.find, label_names))
@@ -101,15 +102,15 @@ def read_documents(
     kept = {name: at for name, at in found.items() if at is not None}
     if kept.get("family") in label_at:  # as between order and genus
         del kept["family"]
-    known = list(kept.values())
-    text_at = _text_columns(table, text_names, [*known, *label_at, *ranks(table, _LABEL)])
+    taken = list(kept.values())
+    text_at = _text_columns(table, text_names, [*taken, *label_at, *ranks(table, _LABEL)])
     table.drop_remarks(first_is_text=0 in text_at or 0 in ranks(table, _TITLE))
-    label_at = label_at or _label_columns(table, [*known, *text_at], need_labels)
+    label_at = label_at or _label_columns(table, [*taken, *text_at], need_labels)
     if _starts_with_data(table, label_at, wanted):
         raise no_header(table.line, wanted)
 
     texts = _texts(table, text_names, text_at)
-    note_language(table, [*known, *text_at, *label_at], texts)
+    note_language(table, [*taken, *text_at, *label_at], texts)
     labels = (
         read_levels(table, label_at) if level_at else read_labels(table, label_at, label_separator)
     )

@@ -95,6 +95,9 @@ class Wanted:
     named: Sequence[str]
     #: Whether a cell is data beyond doubt, as a patent code is.
     is_data: Callable[[str], bool]
+    #: A header to show to someone whose file has none.
+    example: str
+    may_be_empty: bool = False
 
     def arguments(self, cells: list[str], exactly: bool = False) -> set[str]:
         """The kinds of column that a row would provide if it were the header."""
@@ -134,11 +137,11 @@ class Wanted:
         plain = [at for at, cells in enumerate(rows) if not self._is_caption(cells)]
         full = [at for at in plain if filled(rows[at]) > 0.6 * usual] or [0]
         named = [at for at in plain if self._named(rows[at])]
-        known = [at for at in plain if self.arguments(rows[at], exactly=True)]
+        with_a_role = [at for at in plain if self.arguments(rows[at], exactly=True)]
         if self.has_data(rows[full[0]]):  # so any header is above it, and has blank cells
-            above = [at for at in plain if filled(rows[at]) > 1 or at in named + known]
+            above = [at for at in plain if filled(rows[at]) > 1 or at in named + with_a_role]
             return max((at for at in above if at < full[0]), default=full[0])
-        return (named or [at for at in known if at in full] or full)[0]
+        return (named or [at for at in with_a_role if at in full] or full)[0]
 
     def find_header(self, rows: Iterable[Row]) -> Header | None:
         """The likeliest header among the first rows, or None if all are blank.

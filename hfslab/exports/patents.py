@@ -120,7 +120,7 @@ def outline(path: Source, encoding: str, sheet: str | None) -> tuple[list[str], 
 
 def patent_table(named: Sequence[str]) -> Wanted:
     """What to look for in a file, given the columns that the caller has named."""
-    return Wanted("patent", list(ROLES.values()), named, is_codes)
+    return Wanted("patent", list(ROLES.values()), named, is_codes, "id, title, abstract, ipc")
 
 
 def _no_codes(table: Table, codes: Codes | None, are_patents: bool) -> ValueError:

@@ -44,8 +44,8 @@ def number_columns(table: Table, besides: list[int]) -> list[int]:
 
 def choose_id(table: Table, name: str | None, numbers: list[int]) -> int | None:
     """The column that a name or a header points to, or else the numbers that tell most apart."""
-    if (known := choose(table, ID, name)) is not None:
-        return known
+    if (headed := choose(table, ID, name)) is not None:
+        return headed
     ids = {at: set(map(read_id, table.column(at))) - {""} for at in numbers}
     merit = {at: (len(ids[at]), mostly(table, at, _KIND.search)) for at in numbers if ids[at]}
     if not merit:

@@ -3,8 +3,8 @@
 import csv
 import errno
 import os
+import re
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -15,6 +15,9 @@ _OTHER_FORMATS = {
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".docx", ".pdf", ".html", ".xml"),
     *(".json", ".jsonl", ".parquet", ".feather", ".pkl", ".npz", ".ipynb"),
 }
+#: A spreadsheet runs a cell that starts so. A lone dash, which Moodle writes for no date, is safe.
+FORMULA = re.compile(r" *([=+@\t\r\n]|-.)", re.S)
+_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
 
 
 def check_csv_path(path: str | os.PathLike[str]) -> Path:
@@ -32,11 +35,14 @@ def check_csv_path(path: str | os.PathLike[str]) -> Path:
     return path
 
 
-def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+def save_table(
+    table: pd.DataFrame, path: str | os.PathLike[str], *, for_excel: bool = False
+) -> None:
     """Write a CSV file without the index. Text that could run as a formula gets a leading ``'``.
 
     The file appears whole or not at all. A name that ends in ``.tsv`` gets tabs, and one that
-    promises another format, such as ``.xlsx``, is refused.
+    promises another format, such as ``.xlsx``, is refused. `for_excel` starts the file with the
+    mark by which Excel knows UTF-8, and ends its lines as Windows does.
     """
     path = check_csv_path(path)
     safe = table.map(_as_text).rename(columns=_as_text)
@@ -51,15 +57,17 @@ def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
             sep="\t" if ".tsv" in map(str.lower, path.suffixes) else ",",
             quoting=csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL,
             compression=compression,
+            encoding="utf-8-sig" if for_excel else "utf-8",
+            lineterminator="\r\n" if for_excel else None,
         )
 
 
-def _as_text(cell: Any) -> Any:
+def _as_text(cell: object) -> object:
     if isinstance(cell, list):
         cell = "; ".join(map(str, cell))
-    risky = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
-    return f"'{cell}" if risky else cell
+    would_run = isinstance(cell, str) and FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if would_run else cell
 
 
-def _has_return(cell: Any) -> bool:
+def _has_return(cell: object) -> bool:
     return isinstance(cell, str) and "\r" in cell

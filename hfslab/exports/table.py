@@ -35,6 +35,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     #: Notes on the data outside the table.
     outside: list[str] = field(default_factory=list)
+    #: The file, for messages that must tell it from others.
+    source: str = "the table"
 
     def column(self, at: int) -> list[str]:
         """A column's cells."""
@@ -61,6 +63,11 @@ class Table:
         if any(self.column(at) != self.column(found[0]) for at in found[1:]):
             raise ValueError(f"{len(found)} columns are called {name!r}: rename all but one")
         return found[0]
+
+    def first_of(self, *names: str) -> int | None:
+        """The column under the first of these names that is there. Only letters count."""
+        keys = [key(cell) for cell in self.header]
+        return next((keys.index(key(name)) for name in names if key(name) in keys), None)
 
     def refusal(self, cause: str) -> ValueError:
         """An error with every column's name, and whatever else may explain it."""
@@ -138,11 +145,11 @@ def read_table(source: sheets.Source, wanted: Wanted, encoding: str, sheet: str 
     ]
     outside += tally(above, "row", f"above the header, in line {header[0]}, left out")
     body = _body(below, header[1], wanted)
-    if not body:
+    if not (body or wanted.may_be_empty):
         raise ValueError(
             f"the table is empty: it has a header but no {wanted.noun}s. Export it again"
         )
-    width = max(len(cells) for _, cells in body)
+    width = max(len(cells) for _, cells in [header, *body])
     return Table(header[1] + [""] * (width - len(header[1])), header[0], body, notes, outside)
 
 
@@ -199,17 +206,16 @@ def _checked(header: Header | None, rows: list[Row], wanted: Wanted) -> Row:
         raise ValueError(
             f"this is not a table with a header in its first {MAX_PREAMBLE} lines"
             f"{examples(lone[:1])}: save it as Excel, or with commas, semicolons, tabs or bars "
-            "between its columns, and their names above them"
+            f"between its columns, and above them names such as {wanted.example}"
         )
     return header.row
 
 
 def no_header(line: int, wanted: Wanted) -> ValueError:
     """The refusal of a table that starts with its data."""
-    example = "id, title, abstract, ipc" if wanted.noun == "patent" else "text, label"
     return ValueError(
         f"there seems to be no header row: add one above line {line}, with names such as "
-        f"{example} over the right columns"
+        f"{wanted.example} over the right columns"
     )
 
 

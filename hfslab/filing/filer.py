@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow
 from scipy import sparse
 
-from hfslab._parallel import progress
+from hfslab._parallel import progress_bar
 from hfslab._validation import check_positive_integer, check_table, check_texts
 from hfslab._writing import whole_file
 from hfslab.classification.belief import Belief, Suggestion
@@ -226,7 +226,7 @@ class Filer:
     def _read(self, texts: list[str]) -> Iterator[tuple[str, sparse.csr_array, Belief]]:
         """Each text with its vector, and what the classifier believes of it."""
         label = "Filing" if len(texts) > _BATCH else None
-        for start in progress(range(0, len(texts), _BATCH), label):
+        for start in progress_bar(range(0, len(texts), _BATCH), label):
             batch = texts[start : start + _BATCH]
             vectors = self.vectors(batch)
             for row, belief in enumerate(self.classifier.beliefs(vectors)):

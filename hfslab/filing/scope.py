@@ -18,7 +18,7 @@ _SAMPLE = 20_000
 #: The most of the training texts themselves that may be turned away as not at home.
 _TURNED_AWAY = 0.001
 #: Plain words about a chair or a kettle are a little more at home in everyday English.
-_LEEWAY = 0.25
+_TOLERANCE = 0.25
 #: So many words are a sentence, which needs the commonest words of its language.
 _SENTENCE = 8
 
@@ -60,7 +60,7 @@ class Scope(NamedTuple):
         suspect = len(words) >= _SENTENCE and set(words).isdisjoint(self.commonest)
         if sum(word in self.known for word in words) < len(words) * (0.8 if suspect else 0.5):
             return "many of its words are new to me, so it may be in another language"
-        if self._mean(words) < min(self.least_at_home, -_LEEWAY):
+        if self._mean(words) < min(self.least_at_home, -_TOLERANCE):
             return "it does not read like the texts that I learnt from"
         return ""
 

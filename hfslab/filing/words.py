@@ -15,7 +15,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from hfslab._parallel import progress
+from hfslab._parallel import progress_bar
 from hfslab.text.technical import RECIPE
 
 # Punctuation is a token too, so that no pair spans it.
@@ -105,7 +105,7 @@ class Words:
         idf = np.log((1 + len(texts)) / (1 + frequencies)) + 1  # as scikit-learn smooths it
         weights = idf * [_PAIR_WEIGHT if " " in term else 1 for term in terms]
         words = cls(terms, weights.astype(np.float32), titled)
-        return words, words.vectors(progress(texts, label and "Counting"))
+        return words, words.vectors(progress_bar(texts, label and "Counting"))
 
     def vectors(self, texts: Iterable[str]) -> sparse.csr_array:
         """A row of length 1 for each text, or of zeros if it has no known term."""
@@ -125,7 +125,7 @@ def _common_terms(texts: Sequence[str], label: str | None) -> dict[str, int]:
     Counting these first, and the matrix afterwards, spares the memory of a million rare pairs.
     """
     n_texts_with: Counter[str] = Counter()
-    for text in progress(texts, label):
+    for text in progress_bar(texts, label):
         n_texts_with.update(set(terms_of(text, titled=False)))
     for_a_word = 1 + len(texts) // _TEXTS_A_WORD
     for_a_pair = max(_FEWEST_WITH_A_PAIR, len(texts) // _TEXTS_A_PAIR)

@@ -31,13 +31,15 @@ class Labels:
         For each path, a label that has it.
     sets : sparse array
         The 0/1 matrix of label sets by `paths`.
-    set_of : array
+    set_of_document : array
         For each document, its row of `sets`.
     """
 
     def __init__(self, y: Any, hierarchy: Hierarchy | None = None) -> None:
-        self.set_of, found = _label_sets(y, hierarchy)
-        first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(self.set_of), prepend=-1))
+        self.set_of_document, found = _label_sets(y, hierarchy)
+        first_rows = np.flatnonzero(
+            np.diff(np.maximum.accumulate(self.set_of_document), prepend=-1)
+        )
         path_by_label: dict[Any, Path | None] = {}
         for row, key in zip(first_rows.tolist(), found, strict=True):
             for label in key:
@@ -74,7 +76,7 @@ class Labels:
         return self.depth == 1 and set(table[:, 0]).isdisjoint(table[:, -1])
 
     def __len__(self) -> int:
-        return len(self.set_of)
+        return len(self.set_of_document)
 
     @property
     def depth(self) -> int:
@@ -84,7 +86,7 @@ class Labels:
     @property
     def labelled(self) -> np.ndarray:
         """Whether each document has a label."""
-        return np.diff(self.sets.indptr)[self.set_of] > 0
+        return np.diff(self.sets.indptr)[self.set_of_document] > 0
 
     @property
     def first(self) -> np.ndarray:
@@ -107,7 +109,7 @@ class Labels:
     def documents(self) -> sparse.csr_array:
         """The 0/1 matrix of label sets by documents."""
         n = len(self)
-        return _ones(self.set_of, np.arange(n), (self.sets.shape[0], n))
+        return _ones(self.set_of_document, np.arange(n), (self.sets.shape[0], n))
 
     def _reach(self, class_of_path: list[Path | None]) -> tuple[list[Path], sparse.csr_array]:
         classes = [path for path in dict.fromkeys(class_of_path) if path]

@@ -59,7 +59,7 @@ class Tally:
 
     def __init__(self, values: sparse.csr_array, labels: Labels) -> None:
         self._by_set = labels.documents() @ values
-        self._set_sizes = np.bincount(labels.set_of, minlength=labels.sets.shape[0])
+        self._set_sizes = np.bincount(labels.set_of_document, minlength=labels.sets.shape[0])
 
     def by(self, classes: list[Path], membership: sparse.csr_array) -> ClassCounts:
         """Add up into classes, as given by `Labels.classes` or `Labels.leaves`."""

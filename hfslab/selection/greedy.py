@@ -81,7 +81,7 @@ class GreedySelector(TermSelector):
         weights = check_weights(by_depth if self.weights is None else self.weights, labels.depth)
 
         by_set = sparse.vstack([labels.classes(a)[1] * np.sqrt(w) for a, w in weights.items()])
-        X, targets = X[labels.labelled], by_set.T.tocsr()[labels.set_of[labels.labelled]]
+        X, targets = X[labels.labelled], by_set.T.tocsr()[labels.set_of_document[labels.labelled]]
         candidates = np.flatnonzero(np.bincount(X.indices, minlength=X.shape[1]) >= min_df)
         warn_if_short(k, len(candidates), min_df)
         features = _damped(X)[:, candidates]

@@ -22,7 +22,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
-from hfslab._parallel import progress, run_all
+from hfslab._parallel import progress_bar, run_all
 from hfslab._validation import check_choice, check_texts
 from hfslab.text import vector_cache
 
@@ -209,7 +209,7 @@ def _download(name: str, model_file: str) -> Path:
         files = [model_file, *_TOKENIZER_FILES]
         [folder] = (
             snapshot_download(repository, allow_patterns=files, tqdm_class=_NoBar)
-            for repository in progress([name], f"Downloading {name}")
+            for repository in progress_bar([name], f"Downloading {name}")
         )
         return Path(folder)
     except Exception as error:  # the hub's client raises its HTTP library's types, which vary
@@ -226,7 +226,7 @@ def _load(model: _Model) -> Any:
 
     # fastembed runs only the models in its register, and refuses to register a name twice.
     name = f"hfslab/{model.fingerprint.hex()}"
-    if all(known["model"] != name for known in TextEmbedding.list_supported_models()):
+    if all(model["model"] != name for model in TextEmbedding.list_supported_models()):
         TextEmbedding.add_custom_model(
             name,
             pooling=PoolingType[model.pooling.upper()],

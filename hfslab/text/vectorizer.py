@@ -192,8 +192,8 @@ def align(counted: Counted, vocabulary: dict[str, int]) -> sparse.csr_matrix:
     """Move the counts into the vocabulary's columns, dropping the terms that it lacks."""
     counts, found = counted[0].tocoo(), counted[1]
     columns = np.array([vocabulary.get(term, -1) for term in found], dtype=np.int32)[counts.col]
-    known = columns >= 0
-    entries = counts.data[known], (counts.row[known], columns[known])
+    has_column = columns >= 0
+    entries = counts.data[has_column], (counts.row[has_column], columns[has_column])
     return sparse.csr_matrix(entries, shape=(counts.shape[0], len(vocabulary)))
 
 

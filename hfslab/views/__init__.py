@@ -1,6 +1,6 @@
 """Figures and widgets. They show what the rest of the package computes."""
 
-from hfslab._parallel import progress
+from hfslab._parallel import progress_bar as progress
 from hfslab.views.charts import dots, line, plot
 from hfslab.views.colours import (
     COLOURS,

@@ -35,8 +35,8 @@ def line(x: Any, y: Any, name: str = "", colour: str = COLOURS["blue"]) -> Serie
 def dots(x: Any, y: Any, name: str = "", colour: str = COLOURS["red"], radius: float = 5) -> Series:
     """One dot or many, for `plot`. Points with a missing coordinate are left out."""
     x, y = np.atleast_1d(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
-    known = np.isfinite(x) & np.isfinite(y)
-    return Series(x[known], y[known], name, colour, radius)
+    finite = np.isfinite(x) & np.isfinite(y)
+    return Series(x[finite], y[finite], name, colour, radius)
 
 
 def plot(

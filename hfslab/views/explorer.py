@@ -267,14 +267,14 @@ class Explorer(Live):
                 notes.append(panels.too_deep(study.depth))
                 settings["weights"] = within_reach(weights, study.depth)
             outcome = study.evaluate(HierarchicalSelector(**settings))
-            baseline, leeway = self._baseline(study, shared)
+            baseline, sway = self._baseline(study, shared)
             choice = outcome.choices[0]
             reading.result, reading.traditional = outcome.metrics(baseline), baseline.metrics()
             reading.terms, reading.by_tie = study.terms[choice.terms].tolist(), choice.by_tie
             if not reading.result["coverage"]:
                 reading.messages.append(panels.NO_COVERAGE)
-            if leeway <= _POWERLESS and choice.by_tie:
-                reading.messages.append(panels.powerless(leeway, self.controls))
+            if sway <= _POWERLESS and choice.by_tie:
+                reading.messages.append(panels.powerless(sway, self.controls))
             reading.messages += notes
         if self._k_follows and corpus in panels.PAPERS_K and shared["k"] != panels.PAPERS_K[corpus]:
             reading.aside = f"The paper's table for {corpus} has k = {panels.PAPERS_K[corpus]:,}."
@@ -291,11 +291,13 @@ class Explorer(Live):
         return self._studies[corpus, protocol]
 
     def _baseline(self, study: Study, shared: dict[str, Any]) -> tuple[Outcome, float]:
-        """The traditional outcome, and the weights' leeway. Neither depends on the weights."""
+        """The traditional outcome, and the weights' sway. Neither depends on the weights."""
         if (key := (study, *shared.values())) not in self._baselines:
             with warnings.catch_warnings(action="ignore"):  # the outcome has given the same ones
                 baseline = study.evaluate(HierarchicalSelector(strategy="traditional", **shared))
-                self._baselines = {key: (baseline, study.leeway(HierarchicalSelector(**shared)))}
+                self._baselines = {
+                    key: (baseline, study.sway_of_weights(HierarchicalSelector(**shared)))
+                }
         return self._baselines[key]
 
 

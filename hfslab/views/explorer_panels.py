@@ -164,12 +164,12 @@ def folded(reading: Reading) -> Html:
     return panel.format(CODE_TITLE, code(reading.code))
 
 
-def powerless(leeway: float, shown: Collection[str]) -> str:
+def powerless(share_changed: float, shown: Collection[str]) -> str:
     """Why the sliders do nothing, and which of the controls that are shown can help."""
     ways = [way for name, way in _WAYS_OUT.items() if name in shown]
     return (
         "The weights are powerless here, because the scores tie at every level: moving all the "
-        f"weight to any other level changes at most {leeway:.1%} of the terms."
+        f"weight to any other level changes at most {share_changed:.1%} of the terms."
     ) + f" Try {', or '.join(ways)}." * bool(ways)
 
 

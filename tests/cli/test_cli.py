@@ -10,6 +10,13 @@ import pytest
 from hfslab import run_experiment
 from hfslab._files import NOTEBOOKS
 from hfslab.cli import experiments, main
+from hfslab.cli.parser import CHOICES
+from hfslab.evaluation.classifiers import CLASSIFIERS
+from hfslab.evaluation.study import PROTOCOLS, WEIGHTINGS
+from hfslab.evaluation.sweeps import SWEEPS
+from hfslab.selection import CRITERIA
+from hfslab.selection.strategies import STRATEGIES
+from hfslab.text.vectorizer import RECIPES
 
 
 @pytest.fixture
@@ -185,3 +192,21 @@ def test_a_held_out_experiment_keeps_a_files_families_together(papers, capsys):
     table.assign(text=table.text.str[:9]).to_csv(papers, index=False)
     assert main(["experiment", papers, *options]) == 0
     assert "33% of the texts are so alike" in capsys.readouterr().err
+
+
+def test_help_and_a_slip_import_no_library():
+    code = """if True:
+        import sys
+        from hfslab.cli import main
+        for words in ["--help"], ["mark", "--help"], ["experiment", "--protocol", "best"]:
+            try:
+                main(words)
+            except SystemExit:
+                pass
+        assert not {"numpy", "pandas", "sklearn", "nbformat"} & set(sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_the_parser_offers_the_librarys_choices():
+    lists = PROTOCOLS, WEIGHTINGS, CLASSIFIERS, CRITERIA, STRATEGIES, RECIPES, SWEEPS
+    assert list(CHOICES.values()) == list(map(tuple, lists))

@@ -8,8 +8,8 @@ from pathlib import Path
 import nbformat
 
 from hfslab._files import NOTEBOOKS, SOURCES
-from hfslab.teach.course.entries import Entry, suggestion
 from hfslab.teach.course.routes import Page
+from hfslab.teach.course.sections import Section, suggestion
 
 _SOURCES = ("[0-9][0-9]_*.py", "primers/*.py", "projects/*.py", "reference/*.md")
 _CHECKS = ".checks.py"
@@ -32,47 +32,49 @@ def built_in_pages() -> dict[str, Page]:
 
 
 def described(
-    pages: Mapping[str, Page], entries: Mapping[str, Entry], folder: Path
+    pages: Mapping[str, Page], sections: Mapping[str, Section], folder: Path
 ) -> dict[str, Page]:
     """The pages as a plan's ``[page.ID]`` tables change them, and the pages that those add."""
     pages = dict(pages)
-    for page_id, entry in entries.items():
-        entry.allow("notebook", "files", "minutes", "needs", "helps", "question", "goal")
-        if "notebook" in entry.values:
-            page = _own_page(page_id, entry, folder, pages.get(page_id))
+    for page_id, section in sections.items():
+        section.allow("notebook", "files", "minutes", "needs", "helps", "question", "goal")
+        if "notebook" in section.values:
+            page = _own_page(page_id, section, folder, pages.get(page_id))
         elif page_id in pages:
             page = pages[page_id]
         else:
-            raise entry.error(
+            raise section.error(
                 f"the course has no such page.{_did_you_mean(page_id, pages)} "
                 'For a lesson of your own, add notebook = "its/path.ipynb"'
             )
         pages[page_id] = replace(
             page,
-            files={**page.files, **_files(entry, entry.texts("files"), page.saved.parent)},
-            minutes=entry.positive("minutes", page.minutes),
-            needs=entry.texts("needs", page.needs),
-            helps=entry.texts("helps", page.helps),
-            question=entry.line("question", page.question),
-            goal=entry.line("goal", page.goal),
+            files={**page.files, **_files(section, section.texts("files"), page.saved.parent)},
+            minutes=section.positive("minutes", page.minutes),
+            needs=section.texts("needs", page.needs),
+            helps=section.texts("helps", page.helps),
+            question=section.line("question", page.question),
+            goal=section.line("goal", page.goal),
         )
         if not pages[page_id].minutes:
-            raise entry.error("say how long it takes, as in minutes = 30")
-    for page_id, entry in entries.items():
-        if page_id in (page.id for key in ("needs", "helps") for page in named(entry, key, pages)):
-            raise entry.error("a page cannot come before itself")
+            raise section.error("say how long it takes, as in minutes = 30")
+    for page_id, section in sections.items():
+        if page_id in (
+            page.id for key in ("needs", "helps") for page in named(section, key, pages)
+        ):
+            raise section.error("a page cannot come before itself")
     return pages
 
 
-def named(entry: Entry, key: str, pages: Mapping[str, Page]) -> list[Page]:
-    """The pages whose ids the entry lists under `key`."""
-    for page_id in entry.texts(key):
+def named(section: Section, key: str, pages: Mapping[str, Page]) -> list[Page]:
+    """The pages whose ids the section lists under `key`."""
+    for page_id in section.texts(key):
         if page_id not in pages:
             advice = _did_you_mean(page_id, pages) or (
                 f' For a lesson of your own, add a table [page."{page_id}"] with its notebook.'
             )
-            raise entry.error(f'{key} has "{page_id}", which is no page.{advice}')
-    return [pages[page_id] for page_id in entry.texts(key)]
+            raise section.error(f'{key} has "{page_id}", which is no page.{advice}')
+    return [pages[page_id] for page_id in section.texts(key)]
 
 
 def _did_you_mean(text: str, pages: Mapping[str, Page]) -> str:
@@ -82,28 +84,30 @@ def _did_you_mean(text: str, pages: Mapping[str, Page]) -> str:
     return "" if text.isdecimal() else suggestion(text, pages)
 
 
-def _own_page(page_id: str, entry: Entry, folder: Path, built_in: Page | None) -> Page:
+def _own_page(page_id: str, section: Section, folder: Path, built_in: Page | None) -> Page:
     """An instructor's notebook. In a built-in page's place, it takes that page's links too."""
-    saved = folder / entry.text("notebook")
+    saved = folder / section.text("notebook")
     if saved.suffix == ".py":
-        built = Path(entry.text("notebook")).parent / "build/learner" / saved.stem / saved.stem
-        raise entry.error(
+        built = Path(section.text("notebook")).parent / "build/learner" / saved.stem / saved.stem
+        raise section.error(
             f"{saved.name} is a source, with the solutions in it. "
             f'Run hfslab build {saved}, and write notebook = "{built.as_posix()}.ipynb"'
         )
     if saved.suffix != ".ipynb" or not saved.is_file():
-        raise entry.error(f"there is no notebook {saved}. A path starts from the plan's folder.")
+        raise section.error(f"there is no notebook {saved}. A path starts from the plan's folder.")
     page = replace(built_in or Page(page_id, "", saved.name, saved), saved=saved)
     try:
         cells = page.read().cells
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
-        raise entry.error(f"{saved} is damaged, or is not a notebook") from error
+        raise section.error(f"{saved} is damaged, or is not a notebook") from error
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     title = [*_HEADING.findall(prose), saved.stem][0].strip()
-    return replace(page, title=title, files=_files(entry, _companions(entry, saved), saved.parent))
+    return replace(
+        page, title=title, files=_files(section, _companions(section, saved), saved.parent)
+    )
 
 
-def _companions(entry: Entry, saved: Path) -> list[str]:
+def _companions(section: Section, saved: Path) -> list[str]:
     """The checks that `hfslab build` puts beside a notebook, and the data that they list."""
     checks = saved.with_suffix(_CHECKS)
     if not checks.is_file():
@@ -113,13 +117,13 @@ def _companions(entry: Entry, saved: Path) -> list[str]:
     try:
         return [checks.name, *load(saved.with_suffix(".py")).files]
     except Exception as error:
-        raise entry.error(f"{checks}: {type(error).__name__}: {error}") from error
+        raise section.error(f"{checks}: {type(error).__name__}: {error}") from error
 
 
-def _files(entry: Entry, names: Collection[str], folder: Path) -> dict[str, Path]:
+def _files(section: Section, names: Collection[str], folder: Path) -> dict[str, Path]:
     for name in names:
         if Path(name).is_absolute() or ".." in Path(name).parts:
-            raise entry.error(f"move the file {name} into the notebook's folder")
+            raise section.error(f"move the file {name} into the notebook's folder")
         if not (folder / name).is_file():
-            raise entry.error(f"there is no file {name} beside the notebook, in {folder}")
+            raise section.error(f"there is no file {name} beside the notebook, in {folder}")
     return {Path(name).as_posix(): folder / name for name in names}

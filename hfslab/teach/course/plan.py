@@ -6,36 +6,36 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hfslab._files import NOTEBOOKS
-from hfslab.teach.course.entries import Entry
 from hfslab.teach.course.pages import built_in_pages, described, named
 from hfslab.teach.course.routes import Page, Plan, Route, Stop, Week
+from hfslab.teach.course.sections import Section
 
 COURSE = NOTEBOOKS / "course.toml"
 
 
 def read_plan(path: Path | None = None) -> Plan:
-    """The plan in a file, or the course's own. A ValueError names the entry that is wrong."""
+    """The plan in a file, or the course's own. A ValueError names the section that is wrong."""
     path = path or COURSE
-    entry, built_in = _load(path), course_pages()
-    entry.allow("title", "further", "route", "page")
-    pages = described(built_in, entry.named("page"), path.parent)
-    routes = [_route(route, pages, path.parent) for route in entry.listed("route", "route")]
+    section, built_in = _load(path), course_pages()
+    section.allow("title", "further", "route", "page")
+    pages = described(built_in, section.named("page"), path.parent)
+    routes = [_route(route, pages, path.parent) for route in section.listed("route", "route")]
     if not routes:
-        raise entry.error("there is no [[route]]. For a plan to start from, run: hfslab plan")
-    _check_routes(entry, routes)
+        raise section.error("there is no [[route]]. For a plan to start from, run: hfslab plan")
+    _check_routes(section, routes)
 
     on_routes = {stop.page.id for route in routes for stop in route.stops}
-    further = [page for page in named(entry, "further", pages) if page.id not in on_routes]
+    further = [page for page in named(section, "further", pages) if page.id not in on_routes]
     listed = on_routes | {page.id for page in further}
     others = [page for page in pages.values() if page.id not in listed]
     for page in others:
         if page.id not in built_in:
-            raise entry.error(f'"{page.id}" has a table, but is on no route, nor in further')
+            raise section.error(f'"{page.id}" has a table, but is on no route, nor in further')
     reference = [page for page in others if page.folder.name == "reference"]
     dropped = [page for page in others if page not in reference]
-    title = entry.line("title") or "hfslab"
+    title = section.line("title") or "hfslab"
     plan = Plan(path, title, tuple(routes), tuple(further), tuple(reference), tuple(dropped))
-    _check_names(entry, plan)
+    _check_names(section, plan)
     return plan
 
 
@@ -44,36 +44,36 @@ def course_pages() -> dict[str, Page]:
     return described(built_in_pages(), _load(COURSE).named("page"), NOTEBOOKS)
 
 
-def _load(path: Path) -> Entry:
+def _load(path: Path) -> Section:
     try:
-        return Entry(tomllib.loads(path.read_text(encoding="utf-8-sig")), str(path))
+        return Section(tomllib.loads(path.read_text(encoding="utf-8-sig")), str(path))
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} is not UTF-8 text: save it with that encoding") from error
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from error
 
 
-def _route(entry: Entry, pages: Mapping[str, Page], folder: Path) -> Route:
-    entry.allow("name", "about", "week", "pages", "optional")
-    if not entry.line("name"):
-        raise entry.error('it needs a name, as in name = "Our term"')
-    in_weeks = entry.listed("week", "route.week")
-    if in_weeks and entry.values.keys() & {"pages", "optional"}:
-        raise entry.error("it has weeks, so its pages belong in them")
+def _route(section: Section, pages: Mapping[str, Page], folder: Path) -> Route:
+    section.allow("name", "about", "week", "pages", "optional")
+    if not section.line("name"):
+        raise section.error('it needs a name, as in name = "Our term"')
+    in_weeks = section.listed("week", "route.week")
+    if in_weeks and section.values.keys() & {"pages", "optional"}:
+        raise section.error("it has weeks, so its pages belong in them")
     for week in in_weeks:
         week.allow("theme", "pages", "optional", "deck")
-    entries = in_weeks or [entry]
-    listed = [named(week, "pages", pages) for week in entries]
+    sections = in_weeks or [section]
+    listed = [named(week, "pages", pages) for week in sections]
     weeks = []
-    for place, week in enumerate(entries):
+    for place, week in enumerate(sections):
         number = place + 1 if in_weeks else None
         stops = _stops(week, number, place, listed)
         weeks.append(Week(number, week.line("theme"), stops, _deck(week, folder)))
-    return Route(entry.line("name"), entry.text("about"), tuple(weeks))
+    return Route(section.line("name"), section.text("about"), tuple(weeks))
 
 
 def _stops(
-    week: Entry, number: int | None, place: int, listed: list[list[Page]]
+    week: Section, number: int | None, place: int, listed: list[list[Page]]
 ) -> tuple[Stop, ...]:
     """The stops of the week at `place`. `listed` has the pages of each week of its route."""
     if not listed[place]:
@@ -102,7 +102,7 @@ def _stops(
     return tuple(stops)
 
 
-def _deck(week: Entry, folder: Path) -> Path | None:
+def _deck(week: Section, folder: Path) -> Path | None:
     """The file beside the plan, or else the course's own of that name."""
     if not (name := week.text("deck")):
         return None
@@ -110,17 +110,17 @@ def _deck(week: Entry, folder: Path) -> Path | None:
     return ours if ours.is_file() and not own.exists() else own
 
 
-def _check_routes(entry: Entry, routes: list[Route]) -> None:
+def _check_routes(section: Section, routes: list[Route]) -> None:
     names = [route.name for route in routes]
     for route in routes:
         if names.count(route.name) > 1:
-            raise entry.error(f'two routes have the name "{route.name}"')
+            raise section.error(f'two routes have the name "{route.name}"')
     for route in routes[1:]:
         if any(week.deck for week in route.weeks):
-            raise entry.error(f'"{route.name}" names a deck, which only the first route can')
+            raise section.error(f'"{route.name}" names a deck, which only the first route can')
 
 
-def _check_names(entry: Entry, plan: Plan) -> None:
+def _check_names(section: Section, plan: Plan) -> None:
     """Refuse two different files that would have one name in a learner's folder."""
     taken: dict[str, tuple[Page, Path]] = {}
     for page in plan.pages.values():
@@ -129,6 +129,6 @@ def _check_names(entry: Entry, plan: Plan) -> None:
             # On Windows and macOS, capitals make no difference to a name.
             first, its_path = taken.setdefault(name.casefold(), (page, path))
             if first != page and (name == page.name or not filecmp.cmp(path, its_path)):
-                raise entry.error(
+                raise section.error(
                     f'"{first.id}" and "{page.id}" each have a file {name}: rename one'
                 )

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
 
 from hfslab._files import SOURCES
-from hfslab.exercises.catalogue import CHECK_CALL, CHECKS, key_of, load
+from hfslab.exercises.catalogue import CHECK_CALL, CHECKS, key_of, load, text_of
 from hfslab.exercises.kinds import Settings
 from hfslab.teach.course.notebooks import BOOK_ONLY, tagged
 
@@ -84,9 +84,7 @@ def read(source: Path, settings: Settings | None = None) -> NotebookNode:
 
     Without `settings` it is the practice edition, and with them the graded one.
     """
-    notebook = jupytext.reads(
-        source.read_text(encoding="utf-8-sig"), "py:percent" if source.suffix == ".py" else "md"
-    )
+    notebook = jupytext.reads(text_of(source), "py:percent" if source.suffix == ".py" else "md")
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata = nbformat.from_dict({"kernelspec": kernel})
     for number, cell in enumerate(notebook.cells):

@@ -60,7 +60,7 @@ class Assignment:
         self.file_name = f"{notebook or Path(register.sources[name]).stem}.ipynb"
         self.master = nbformat.read(self.course / "source" / name / self.file_name, 4)
         # The marker's own files. Those in brackets can be no student's.
-        self.workshop = self.course / "marking" / name
+        self.work_folder = self.course / "marking" / name
         self.tests: list[Part] = []
         self.questions: list[Part] = []
         self.entry: Part | None = None

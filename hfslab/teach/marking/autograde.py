@@ -64,7 +64,7 @@ def restore_name(assignment: str, student: str, notebooks: list[str]) -> None:
 def _whose(folder: Path, notebook: str = "") -> tuple[Assignment, str]:
     course = folder.parents[2]
     register = Register.of(course)
-    ids = {register.folder_of(known): known for known in register.students}
+    ids = {register.folder_of(student_id): student_id for student_id in register.students}
     student_id = ids.get(folder.parent.name, folder.parent.name)
     return Assignment(course, register, folder.name, notebook), student_id
 

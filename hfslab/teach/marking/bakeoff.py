@@ -3,7 +3,7 @@
 import hashlib
 import json
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +16,10 @@ from hfslab._writing import whole_file
 from hfslab.corpus import load_patents
 from hfslab.corpus.families import families_of
 from hfslab.evaluation import margin
+from hfslab.evaluation.metrics import credit_of_each
 from hfslab.exercises import Entry, catalogue, disguise
 from hfslab.exercises.entries import run_entry
 from hfslab.exercises.kinds import Settings
-from hfslab.hierarchy import IPC
 from hfslab.teach.course.editions import solved
 from hfslab.teach.marking.assignment import Assignment
 from hfslab.teach.marking.notebooks import cells_of
@@ -43,7 +43,7 @@ class Draw:
 
 def draw_for(assignment: Assignment, size: int = PATENTS) -> Draw:
     """The course's own draw, which follows from its secret. No two patents are of one family."""
-    key = derive(assignment.register.seal, "bake-off")
+    key = derive(assignment.register.secret_hash, "bake-off")
     shuffled = load_patents("exp2").sample(frac=1, random_state=np.random.default_rng(int(key, 16)))
     pool = shuffled[~pd.Series(families_of(shuffled)).duplicated().to_numpy()]
     if not 200 <= size <= len(pool):
@@ -61,9 +61,11 @@ def run_bake_off(
     shared = assignment.register.shared.get(assignment.name)
     systems = _supplied(assignment, draw, shared["variant"] if shared else {})
     supplied = {f"(supplied: {name})": answers for name, answers in systems.items()}
-    entered = {known: r.marked.predicted for known, r in results.items() if r.marked.predicted}
+    entered = {
+        student_id: r.marked.predicted for student_id, r in results.items() if r.marked.predicted
+    }
     answers = supplied | entered
-    credits = {name: _credit(draw.truth, predicted) for name, predicted in answers.items()}
+    credits = {name: credit_of_each(draw.truth, predicted) for name, predicted in answers.items()}
     rival = max(supplied, key=lambda name: credits[name].mean())
 
     rows, scores = [], {}
@@ -78,12 +80,11 @@ def run_bake_off(
                 scores[name] = _against_their_variant(assignment, draw, name, credit)
             row |= {"marks": scores[name].points, "features": results[name].marked.features}
         rows.append(row | {"status": "finished"})
-    for known, result in results.items():
-        if known not in entered:
-            scores[known] = Score(0, result.marked.entry_fault)
-            rows.append(
-                {"entry": known, "status": f"failed: {result.fault or scores[known].message}"}
-            )
+    for student_id, result in results.items():
+        if student_id not in entered:
+            scores[student_id] = Score(0, result.marked.entry_fault)
+            cause = result.fault or result.marked.entry_fault
+            rows.append({"entry": student_id, "status": f"failed: {cause}"})
 
     board = pd.DataFrame(rows).sort_values("hierarchical", ascending=False, kind="stable")
     board.insert(0, "rank", board.hierarchical.rank(ascending=False, method="min"))
@@ -119,7 +120,7 @@ def _against_their_variant(
     """A student's own rules may make a supplied system better. Few entries need this test."""
     paper = assignment.register.paper_of(assignment.name, student_id)
     systems = _supplied(assignment, draw, paper["variant"] if paper else {})
-    credits = [_credit(draw.truth, answers) for answers in systems.values()]
+    credits = [credit_of_each(draw.truth, answers) for answers in systems.values()]
     return score_entry(credit, max(credits, key=np.mean), _rules(assignment))
 
 
@@ -148,7 +149,8 @@ def _once(
 ) -> list[str]:
     """A system's answers. They are kept, for each takes some seconds."""
     inputs = json.dumps([assignment.fingerprint, draw.job, system])
-    store = assignment.workshop / f"(supplied {hashlib.sha256(inputs.encode()).hexdigest()[:16]})"
+    digest = hashlib.sha256(inputs.encode()).hexdigest()
+    store = assignment.work_folder / f"(supplied {digest[:16]})"
     with suppress(OSError, ValueError):
         return json.loads(store.read_bytes())
     answers = run()
@@ -172,13 +174,6 @@ def _published_solution(assignment: Assignment, job: Job) -> list[str]:
     if not ours.predicted:
         raise ValueError(f"the solution to {assignment.entry.name} failed: {ours.entry_fault}")
     return ours.predicted
-
-
-def _credit(truth: Sequence[str], predicted: Sequence[str]) -> np.ndarray:
-    """The share of the levels that each answer has right. A class's name includes its parents'."""
-    true_paths = np.array([IPC.parse(label).path for label in truth])
-    answered_paths = np.array([IPC.parse(label).path for label in predicted])
-    return (true_paths == answered_paths).mean(axis=1)
 
 
 def _interval(name: str, values: np.ndarray) -> dict[str, float]:

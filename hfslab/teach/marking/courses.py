@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from hfslab.exercises.catalogue import checks_of, key_of, load
+from hfslab.exercises.catalogue import checks_of, key_of, load, text_of
 from hfslab.teach.course.assignments import handout, master
 from hfslab.teach.course.build import save
 from hfslab.teach.course.copies import write_new
@@ -66,11 +66,11 @@ def write_graded(
     `one_handout` no secret is needed, for the register holds all that follows from it.
     """
     register = Register.of(course)
-    if not register.seal and (course / "nbgrader_config.py").exists():
+    if not register.secret_hash and (course / "nbgrader_config.py").exists():
         raise ValueError(f"{course} holds another nbgrader course: choose a new folder")
     if one_handout and register.papers:
         raise ValueError(f"{course} has a variant for each student: choose a new folder")
-    if secret is not None or not register.seal:
+    if secret is not None or not register.secret_hash:
         register.unlock(secrets.token_hex() if secret is None else secret)
     register.enrol(students)
     for source in own or project_sources():
@@ -98,7 +98,7 @@ def write_lessons(course: Path) -> str:
     """Write the lessons' exercises as a course for practice, in which all have the same task."""
     register = Register.of(course)
     files: dict[str, bytes] = {}
-    if register.seal:
+    if register.secret_hash:
         raise ValueError(f"{course} holds a graded course: choose a new folder")
     for source in lesson_sources():
         if exercises(read(source)):
@@ -130,12 +130,14 @@ def _adopt(course: Path, register: Register, source: Path, name: str, folder: st
     kept = course / register.sources.setdefault(name, f"masters/{folder}/{source.name}")
     files = _files_of(source)
     write_new(kept.parent, files)
-    if any((kept.parent / file).read_bytes() != content for file, content in files.items()):
+    if _files_of(kept) != files:
         warnings.warn(f"{source.name} has changed, but the course keeps to {kept}", stacklevel=2)
 
 
 def _files_of(source: Path) -> dict[str, bytes]:
-    own = {path.name: path.read_bytes() for path in (source, checks_of(source)) if path.exists()}
+    own = {
+        path.name: text_of(path).encode() for path in (source, checks_of(source)) if path.exists()
+    }
     return own | data_of(source)
 
 
@@ -152,7 +154,9 @@ def _master_files(
 
 def _handout_for_the_class(course: Path, register: Register, name: str) -> dict[str, bytes]:
     source = course / register.sources[name]
-    paper = register.shared.setdefault(name, _paper(source, derive(register.seal, name), 0, ""))
+    paper = register.shared.setdefault(
+        name, _paper(source, derive(register.secret_hash, name), 0, "")
+    )
     notebook = _handout(source, paper, _FOR_THE_CLASS)
     # nbgrader's exchange hands out release/.
     return _in_folder(f"handouts/{name}", source, notebook) | _in_folder(

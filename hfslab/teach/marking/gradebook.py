@@ -41,13 +41,15 @@ def enter_course(course: Path, register: Register) -> None:
     masters = {name: Assignment(course, register, name) for name in register.sources}
     with opened(course) as gradebook:
         for student in map(register.student, register.students):
-            known = gradebook.update_or_create_student(register.folder_of(student.id))
-            known.last_name = known.last_name or student.name or None
+            entered = gradebook.update_or_create_student(register.folder_of(student.id))
+            entered.last_name = entered.last_name or student.name or None
             addresses = [name for name in [student.id, *student.aliases] if "@" in name]
-            known.email = known.email or next(iter(addresses), None)
+            entered.email = entered.email or next(iter(addresses), None)
         gradebook.db.commit()
-        entered = {assignment.name for assignment in gradebook.assignments if assignment.notebooks}
-        for name in masters.keys() - entered:
+        with_cells = {
+            assignment.name for assignment in gradebook.assignments if assignment.notebooks
+        }
+        for name in masters.keys() - with_cells:
             gradebook.update_or_create_assignment(name)
             _save_cells(masters[name].master, name, Path(masters[name].file_name).stem)
 

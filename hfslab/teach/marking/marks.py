@@ -68,19 +68,24 @@ def marks_of_class(
 ) -> list[Mark]:
     """Everyone's mark. With a sheet, the class is those on it, and anybody who has handed in."""
     register = assignment.register
-    drafts = {known for known, row in rows.items() if row.draft and not options.count_drafts}
-    readable = {known: result for known, result in results.items() if not result.fault}
+    drafts = {
+        student_id for student_id, row in rows.items() if row.draft and not options.count_drafts
+    }
+    readable = {student_id: result for student_id, result in results.items() if not result.fault}
     given = _given_by_people(assignment, readable, drafts, Written(written_path, assignment))
-    off_the_sheet = [known for known in register.students if rows and known not in rows]
+    off_the_sheet = [
+        student_id for student_id in register.students if rows and student_id not in rows
+    ]
     if off_the_sheet:
         names = ", ".join(off_the_sheet)
         warnings.warn(f"not on the sheet, so not in the upload: {names}", stacklevel=2)
 
     marks = []
-    for known in register.students:
-        if known in results or known not in off_the_sheet:
-            student, result, row = register.student(known), results.get(known), rows.get(known)
-            marks.append(_add_up(assignment, student, result, row, given[known], options))
+    for student_id in register.students:
+        if student_id in results or student_id not in off_the_sheet:
+            student = register.student(student_id)
+            result, row = results.get(student_id), rows.get(student_id)
+            marks.append(_add_up(assignment, student, result, row, given[student_id], options))
     return marks
 
 
@@ -91,22 +96,23 @@ def _given_by_people(
     in_nbgrader = given_in_formgrader(assignment)
     waiting = []
     versions: dict[Key, str] = {}
-    for known, result in results.items():
+    for student_id, result in results.items():
         whole = version_of(result.own_cells)
-        versions |= {(known, name): whole for name in written.out_of}
+        versions |= {(student_id, name): whole for name in written.out_of}
     for question in assignment.questions:
-        for known, result in results.items():
-            key, places = (known, question.name), answer_places(assignment, question, result)
+        for student_id, result in results.items():
+            key, places = (student_id, question.name), answer_places(assignment, question, result)
             versions[key] = version_of(result.cells[place] for place in places)
-            if places and known not in drafts and in_nbgrader.get(key, Given()).points is None:
+            if places and student_id not in drafts and in_nbgrader.get(key, Given()).points is None:
                 waiting.append(key)
     written.update(waiting, versions)
 
     given: dict[str, dict[str, Given]] = defaultdict(dict)
-    for (known, name), entered in [*in_nbgrader.items(), *written.given().items()]:
-        earlier = given[known].get(name, Given())
+    for (student_id, name), entered in [*in_nbgrader.items(), *written.given().items()]:
+        earlier = given[student_id].get(name, Given())
         points = earlier.points if entered.points is None else entered.points
-        given[known][name] = Given(points, entered.comment or earlier.comment, entered.read_again)
+        comment = entered.comment or earlier.comment
+        given[student_id][name] = Given(points, comment, entered.read_again)
     return given
 
 

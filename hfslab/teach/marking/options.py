@@ -41,20 +41,20 @@ OPTIONS = [option.name for option in fields(Options)]
 
 def options_for(assignment: Assignment, changes: Mapping[str, object]) -> Options:
     """The options of the last run, with these changes."""
-    path = assignment.workshop / _FILE
+    path = assignment.work_folder / _FILE
     earlier = json.loads(path.read_bytes()) if path.exists() else {}
     return Options(**{**earlier, **changes})
 
 
 def remembered_sheet(assignment: Assignment) -> Path:
     """Where the copy of the last sheet is, if there was one."""
-    return assignment.workshop / "(sheet)"
+    return assignment.work_folder / "(sheet)"
 
 
 def remember(assignment: Assignment, options: Options, sheet: Path | None) -> None:
     """Keep the options, and a copy of the sheet."""
-    assignment.workshop.mkdir(parents=True, exist_ok=True)
-    with whole_file(assignment.workshop / _FILE) as file:
+    assignment.work_folder.mkdir(parents=True, exist_ok=True)
+    with whole_file(assignment.work_folder / _FILE) as file:
         file.write(json.dumps(asdict(options)).encode())
     if sheet:
         with whole_file(remembered_sheet(assignment)) as file:

@@ -15,6 +15,8 @@ from hfslab._writing import whole_file
 from hfslab.teach.marking.people import Student, file_name_for, folded, letters_of
 
 _FILE = "register.json"
+#: What the file calls the secret's hash, and the purpose that the hash is derived for.
+_HASH = "seal"
 
 
 class Paper(TypedDict):
@@ -28,7 +30,8 @@ class Paper(TypedDict):
 class Register:
     """What marking needs to know. It holds what follows from the secret, and not the secret."""
 
-    seal: str = ""  # tells whether a secret is the one that the course was written with
+    #: It tells whether a secret is the one that the course was written with.
+    secret_hash: str = ""
     students: list[str] = field(default_factory=list)
     #: From an assignment to its source, below the course's folder.
     sources: dict[str, str] = field(default_factory=dict)
@@ -43,17 +46,20 @@ class Register:
     def of(cls, course: Path) -> Self:
         """The course's register, or an empty one."""
         path = course / _FILE
-        return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
+        stored = json.loads(path.read_bytes()) if path.exists() else {}
+        return cls(secret_hash=stored.pop(_HASH, ""), **stored)
 
     def save(self, course: Path) -> None:
         """Write it in the course's folder."""
+        stored = asdict(self)
+        stored[_HASH] = stored.pop("secret_hash")
         with whole_file(course / _FILE) as file:
-            file.write(json.dumps(asdict(self), indent=1).encode())
+            file.write(json.dumps(stored, indent=1).encode())
 
     def student(self, student_id: str) -> Student:
         """The student of that id."""
-        known = self.people.get(student_id, {})
-        return Student(student_id, known.get("name", ""), known.get("aliases", []))
+        person = self.people.get(student_id, {})
+        return Student(student_id, person.get("name", ""), person.get("aliases", []))
 
     def folder_of(self, student_id: str) -> str:
         """The name of a student's folders, which is also what nbgrader calls them."""
@@ -80,7 +86,7 @@ class Register:
             for place, name in enumerate(names):
                 if name and not ids[place] and len(left[name]) == times_listed[name] == 1:
                     ids[place] = left[name][0]
-        enrolled = [known or student.id for known, student in zip(ids, listed, strict=True)]
+        enrolled = [found or student.id for found, student in zip(ids, listed, strict=True)]
         for student_id, times in Counter(enrolled).items():
             if times > 1:
                 raise ValueError(f"two rows of the list both fit {student_id} on the register")
@@ -91,16 +97,18 @@ class Register:
     def owners(self) -> dict[str, list[str]]:
         """From any identifier, folded, to the students who have it."""
         owners = defaultdict(list)
-        for known in self.students:
-            for identifier in self.student(known).identifiers() | {folded(self.folder_of(known))}:
-                owners[identifier].append(known)
+        for student_id in self.students:
+            for identifier in self.student(student_id).identifiers() | {
+                folded(self.folder_of(student_id))
+            }:
+                owners[identifier].append(student_id)
         return owners
 
     def namesakes(self, among: Iterable[str]) -> dict[str, list[str]]:
         """From the letters of a name to those of these students who have it."""
         namesakes = defaultdict(list)
-        for known in among:
-            namesakes[letters_of(self.student(known).name)].append(known)
+        for student_id in among:
+            namesakes[letters_of(self.student(student_id).name)].append(student_id)
         return namesakes
 
     def _note(self, student_id: str, student: Student) -> None:
@@ -118,14 +126,16 @@ class Register:
         """Refuse a secret that is not the course's. A new course takes the one that it is given."""
         if not secret.strip():
             raise ValueError("the secret is empty: give a phrase that students cannot guess")
-        self.seal = self.seal or derive(secret, "seal")
-        if self.seal != derive(secret, "seal"):
+        self.secret_hash = self.secret_hash or derive(secret, _HASH)
+        if self.secret_hash != derive(secret, _HASH):
             raise ValueError("that is not the secret that this course was written with")
 
 
 def _the_one(student: Student, owners: Mapping[str, list[str]]) -> str | None:
     """The student on the register who shares an identifier with this one."""
-    fitting = sorted({known for name in student.identifiers() for known in owners.get(name, [])})
+    fitting = sorted(
+        {student_id for name in student.identifiers() for student_id in owners.get(name, [])}
+    )
     if len(fitting) > 1:
         raise ValueError(f"{student.id} fits both {fitting[0]} and {fitting[1]} on the register")
     return fitting[0] if fitting else None

@@ -52,7 +52,11 @@ def mark_all(
     report: Callable[[str], object],
 ) -> dict[str, Result]:
     """The result of each of these students who has sent something."""
-    sent = [known for known in student_ids if submissions.folder_of(assignment, known).is_dir()]
+    sent = [
+        student_id
+        for student_id in student_ids
+        if submissions.folder_of(assignment, student_id).is_dir()
+    ]
     results = {}
     for done, result in enumerate(_in_parallel(assignment, sent, limits, job), 1):
         results[result.student_id] = result
@@ -60,7 +64,7 @@ def mark_all(
             said = f"unreadable: {result.fault}" if result.fault else f"marked ({result.change})"
             said = "; ".join([said, *result.notes, *result.marked.stops])
             report(f"[{done}/{len(sent)}] {result.student_id}: {said}")
-    return {known: results[known] for known in sent}
+    return {student_id: results[student_id] for student_id in sent}
 
 
 def _in_parallel(
@@ -69,7 +73,9 @@ def _in_parallel(
     # Threads will do, because the work happens in the kernels.
     pool = ThreadPoolExecutor(cpu_count())
     try:
-        tasks = [pool.submit(_result, assignment, known, limits, job) for known in student_ids]
+        tasks = [
+            pool.submit(_result, assignment, student_id, limits, job) for student_id in student_ids
+        ]
         for task in as_completed(tasks):
             yield task.result()
     finally:
@@ -107,7 +113,7 @@ def _mark(
     inputs = [_MARKER_VERSION, assignment.fingerprint, paper, job, list(map(asdict, result.cells))]
     inputs += [hashlib.sha256(file.read_bytes()).hexdigest() for file in beside]
     key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
-    store = assignment.workshop / f"{folder.parent.name}.json"
+    store = assignment.work_folder / f"{folder.parent.name}.json"
     result.change = "changed" if store.exists() else "new"
     if kept := _kept(store, key, limits):
         result.marked, result.change = kept, ""

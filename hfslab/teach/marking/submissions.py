@@ -109,15 +109,15 @@ class _Senders:
         self.namesakes = register.namesakes(register.students)
         owners = register.owners().items()
         self.by_identifier = {identifier: ids[0] for identifier, ids in owners if len(ids) == 1}
-        self.by_number = {row.number: known for known, row in rows.items()}
+        self.by_number = {row.number: student_id for student_id, row in rows.items()}
 
     def is_for_another_assignment(self, path: PurePosixPath) -> bool:
         return bool(self.other_assignments & set(path.parent.parts))
 
     def of(self, path: PurePosixPath) -> tuple[str, Receipt] | None:
         if sender := moodle.sender_of(str(path)):
-            known = self._in_moodle(*sender)
-            return (known, Receipt("moodle", *sender)) if known else None
+            student_id = self._in_moodle(*sender)
+            return (student_id, Receipt("moodle", *sender)) if student_id else None
         numbers = self.by_number or self.by_identifier
         if found := canvas.sender_of(path.name, numbers):
             return numbers[found[0]], Receipt("canvas", late=found[1])
@@ -134,8 +134,8 @@ class _Senders:
         if not self.rows:
             return fitting[0] if len(fitting) == 1 else None
         anonymous = self.namesakes[letters_of(f"{name} {number}")]  # "Participant 8"
-        known = self.by_number.get(number)
-        return known if known in fitting + anonymous else None
+        student_id = self.by_number.get(number)
+        return student_id if student_id in fitting + anonymous else None
 
 
 @contextmanager

@@ -18,10 +18,8 @@ from hfslab.teach.marking.options import Options, options_for, remember, remembe
 from hfslab.teach.marking.people import Sheet, SheetRow
 from hfslab.teach.marking.register import Register
 from hfslab.teach.marking.results import Result, mark_all
-from hfslab.teach.marking.tables import write_table
+from hfslab.teach.marking.spreadsheets import write_spreadsheet
 from hfslab.teach.marking.written import Written
-
-Progress = Callable[[str], object]
 
 
 def mark_term(
@@ -30,7 +28,7 @@ def mark_term(
     download: Path | None,
     sheet_path: Path | None,
     changes: Mapping[str, object],
-    report: Progress,
+    report: Callable[[str], object],
 ) -> str:
     """Mark what is new or changed, write `returns/NAME/`, and say what to do next."""
     assignment = open_assignment(course, name)
@@ -65,7 +63,7 @@ def mark_term(
 
 
 def bake_off_for_nbgrader(
-    course: Path, changes: Mapping[str, object], report: Progress
+    course: Path, changes: Mapping[str, object], report: Callable[[str], object]
 ) -> pd.DataFrame:
     """Run the entries in `submitted/`, and enter their points in nbgrader's gradebook."""
     register = _register(course)
@@ -78,8 +76,14 @@ def bake_off_for_nbgrader(
     returns = course / "returns" / assignment.name
     results = _run(assignment, options, returns, report)
     shutil.copyfile(returns / "leaderboard.csv", course / "leaderboard.csv")
-    scores = {known: r.marked.scores[assignment.entry.name] for known, r in results.items()}
-    readable = {known: score.points for known, score in scores.items() if not results[known].fault}
+    scores = {
+        student_id: r.marked.scores[assignment.entry.name] for student_id, r in results.items()
+    }
+    readable = {
+        student_id: score.points
+        for student_id, score in scores.items()
+        if not results[student_id].fault
+    }
     gradebook.enter_bake_off(assignment, readable)
     return pd.read_csv(course / "leaderboard.csv", dtype={"entry": str})
 
@@ -128,7 +132,7 @@ def _warn_of_anothers_column(assignment: Assignment, header: str) -> None:
 
 
 def _run(
-    assignment: Assignment, options: Options, returns: Path, report: Progress
+    assignment: Assignment, options: Options, returns: Path, report: Callable[[str], object]
 ) -> dict[str, Result]:
     """Every submission's result. An entry's points are among its scores."""
     register, submitted = assignment.register, assignment.course / "submitted"
@@ -149,10 +153,10 @@ def _run(
     if draw and assignment.entry:
         report("Scoring the entries against the supplied systems.")
         board, scores = bakeoff.run_bake_off(assignment, draw, results)
-        for known, score in scores.items():
-            results[known].marked.scores[assignment.entry.name] = score
+        for student_id, score in scores.items():
+            results[student_id].marked.scores[assignment.entry.name] = score
         cells = board.astype(object).where(board.notna(), None).to_numpy().tolist()
-        write_table(returns / "leaderboard.csv", [list(board.columns), *cells])
+        write_spreadsheet(returns / "leaderboard.csv", [list(board.columns), *cells])
     return results
 
 
@@ -171,16 +175,22 @@ def _write_marks(marks: Sequence[Mark], path: Path) -> None:
         ]
         for m in marks
     ]
-    write_table(path, [header, *rows])
+    write_spreadsheet(path, [header, *rows])
 
 
 def _compare(assignment: Assignment, results: Mapping[str, Result], path: Path) -> str:
-    readable = {known: result for known, result in results.items() if not result.fault}
-    works = {known: similarity.work_of(r.own_cells, r.handout) for known, r in readable.items()}
+    readable = {student_id: result for student_id, result in results.items() if not result.fault}
+    works = {
+        student_id: similarity.work_of(r.own_cells, r.handout) for student_id, r in readable.items()
+    }
     published = similarity.published_by(assignment.lesson)
     pairs = similarity.alike_pairs(works, published)
-    shares = {known: similarity.like_published(work, published) for known, work in works.items()}
-    like_ours = {known: share for known, share in shares.items() if share >= similarity.ALIKE}
+    shares = {
+        student_id: similarity.like_published(work, published) for student_id, work in works.items()
+    }
+    like_ours = {
+        student_id: share for student_id, share in shares.items() if share >= similarity.ALIKE
+    }
     _write_page(pages.alike(assignment, works, pairs, like_ours), path)
     return f"Pairs that are alike: {len(pairs)}. Like our solutions: {len(like_ours)}. See {path}."
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from hfslab.teach.marking.assignment import Assignment
 from hfslab.teach.marking.notebooks import Cell
 from hfslab.teach.marking.people import folded, letters_of
-from hfslab.teach.marking.tables import number_in, read_table, write_table
+from hfslab.teach.marking.spreadsheets import number_in, read_spreadsheet, write_spreadsheet
 
 LATE, TOTAL = "late", "total"
 COLUMNS = ("question", "id", "name", "points", "comment", "out_of", "read_again", "version")
@@ -88,13 +88,13 @@ class Written:
             for column, value in ours.items():
                 cells[self.at[column]] = value
         if list(self.rows.values()) != before or not self.path.exists():
-            write_table(self.path, [self.header, *self.rows.values()])
+            write_spreadsheet(self.path, [self.header, *self.rows.values()])
 
     def _read(self) -> None:
-        table = read_table(self.path, COLUMNS)
+        table = read_spreadsheet(self.path, COLUMNS, data=self.out_of)
         self.header = list(table.header)
         for name in COLUMNS:
-            place = table.find(name)
+            place = table.first_of(name)
             if place is None and name in _NEEDED:
                 raise ValueError(f"{self.path} has lost its column {name!r}: put the header back")
             if place is None:
@@ -120,10 +120,10 @@ class Written:
     def _student(self, cell: str, name: str, where: str) -> str:
         """A spreadsheet drops an id's leading zeros, and makes 1.2E+11 of a long one."""
         exact = self.owners[folded(cell)]
-        with_zeros = [known for n in range(1, 20) for known in self.owners["0" * n + cell] if cell]
+        with_zeros = [owner for n in range(1, 20) for owner in self.owners["0" * n + cell] if cell]
         namesakes = self.namesakes[letters_of(name)] if name else []
         # With both 7 and 007 in the class, only the name tells which one 7 was.
-        by_both = [known for known in exact + with_zeros if known in namesakes]
+        by_both = [student_id for student_id in exact + with_zeros if student_id in namesakes]
         for fitting in (by_both, exact, with_zeros, namesakes):
             if len(set(fitting)) == 1:
                 return fitting[0]

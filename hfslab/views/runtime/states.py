@@ -25,8 +25,8 @@ def completed(label: str, values: Values, controls: Mapping[str, widgets.Widget]
     state = values_of(controls)
     for name, value in values.items():
         if name not in controls:
-            known = ", ".join(map(repr, controls))
-            raise ValueError(f"the state {label!r} sets {name!r}, but the controls are {known}")
+            names = ", ".join(map(repr, controls))
+            raise ValueError(f"the state {label!r} sets {name!r}, but the controls are {names}")
         try:
             state[name] = _accepted(controls[name], value)
         except (TraitError, TypeError):

@@ -575,54 +575,7 @@ table(examples)
 # terms, count them with a new `TermVectorizer`, as at the top of this notebook. The chosen columns are then
 # `HierarchicalSelector(k=100, **table_2()["W-1"]).fit(X, patents.labels).get_support(indices=True)`.
 #
-# A report is judged by its reasoning, and a prediction that fails costs nothing.
-#
-# {{P2.10}}
-#
-# **Predict** before you run anything, in two or three sentences between the quotes.
-
-# %% tags=["report"]
-my_prediction = """
-"""
-
-# %% [markdown]
-# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
-# take a few seconds, and read no patents but those that it is given.
-
-
-# %% exercise="P2.10" tags=["report"]
-def my_experiment(patents):
-    """Three settings, at two values of k, and the terms behind a gap."""
-    ...  # your code here
-
-
-# %% tags=["report"]
-my_experiment(my_patents)
-
-# %% [markdown]
-# **Give your verdict**, in at most 200 words.
-
-# %% tags=["report"]
-my_verdict = """
-"""
-
-# %% [markdown] tags=["notebook-only"]
-# ## Before you finish
-#
-# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
-# borrowed, and every part of the report that is not written.
-
-# %%
-progress("P2")
-
-# %% [markdown] tags=["practice", "notebook-only"]
-# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
-# friend: their patents are not yours, and their verdict may rightly differ.
-
-# %% [markdown] tags=["graded"]
-# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
-# answers are found by their names. So you may add cells, but keep the names of the steps and of
-# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
+# include _report.txt key="P2" report="P2.10" experiment="Three settings, at two values of k, and the terms behind a gap."
 
 # %% [markdown]
 # ## Take-aways

@@ -608,54 +608,7 @@ table(examples)
 # The patents come with a `family` column, or you can find their families yourself. `marks == 1` says which
 # answers were exactly right, and `.astype(float)` makes that fit for `paired_interval`.
 #
-# A report is judged by its reasoning, and a prediction that fails costs nothing.
-#
-# {{P3.10}}
-#
-# **Predict** before you run anything, in two or three sentences between the quotes.
-
-# %% tags=["report"]
-my_prediction = """
-"""
-
-# %% [markdown]
-# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
-# take a few seconds, and read no patents but those that it is given.
-
-
-# %% exercise="P3.10" tags=["report"]
-def my_experiment(patents):
-    """Both models on family folds, their gap, and a control."""
-    ...  # your code here
-
-
-# %% tags=["report"]
-my_experiment(my_patents)
-
-# %% [markdown]
-# **Give your verdict**, in at most 200 words.
-
-# %% tags=["report"]
-my_verdict = """
-"""
-
-# %% [markdown] tags=["notebook-only"]
-# ## Before you finish
-#
-# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
-# borrowed, and every part of the report that is not written.
-
-# %%
-progress("P3")
-
-# %% [markdown] tags=["practice", "notebook-only"]
-# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
-# friend: their patents are not yours, and their verdict may rightly differ.
-
-# %% [markdown] tags=["graded"]
-# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
-# answers are found by their names. So you may add cells, but keep the names of the steps and of
-# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
+# include _report.txt key="P3" report="P3.10" experiment="Both models on family folds, their gap, and a control."
 
 # %% [markdown]
 # ## Take-aways

@@ -498,54 +498,7 @@ table(examples)
 # `evaluate(model, disguised(patents))` tests a model on any patents. These are among the rehearsal's
 # patents, so the test is a new task but not new data.
 #
-# A report is judged by its reasoning, and a prediction that fails costs nothing.
-#
-# {{P5.8}}
-#
-# **Predict** before you run anything, in two or three sentences between the quotes.
-
-# %% tags=["report"]
-my_prediction = """
-"""
-
-# %% [markdown]
-# **Experiment.** Put all of it inside this function, and let it print or return its evidence. It should
-# take a few seconds, and read no patents but those that it is given.
-
-
-# %% exercise="P5.8" tags=["report"]
-def my_experiment(patents):
-    """The entry, its rival, and the entry with one idea taken out."""
-    ...  # your code here
-
-
-# %% tags=["report"]
-my_experiment(my_patents)
-
-# %% [markdown]
-# **Give your verdict**, in at most 200 words.
-
-# %% tags=["report"]
-my_verdict = """
-"""
-
-# %% [markdown] tags=["notebook-only"]
-# ## Before you finish
-#
-# Restart the kernel and run all the cells. This one then lists every step that is blank, wrong or
-# borrowed, and every part of the report that is not written.
-
-# %%
-progress("P5")
-
-# %% [markdown] tags=["practice", "notebook-only"]
-# There is nothing to hand in from this copy. Read your report against the rubric, or swap with a
-# friend: their patents are not yours, and their verdict may rightly differ.
-
-# %% [markdown] tags=["graded"]
-# **What to hand in:** this notebook, saved, as one `.ipynb` file. It is run again from the top, and your
-# answers are found by their names. So you may add cells, but keep the names of the steps and of
-# `my_id`, `my_patents`, `my_prediction`, `my_experiment` and `my_verdict`.
+# include _report.txt key="P5" report="P5.8" experiment="The entry, its rival, and the entry with one idea taken out."
 
 # %% [markdown]
 # ## Take-aways

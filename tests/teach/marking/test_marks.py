@@ -219,6 +219,13 @@ def test_a_slip_in_written_csv_is_named_and_the_file_left_alone(term, row, says)
     assert (term.returns / "written.csv").read_bytes() == before
 
 
+def test_points_that_were_sorted_above_the_header_are_not_dropped(term):
+    term.mark({ANN: notebook(says="Because.")}, GRADEBOOK)
+    path = term.returns / "written.csv"
+    path.write_text("hw.2,007,,3,Good\nquestion,id,name,points,comment\n")
+    assert "rows above its header" in term.mark(status=2) and "3,Good" in path.read_text()
+
+
 def test_an_interrupted_run_loses_nothing(term):
     term.mark({ANN: notebook(), BO: notebook(says="interrupt")}, GRADEBOOK, status=130)
     assert "1 new, 0 changed, 1 unchanged" in term.mark({BO: notebook()})

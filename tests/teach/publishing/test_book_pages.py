@@ -30,6 +30,6 @@ def test_a_page_has_a_box_for_each_answer_by_hand_and_points_at_no_check(page):
     by_hand = [step for step in steps if isinstance(step, ByHand)]
     boxes = [cell.source for cell in cells if "hfs-answer" in cell.source]
     for step, box in zip(by_hand, boxes, strict=True):
-        known = json.loads(BeautifulSoup(box, "html.parser").form["data-answer"])["known"]
-        right, *slips = (verdict["html"] for verdict in known[: len(step.mistakes) + 1])
+        foreseen = json.loads(BeautifulSoup(box, "html.parser").form["data-answer"])["foreseen"]
+        right, *slips = (verdict["html"] for verdict in foreseen[: len(step.mistakes) + 1])
         assert "✓" in right and not any("✓" in slip for slip in slips)

@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 
 from hfslab.exports.cells import without_point
 from hfslab.exports.headers import key
+from hfslab.exports.table import Table
 from hfslab.teach.marking.people import Sheet, SheetRow, Student
-from hfslab.teach.marking.tables import Table, number_in
+from hfslab.teach.marking.spreadsheets import number_in
 
 HEADERS = ("Student", "LastName", "ID", "SIS User ID", "SIS Login ID", "Section")
 _ALIASES = ("SIS User ID", "SIS Login ID", "Integration ID")
@@ -18,13 +19,13 @@ def is_gradebook(table: Table) -> bool:
     """Whether the table starts as Canvas's does."""
     starts = [key(cell) for cell in table.header[:3]]
     has_its_columns = starts[:2] == ["student", "id"] or starts == ["lastname", "firstname", "id"]
-    return has_its_columns and table.find("Section") is not None
+    return has_its_columns and table.first_of("Section") is not None
 
 
 def students_in(table: Table) -> list[tuple[Student, list[str]]]:
     """Each student with their row. Canvas's other rows and its test student are left out."""
     id_column = _column(table, "ID")
-    alias_columns = [at for name in _ALIASES if (at := table.find(name)) is not None]
+    alias_columns = [at for name in _ALIASES if (at := table.first_of(name)) is not None]
     found = []
     for _, cells in table.rows:
         aliases = [without_point(cells[at]) for at in alias_columns if cells[at]]
@@ -61,7 +62,7 @@ def is_called(column: str, titles: Sequence[str]) -> bool:
     return any(re.search(rf"{key(title)}(?!\d)", name) for title in titles)
 
 
-def sender_of(file_name: str, known_ids: Collection[str]) -> tuple[str, bool] | None:
+def sender_of(file_name: str, user_ids: Collection[str]) -> tuple[str, bool] | None:
     """The user id in a name of the form name_[LATE_]userid_fileid_original, and its lateness.
 
     >>> sender_of("neilann_LATE_1004_900004_1_class_counts.ipynb", {"1004"})
@@ -69,7 +70,7 @@ def sender_of(file_name: str, known_ids: Collection[str]) -> tuple[str, bool] | 
     """
     parts = file_name.split("_")
     for at in range(1, len(parts) - 2):
-        if parts[at] in known_ids and parts[at + 1].isdecimal():
+        if parts[at] in user_ids and parts[at + 1].isdecimal():
             return parts[at], at > 1 and parts[at - 1].lower() == "late"
     return None
 
@@ -85,9 +86,11 @@ def _assignment_column(table: Table, titles: Sequence[str], column: str) -> int:
     if len(fitting) == 1:
         return fitting[0]
     if not columns:
-        raise ValueError(f"{table.path} has no assignment: publish it in Canvas, and export again")
+        raise ValueError(
+            f"{table.source} has no assignment: publish it in Canvas, and export again"
+        )
     choices = ", ".join(repr(match[0]) for match in columns.values())
-    raise ValueError(f"say with --column which assignment of {table.path} this is: {choices}")
+    raise ValueError(f"say with --column which assignment of {table.source} this is: {choices}")
 
 
 def _column(table: Table, name: str) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hfslab.exports.cells import without_point
+from hfslab.exports.table import Table
 from hfslab.teach.marking.lms import canvas, moodle
 from hfslab.teach.marking.people import Sheet, Student, folded
-from hfslab.teach.marking.tables import Table, read_table
+from hfslab.teach.marking.spreadsheets import read_spreadsheet
 
 #: The headers over an identifier in a plain table. The first that is filled in gives the id.
 _IDS = ("id", "student id", "student number", "username", "login", "email", "email address")
@@ -20,7 +21,7 @@ _HEADERS = (*_IDS, *_FIRST_NAMES, *_LAST_NAMES, *_FULL_NAMES, *canvas.HEADERS, *
 
 def read_students(path: Path) -> list[Student]:
     """The students on a list of any of the three kinds."""
-    table = read_table(path, _HEADERS)
+    table = read_spreadsheet(path, _HEADERS)
     if canvas.is_gradebook(table):
         students = [student for student, _ in canvas.students_in(table)]
     elif moodle.is_worksheet(table):
@@ -33,7 +34,7 @@ def read_students(path: Path) -> list[Student]:
 
 def read_sheet(path: Path, titles: Sequence[str], column: str = "") -> Sheet:
     """The file in which Canvas or Moodle takes an assignment's marks back."""
-    table = read_table(path, _HEADERS)
+    table = read_spreadsheet(path, _HEADERS)
     if canvas.is_gradebook(table):
         sheet = canvas.read_gradebook(table, titles, column)
     elif moodle.is_worksheet(table):
@@ -49,12 +50,12 @@ def read_sheet(path: Path, titles: Sequence[str], column: str = "") -> Sheet:
 
 def _plain_list(table: Table) -> list[Student]:
     """A table with an id or an address for each student, as Moodle's participants list is too."""
-    found = [table.find(name) for name in (*_IDS, *_MORE_IDS)]
+    found = [table.first_of(name) for name in (*_IDS, *_MORE_IDS)]
     id_columns = [at for at in found if at is not None and any(table.column(at))]
     name_columns = [
-        at for at in (table.find(*_FIRST_NAMES), table.find(*_LAST_NAMES)) if at is not None
+        at for at in (table.first_of(*_FIRST_NAMES), table.first_of(*_LAST_NAMES)) if at is not None
     ]
-    if (full_name := table.find(*_FULL_NAMES)) is not None and len(name_columns) < 2:
+    if (full_name := table.first_of(*_FULL_NAMES)) is not None and len(name_columns) < 2:
         name_columns = [full_name]
     if not id_columns:  # in another language, only the addresses can be recognised
         columns = range(len(table.header))
@@ -63,7 +64,7 @@ def _plain_list(table: Table) -> list[Student]:
             id_columns = []
     if table.rows and not id_columns:
         raise ValueError(
-            f"{table.path} needs a header with a column called id or email. "
+            f"{table.source} needs a header with a column called id or email. "
             f"Its first row is {', '.join(table.header)[:200]}"
         )
 
@@ -71,7 +72,7 @@ def _plain_list(table: Table) -> list[Student]:
     for line, cells in table.rows:
         student_id, *aliases = (without_point(cells[at]) for at in id_columns)
         if not student_id:
-            raise ValueError(f"line {line} of {table.path} has no {table.header[id_columns[0]]}")
+            raise ValueError(f"line {line} of {table.source} has no {table.header[id_columns[0]]}")
         name = " ".join(cells[at] for at in name_columns).strip()
         students.append(Student(student_id, name, [alias for alias in aliases if alias]))
     return students

@@ -7,8 +7,9 @@ import re
 import warnings
 
 from hfslab.exports.headers import key
+from hfslab.exports.table import Table
 from hfslab.teach.marking.people import Sheet, SheetRow, Student
-from hfslab.teach.marking.tables import Table, number_in
+from hfslab.teach.marking.spreadsheets import number_in
 
 HEADERS = ("Identifier", "Full name", "Status", "Grade")
 _PARTICIPANT = re.compile(r"[^\W\d_][^\d@]*?(\d+)")
@@ -27,13 +28,13 @@ def read_worksheet(table: Table) -> Sheet:
     """The worksheet of one assignment. A student's id is their address, or else their name."""
     layout = _layout(table)
     if layout is None:
-        raise ValueError(f"{table.path} is not a grading worksheet as Moodle writes it")
+        raise ValueError(f"{table.source} is not a grading worksheet as Moodle writes it")
     grade, modified = layout
-    status = table.find("Status")
+    status = table.first_of("Status")
     if key(table.header[0]) != "identifier":
         status = None
         warnings.warn(
-            f"{table.path} is not in English, so late work and drafts cannot be told from the "
+            f"{table.source} is not in English, so late work and drafts cannot be told from the "
             "rest. Download it with Moodle set to English if they matter.",
             stacklevel=2,
         )

@@ -12,7 +12,7 @@ from hfslab.teach.marking.assignment import Assignment
 from hfslab.teach.marking.lms import moodle
 from hfslab.teach.marking.marks import Mark
 from hfslab.teach.marking.people import Sheet, SheetRow
-from hfslab.teach.marking.tables import number_in, write_table
+from hfslab.teach.marking.spreadsheets import number_in, write_spreadsheet
 
 
 def write_upload(
@@ -27,7 +27,7 @@ def write_upload(
     A student without one gets no row, because an empty cell would erase a mark in Canvas. Nor does
     one whose mark in the sheet is not ours, unless a person has given the total here.
     """
-    history = assignment.workshop / "(uploaded).json"
+    history = assignment.work_folder / "(uploaded).json"
     sent: dict[str, list[float]] = json.loads(history.read_bytes()) if history.exists() else {}
     scale = sheet.out_of / assignment.points if sheet.out_of and assignment.points else 1
     lines = []
@@ -53,7 +53,7 @@ def write_upload(
         lines.append(cells)
     with whole_file(history) as file:
         file.write(json.dumps(sent).encode())
-    write_table(folder / f"{sheet.system}.csv", [*sheet.top, *lines])
+    write_spreadsheet(folder / f"{sheet.system}.csv", [*sheet.top, *lines])
     return len(lines)
 
 

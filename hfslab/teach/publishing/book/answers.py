@@ -24,22 +24,22 @@ def answer_box(step: ByHand) -> Html:
     expected = plain(step.expected)
     keys = list(expected) if isinstance(expected, Mapping) else list(step.keys)
     items = _items(expected, keys)
-    known = [(value, step.tolerance) for value in [expected, *step.mistakes.values()]]
+    foreseen = [(value, step.tolerance) for value in [expected, *step.mistakes.values()]]
     numbers = [item for item in items if isinstance(item, float)]
     if len(numbers) == len(items) and any(numbers) and isinstance(expected, Real | list | tuple):
         for factor in (100, 0.01):
             scaled = [factor * number for number in numbers]
-            known.append(
+            foreseen.append(
                 (scaled[0] if isinstance(expected, Real) else scaled, factor * step.tolerance)
             )
     data = {
-        "known": [
+        "foreseen": [
             {
                 "items": _items(value, keys),
                 "within": within,
                 "html": step.judge(value)._repr_html_(),
             }
-            for value, within in known
+            for value, within in foreseen
         ],
         "keys": list(map(str, keys)),
         "anyOrder": isinstance(expected, set),

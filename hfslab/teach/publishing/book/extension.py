@@ -13,8 +13,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 from sphinx.writers.html5 import HTML5Translator
 
-import hfslab
-from hfslab._files import DATA
+from hfslab._files import DATA, PACKAGE
 from hfslab.teach.course.formulas import mathml, wrapping
 from hfslab.teach.course.plan import read_plan
 from hfslab.teach.course.routes import Page, Plan
@@ -57,7 +56,7 @@ def _read_notebook(app: Sphinx, name: str, text: list[str]) -> None:
 
 def _inputs(page: Page) -> list[Path]:
     """A second build computes a page again only if its notebook or one of these has changed."""
-    package = [*Path(hfslab.__file__).parent.rglob("*.py"), *DATA.rglob("*.csv")]
+    package = [*PACKAGE.rglob("*.py"), *DATA.rglob("*.csv")]
     sources = page.source.parent.glob(f"{page.source.stem}.*") if page.source else []
     return [*package, *sources, *page.files.values()]
 

@@ -13,9 +13,9 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 
 from hfslab import views
+from hfslab.exercises.names import names_in
 from hfslab.teach.publishing.book.recording import Recording
 from hfslab.teach.publishing.slides.figures import redraw
-from hfslab.teach.publishing.slides.names import needed
 from hfslab.views.markup import Html, render
 from hfslab.views.runtime.owning import own
 
@@ -67,7 +67,8 @@ class Onlooker:
 def _evaluate(text: str, variables: Mapping[str, object]) -> tuple[str, object]:
     """What the code prints, and its last expression. It gets copies, so the lesson is unharmed."""
     code = ast.parse(text)
-    copies = own({name: variables[name] for name in needed(code) - {"show"} if name in variables})
+    needed = names_in(code).needed - {"show"}
+    copies = own({name: variables[name] for name in needed if name in variables})
     scope = HELPERS | {"show": redraw} | copies
     last = code.body[-1]
     if isinstance(last, ast.Expr):

@@ -9,21 +9,19 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import distributions
-from pathlib import Path
 from typing import NamedTuple, TextIO
 
 import numpy as np
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode, v4
 
-import hfslab
-from hfslab._files import DATA
+from hfslab._files import DATA, PACKAGE
+from hfslab.exercises.names import names_in
 from hfslab.teach.course.build import execute
 from hfslab.teach.course.editions import answered, for_learner
 from hfslab.teach.course.guards import parse
 from hfslab.teach.course.routes import Page
 from hfslab.teach.publishing.slides.kernel import HELPERS
-from hfslab.teach.publishing.slides.names import assigned, needed
 from hfslab.text.cache import load_arrays, save_arrays
 from hfslab.views.markup import Html
 
@@ -87,13 +85,13 @@ class Lessons:
     ) -> dict[Quote, Reply]:
         page = self.pages[lesson]
         key = cache_key(page, notebook)
-        known = _recall(key)
-        new = {quote: place for quote, place in places.items() if quote not in known}
+        replies = _recall(key)
+        new = {quote: place for quote, place in places.items() if quote not in replies}
         if new:
             print(f"Running {page.title}", file=self.report, flush=True)
-            known |= run(notebook, new, page.read_files())
-            _remember(key, {quote: reply for quote, reply in known.items() if not reply.fault})
-        return {quote: known[quote] for quote in places}
+            replies |= run(notebook, new, page.read_files())
+            _remember(key, {quote: reply for quote, reply in replies.items() if not reply.fault})
+        return {quote: replies[quote] for quote in places}
 
 
 def place_of(quote: Quote, notebook: NotebookNode) -> int:
@@ -107,7 +105,7 @@ def place_of(quote: Quote, notebook: NotebookNode) -> int:
     last_set: dict[str, int] = {}
     for place, cell in enumerate(notebook.cells):
         last_set |= dict.fromkeys(_assigned_in(cell.source), place)
-    names_needed = needed(ast.parse(quote.text))
+    names_needed = names_in(ast.parse(quote.text)).needed
     if missing := names_needed - {*last_set, *HELPERS, *vars(builtins)}:
         raise ValueError(f"it has no variable named {' or '.join(sorted(missing))}")
     return max((last_set.get(name, 0) for name in names_needed), default=0)
@@ -115,7 +113,8 @@ def place_of(quote: Quote, notebook: NotebookNode) -> int:
 
 @cache
 def _assigned_in(cell: str) -> set[str]:
-    return assigned(parse(cell))
+    names = names_in(parse(cell))
+    return names.assigned | names.changed
 
 
 def run(
@@ -168,7 +167,7 @@ def cache_key(page: Page, notebook: NotebookNode) -> str:
 @cache
 def _installation() -> bytes:
     digest = hashlib.sha256()
-    for path in sorted([*Path(hfslab.__file__).parent.rglob("*.py"), *DATA.rglob("*.csv*")]):
+    for path in sorted([*PACKAGE.rglob("*.py"), *DATA.rglob("*.csv*")]):
         digest.update(path.read_bytes())
     digest.update(repr(sorted(f"{d.name} {d.version}" for d in distributions())).encode())
     return digest.digest()

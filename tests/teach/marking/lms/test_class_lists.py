@@ -9,7 +9,7 @@ from hfslab.teach.marking.lms import canvas, moodle
 from hfslab.teach.marking.lms.class_list import read_sheet, read_students
 from hfslab.teach.marking.people import Student, file_name_for
 from hfslab.teach.marking.register import Register
-from hfslab.teach.marking.tables import read_table, write_table
+from hfslab.teach.marking.spreadsheets import read_spreadsheet, write_spreadsheet
 
 CANVAS = f"""\
 Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Project 1 (8),Project 10 (9),Score
@@ -116,12 +116,12 @@ def test_a_plain_list_reads_the_same_however_it_was_saved(saved, text):
     [
         (b"", "is empty"),
         (b"id\n", "no students"),
-        (b"ann\nbob", "a column called id"),
-        (b"ann@example.org\nbob@example.org", "a column called id"),
+        (b"ann\nbob", "names such as id"),
+        (b"ann@example.org\nbob@example.org", "names such as id"),
         (b"name,room\nAnn,3", "a column called id"),
         (b"id\nann\nAnn", "twice"),
         (b"id,name\nbob,Bob\n,Ann", "line 3 of"),
-        (b"id,name\n1,King, Jr.\n2,Ray", "more cells than the header"),
+        (b"id,name\n1,King, Jr.\n2,Ray", "3 cells, but the header has 2"),
         (b"id,first_name\nann,Ren\xe9e", "not UTF-8"),
     ],
 )
@@ -163,8 +163,8 @@ def test_whose_a_moodle_file_is(ending):
 
 def test_a_table_opens_right_in_excel_and_comes_back_the_same(tmp_path):
     texts = ["=1+1", "@x", "+a", "-2+3", "\t=x", "-", "Zoë, 例", "two\nlines"]
-    write_table(tmp_path / "t.csv", [["id", "points"], *([text, -1.5] for text in texts)])
+    write_spreadsheet(tmp_path / "t.csv", [["id", "points"], *([text, -1.5] for text in texts)])
     content = (tmp_path / "t.csv").read_bytes()
     assert content.startswith(b"\xef\xbb\xbfid,points\r\n'=1+1,-1.5\r\n'@x,")
     assert b"'+a" in content and b"'-2+3" in content and b"'\t=x" in content and b"\n-," in content
-    assert read_table(tmp_path / "t.csv", ["id"]).column(0) == texts
+    assert read_spreadsheet(tmp_path / "t.csv", ["id"]).column(0) == texts

@@ -4,7 +4,7 @@
 class AnswerBox {
   constructor(form) {
     Object.assign(this, JSON.parse(form.dataset.answer));
-    this.expected = this.known[0].items;
+    this.expected = this.foreseen[0].items;
     this.numeric = this.expected.every((item) => typeof item === "number");
     const input = form.querySelector("input");
     const status = form.querySelector("[role=status]");
@@ -22,7 +22,7 @@ class AnswerBox {
     const items = words.map((word) => this.number(word) ?? word.toLowerCase());
     const unread = this.numeric && words.find((word) => this.number(word) === null);
     if (unread) return this.wrong(`“${unread}” is not a number. Work it out, and type it as in 0.2 or 1/5.`);
-    const found = this.known.find((known) => this.same(items, known));
+    const found = this.foreseen.find((foreseen) => this.same(items, foreseen));
     if (found) return found.html;
     if (items.length !== this.expected.length) {
       const advice = this.numeric ? ", and write decimals with a point" : "";

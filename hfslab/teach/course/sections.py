@@ -1,4 +1,4 @@
-"""Reading the tables of a TOML file, so that each refusal names its entry."""
+"""Reading the tables of a TOML file, so that each refusal names its section."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 
 @dataclass(frozen=True)
-class Entry:
+class Section:
     """A table, and the words that tell its author which one is meant."""
 
     values: Mapping[str, object]
@@ -49,21 +49,21 @@ class Entry:
             raise self.error(f"{key} must be a whole number above 0, not {value!r}")
         return value if isinstance(value, int) else default
 
-    def listed(self, key: str, header: str) -> list["Entry"]:
+    def listed(self, key: str, header: str) -> list["Section"]:
         """The tables that each start with ``[[header]]``."""
         tables = self.values.get(key, [])
         if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             raise self.error(f"each {key} must start with the line [[{header}]]")
-        return [Entry(table, f"{self.where}, {key} {n}") for n, table in enumerate(tables, 1)]
+        return [Section(table, f"{self.where}, {key} {n}") for n, table in enumerate(tables, 1)]
 
-    def named(self, key: str) -> dict[str, "Entry"]:
+    def named(self, key: str) -> dict[str, "Section"]:
         """The tables that each start with ``[key.NAME]``."""
         tables = self.values.get(key, {})
         if not isinstance(tables, dict) or not all(isinstance(t, dict) for t in tables.values()):
             raise self.error(f"each {key} must start with a line such as [{key}.NAME]")
-        return {name: Entry(t, f'{self.where}, {key} "{name}"') for name, t in tables.items()}
+        return {name: Section(t, f'{self.where}, {key} "{name}"') for name, t in tables.items()}
 
 
-def suggestion(word: str, known: Collection[str]) -> str:
-    """A question to add to a message, if the word is nearly a known one."""
-    return "".join(f' Did you mean "{near}"?' for near in get_close_matches(word, known, n=1))
+def suggestion(word: str, choices: Collection[str]) -> str:
+    """A question to add to a message, if the word is nearly one of the choices."""
+    return "".join(f' Did you mean "{near}"?' for near in get_close_matches(word, choices, n=1))

@@ -1,0 +1,43 @@
+"""The options for reading a user's file, and messages that name them as the command does."""
+
+import argparse
+import re
+import sys
+
+FOR_BOTH = ("id_column", "text_column", "encoding", "sheet")
+FOR_PATENTS = ("title_column", "code_column")
+FOR_DOCUMENTS = ("label_column", "level_columns", "label_separator")
+READING = (*FOR_BOTH, *FOR_PATENTS, *FOR_DOCUMENTS)
+_REPEATABLE = ("text_column", "code_column", "label_column")
+_ARGUMENT = re.compile(rf"\b({'|'.join(READING)}|hierarchy)=(?=(['\"])?)")
+
+
+def option_for(argument: str) -> str:
+    """The command's option for an argument of the library."""
+    return f"--{argument.replace('_', '-')}"
+
+
+def tell(kind: str, message: object) -> None:
+    """Say one line on stderr. The library's advice names arguments, which here are options."""
+    line = " ".join(str(message).split())
+    line = _ARGUMENT.sub(lambda found: option_for(found[1]) + " " * bool(found[2]), line)
+    print(f"hfslab: {kind}: {line}", file=sys.stderr)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    """Add ``--hierarchy``, and an option for each of the readers' arguments."""
+    group = parser.add_argument_group("reading a file, as read_patents or read_documents does")
+    group.add_argument(
+        "--hierarchy",
+        metavar="LEVELS",
+        help="for labels other than the IPC: the separator between their levels, such as / for "
+        "cs/cs.LG, or a code's length at each level, such as 2,4,6 for 847130",
+    )
+    for name in READING:
+        option = option_for(name)
+        if name == "level_columns":
+            group.add_argument(option, type=lambda text: text.split(","), metavar="TOP,NEXT")
+        else:
+            action = "append" if name in _REPEATABLE else "store"
+            metavar = "TEXT" if name == "label_separator" else "NAME"
+            group.add_argument(option, action=action, metavar=metavar)

@@ -1,7 +1,7 @@
 """TFICF: term frequency times inverse class frequency."""
 
 import warnings
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
+from hfslab._types import LabelsLike, MatrixLike
 from hfslab._validation import LearnsFromCounts, check_choice, check_counts, check_labels
 from hfslab.hierarchy import Hierarchy
 from hfslab.selection.counts import Tally, presence
@@ -46,7 +47,7 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
         self.tf = tf
         self.hierarchy = hierarchy
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: LabelsLike | None) -> Self:
         """Learn in how many leaf classes each term occurs."""
         check_choice("tf", self.tf, ("count", "max"))
         X = check_counts(self, X)
@@ -56,14 +57,16 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
         self.icf_ = np.log(len(leaves.classes) / np.maximum(with_term, 1)) * (with_term > 0)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None, **params: Any) -> sparse.csr_matrix:
+    def fit_transform(
+        self, X: MatrixLike, y: LabelsLike | None = None, **params: object
+    ) -> sparse.csr_matrix:
         """Fit and transform. A warning says if that leaves many documents with no weight."""
         weights = self.fit(X, y).transform(X)
         if note := blanking_note(check_counts(self, X, reset=False), weights):
             warnings.warn(f"{note} Use scikit-learn's TfidfTransformer instead.", stacklevel=2)
         return weights
 
-    def transform(self, X: Any) -> sparse.csr_matrix:
+    def transform(self, X: MatrixLike) -> sparse.csr_matrix:
         """The weights, as a sparse matrix that stores no zeros."""
         check_is_fitted(self)
         weights = sparse.csr_matrix(check_counts(self, X, reset=False), dtype=float, copy=True)
@@ -74,7 +77,7 @@ class TficfTransformer(LearnsFromCounts, OneToOneFeatureMixin, TransformerMixin,
         return weights
 
 
-def blanking_note(counts: Any, weights: Any) -> str | None:
+def blanking_note(counts: sparse.sparray, weights: sparse.spmatrix) -> str | None:
     """The cause, if TFICF has turned over one in ten training documents into zero vectors."""
     blank = np.count_nonzero(counts.sum(axis=1)) - np.count_nonzero(weights.sum(axis=1))
     if counts.shape[0] < 20 or blank <= counts.shape[0] / 10:

@@ -3,16 +3,16 @@
 import warnings
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from threadpoolctl import ThreadpoolController
 
+from hfslab._types import Matrix
 from hfslab.classification import TreeClassifier
 from hfslab.hierarchy.paths import Path
 
@@ -30,19 +30,22 @@ CLASSIFIERS = {
 _thread_pools = cache(ThreadpoolController)
 
 
-def scales(classifier: Any) -> bool:
+def scales(classifier: str | BaseEstimator) -> bool:
     """Whether a classifier, or the one with this name, takes tens of thousands of classes."""
     return bool(_trees_in(CLASSIFIERS[classifier] if isinstance(classifier, str) else classifier))
 
 
-def _trees_in(model: Any) -> list[TreeClassifier]:
-    return [
-        part for part in (model, *model.get_params().values()) if isinstance(part, TreeClassifier)
-    ]
+def _trees_in(model: BaseEstimator) -> list[TreeClassifier]:
+    parts = [model, *model.get_params().values()]
+    return [part for part in parts if isinstance(part, TreeClassifier)]
 
 
 def classify(
-    classifier: Any, train: Any, classes: np.ndarray, test: Any, paths: Sequence[Path]
+    classifier: str | BaseEstimator,
+    train: Matrix,
+    classes: np.ndarray,
+    test: Matrix,
+    paths: Sequence[Path],
 ) -> np.ndarray:
     """Learn `classes`, which are positions in `paths`, from `train`, and predict for `test`."""
     if len(set(classes)) == 1:
@@ -62,21 +65,19 @@ def classify(
 
 
 def _top_down(
-    model: Any, train: Any, classes: np.ndarray, test: Any, paths: Sequence[Path]
+    model: BaseEstimator, train: Matrix, classes: np.ndarray, test: Matrix, paths: Sequence[Path]
 ) -> np.ndarray:
     from hiclass import LocalClassifierPerParentNode
 
     # hiclass needs a name for each node that no other node has, and paths of one length. A short
     # path repeats its last node, and every path ends in its own position.
     depth = max(map(len, paths))
-    nodes: dict[Path, int] = {}
-    table = np.array(
-        [
-            [str(nodes.setdefault(path[:end], len(nodes))) for end in range(1, depth)] + [str(i)]
-            for i, path in enumerate(paths)
-        ]
-    )
     if depth == 1:
         return np.asarray(model.fit(train, classes).predict(test))
-    tree = LocalClassifierPerParentNode(model).fit(train, table[classes])
+    numbers: dict[Path, int] = {}
+    rows = []
+    for position, path in enumerate(paths):
+        ancestors = [numbers.setdefault(path[:end], len(numbers)) for end in range(1, depth)]
+        rows.append([*ancestors, position])
+    tree = LocalClassifierPerParentNode(model).fit(train, np.array(rows).astype(str)[classes])
     return tree.predict(test)[:, -1].astype(int)

@@ -1,8 +1,8 @@
 """Outcomes side by side, with intervals in which a family counts as one."""
 
 import warnings
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,13 +12,15 @@ from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.significance import Z_95, margin
 from hfslab.hierarchy.credit import credit_table
 
+Name = TypeVar("Name", bound=Hashable)
+
 _MEANS = {"exact": "correct", "hierarchical": "credit"}
 #: With this many, the width of an F1's interval is itself good to about 3%.
 _RESAMPLES = 500
 
 
 def compare(
-    outcomes: Mapping[Any, Outcome], baseline: Any = None, *, by: str | None = None
+    outcomes: Mapping[Name, Outcome], baseline: Name | None = None, *, by: str | None = None
 ) -> pd.DataFrame:
     """Score outcomes of `evaluate` or a `Study` over *all* their rows, with no answer scored 0.
 
@@ -73,8 +75,6 @@ def _margin(measure: str, outcome: Outcome, baseline: Outcome | None = None) -> 
 
 
 def _families(outcome: Outcome) -> np.ndarray:
-    if outcome.documents is None:
-        return outcome.vectors.patent.to_numpy()
     return outcome.documents.family.loc[outcome.vectors.index].to_numpy()
 
 
@@ -94,9 +94,9 @@ def _bootstrap(measure: str, outcome: Outcome, families: np.ndarray) -> np.ndarr
     return np.array(scores)
 
 
-def _check_alike(outcomes: Mapping[Any, Outcome], baseline: Any) -> None:
-    first = next(iter(outcomes), None) if baseline is None else baseline
+def _check_alike(outcomes: Mapping[Name, Outcome], baseline: Name | None) -> None:
     for name, outcome in outcomes.items():
+        first = next(iter(outcomes)) if baseline is None else baseline
         if _same_documents(outcome, outcomes[first]):
             for difference in _differences(outcome, outcomes[first], paired=baseline is not None):
                 warnings.warn(f"{name!r} and {first!r} {difference}", stacklevel=3)
@@ -108,8 +108,6 @@ def _check_alike(outcomes: Mapping[Any, Outcome], baseline: Any) -> None:
 
 
 def _same_documents(a: Outcome, b: Outcome) -> bool:
-    if a.documents is None or b.documents is None:
-        return a.vectors.patent.equals(b.vectors.patent)
     ours, theirs = a.documents.loc[a.vectors.index], b.documents.loc[b.vectors.index]
     # A control may shuffle the labels of the same texts, or shorten the texts of the same ids.
     same_ids = ours.id.notna().all() and ours.id.equals(theirs.id)
@@ -118,7 +116,7 @@ def _same_documents(a: Outcome, b: Outcome) -> bool:
 
 
 def _differences(a: Outcome, b: Outcome, paired: bool) -> list[str]:
-    if a is b or a.protocol is None or b.protocol is None:
+    if a is b:
         return []
     found = []
     if paired and not a.vectors.fold.equals(b.vectors.fold):

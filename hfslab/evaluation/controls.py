@@ -1,19 +1,19 @@
 """Baselines that know nothing, or know something false. A method should beat them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
+from hfslab._types import Matrix
 from hfslab.hierarchy import Hierarchy, ipc_path
 
 
-def document_frequency(X: Any, y: Any = None) -> np.ndarray:
+def document_frequency(X: Matrix, y: object = None) -> np.ndarray:
     """A score function for ``SelectKBest`` that prefers the commonest terms."""
     return np.asarray((X > 0).sum(axis=0), dtype=float).ravel()
 
 
-def random_scores(X: Any, y: Any = None) -> np.ndarray:
+def random_scores(X: Matrix, y: object = None) -> np.ndarray:
     """A score function for ``SelectKBest`` that picks, with a fixed seed, any terms that occur."""
     return np.random.default_rng(0).random(X.shape[1]) * (document_frequency(X) > 0)
 

@@ -1,21 +1,21 @@
 """Term counts for each fold, such that no test document shapes the vocabulary."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn import config_context
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+from hfslab._types import Matrix
 from hfslab.text import TermVectorizer
 from hfslab.text.vectorizer import align
 
 
-def learns_only_terms(vectorizer: Any) -> bool:
+def learns_only_terms(vectorizer: BaseEstimator) -> bool:
     """Whether fitting learns nothing but which terms exist.
 
     Such a vectoriser can count all the texts once, since a fold drops the terms that it never saw.
@@ -26,7 +26,7 @@ def learns_only_terms(vectorizer: Any) -> bool:
 
 
 @config_context(transform_output="default")
-def count_all(vectorizer: Any, texts: pd.Series) -> tuple[sparse.csr_matrix, np.ndarray]:
+def count_all(vectorizer: BaseEstimator, texts: pd.Series) -> tuple[sparse.csr_matrix, np.ndarray]:
     """The counts and their terms, from a copy of `vectorizer` fitted on all the texts."""
     vectorizer = clone(vectorizer)
     return sparse.csr_matrix(vectorizer.fit_transform(texts)), vectorizer.get_feature_names_out()
@@ -34,7 +34,7 @@ def count_all(vectorizer: Any, texts: pd.Series) -> tuple[sparse.csr_matrix, np.
 
 @config_context(transform_output="default")
 def count_by_fold(
-    vectorizer: Any, texts: pd.Series, training: Sequence[tuple[np.ndarray, np.ndarray]]
+    vectorizer: BaseEstimator, texts: pd.Series, training: Sequence[tuple[np.ndarray, np.ndarray]]
 ) -> tuple[list[sparse.csr_matrix], np.ndarray]:
     """Counts of all the texts from a fit on each (rows, labels), and the terms that they share."""
     fits = [clone(vectorizer).fit(texts.iloc[rows], labels) for rows, labels in training]
@@ -46,7 +46,7 @@ def count_by_fold(
     return counts, np.array(terms, dtype=object)
 
 
-def in_columns(terms: Any, counts: Any, found: Any) -> sparse.csr_matrix:
+def in_columns(terms: Iterable[str], counts: Matrix, found: Iterable[str]) -> sparse.csr_matrix:
     """Move counts of the terms `found` into the columns of `terms`."""
     columns = {term: column for column, term in enumerate(terms)}
     return align((sparse.csr_matrix(counts), list(found)), columns)

@@ -10,6 +10,7 @@ import pandas as pd
 from hfslab.evaluation.significance import stars
 from hfslab.evaluation.study import Study
 from hfslab.selection import HierarchicalSelector, table_2
+from hfslab.selection.criteria import Criterion, Score
 
 
 def run_experiment(
@@ -17,7 +18,7 @@ def run_experiment(
     k: int = 1000,
     protocol: str = "paper",
     *,
-    criterion: Any = "hp-entropy",
+    criterion: str | Criterion | Score = "hp-entropy",
     min_df: int = 1,
     **options: Any,
 ) -> pd.DataFrame:

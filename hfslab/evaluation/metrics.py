@@ -1,8 +1,7 @@
 """Scores that give a near miss part of the credit."""
 
 import warnings
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 from sklearn.utils import column_or_1d
@@ -18,8 +17,12 @@ def matching_levels(truth: Path, prediction: Path) -> int:
     >>> matching_levels(("H", "H01", "H01L"), ("H", "H04", "H04N"))
     1
     """
-    pairs = enumerate(zip(truth, prediction, strict=False))
-    return next((i for i, (a, b) in pairs if a != b), min(len(truth), len(prediction)))
+    matched = 0
+    for true_class, predicted_class in zip(truth, prediction, strict=False):
+        if true_class != predicted_class:
+            break
+        matched += 1
+    return matched
 
 
 def nodes_of(paths: Iterable[Path]) -> set[Path]:
@@ -28,8 +31,8 @@ def nodes_of(paths: Iterable[Path]) -> set[Path]:
 
 
 def hierarchical_accuracy(
-    y_true: Iterable[Any],
-    y_pred: Iterable[Any],
+    y_true: Iterable[Hashable],
+    y_pred: Iterable[Hashable],
     *,
     hierarchy: Hierarchy | None = None,
     credit: Credit = None,
@@ -57,8 +60,8 @@ def hierarchical_accuracy(
 
 
 def credit_of_each(
-    y_true: Iterable[Any],
-    y_pred: Iterable[Any],
+    y_true: Iterable[Hashable],
+    y_pred: Iterable[Hashable],
     hierarchy: Hierarchy | None = None,
     credit: Credit = None,
 ) -> np.ndarray:
@@ -68,7 +71,7 @@ def credit_of_each(
 
 
 def hierarchical_precision_recall_f1(
-    y_true: Iterable[Any], y_pred: Iterable[Any], *, hierarchy: Hierarchy | None = None
+    y_true: Iterable[Hashable], y_pred: Iterable[Hashable], *, hierarchy: Hierarchy | None = None
 ) -> tuple[float, float, float]:
     """Micro-averaged precision, recall and F1 over the classes on each label's path.
 
@@ -81,13 +84,13 @@ def hierarchical_precision_recall_f1(
     return matched / predicted, matched / true, 2 * matched / (true + predicted)
 
 
-def mean(values: Any) -> float:
+def mean(values: np.ndarray) -> float:
     """The mean, which is NaN for no values, without a warning."""
     return float(np.mean(values)) if len(values) else np.nan
 
 
 def _levels(
-    y_true: Iterable[Any], y_pred: Iterable[Any], hierarchy: Hierarchy | None
+    y_true: Iterable[Hashable], y_pred: Iterable[Hashable], hierarchy: Hierarchy | None
 ) -> np.ndarray:
     """Three rows: the levels that match, those of the truth, and those of the prediction."""
     truths, predictions = (_one_label_each(y, hierarchy) for y in (y_true, y_pred))
@@ -106,7 +109,7 @@ def _levels(
     return np.array([matched, list(map(len, true_paths)), list(map(len, said_paths))], dtype=int)
 
 
-def _one_label_each(y: Any, hierarchy: Hierarchy | None) -> list[Any]:
+def _one_label_each(y: Iterable[Hashable], hierarchy: Hierarchy | None) -> list[Hashable]:
     if getattr(y, "ndim", 1) == 1:
         return list(y)
     # A table, whose rows may be paths. Iterating over a DataFrame would give its columns' names.

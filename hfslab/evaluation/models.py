@@ -1,19 +1,23 @@
 """`evaluate`: any model from texts to labels, on documents that it has not seen."""
 
 import warnings
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from hfslab._parallel import run_all
+from hfslab._types import Matrix
 from hfslab._validation import check_table
 from hfslab.corpus.families import family_column
-from hfslab.evaluation.exam import Exam, abstaining, has_features
 from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.protocol import Protocol
+from hfslab.evaluation.scorer import Scorer
+from hfslab.evaluation.zero_vectors import abstaining, has_features
 from hfslab.hierarchy.credit import Credit
 from hfslab.hierarchy.estimators import hierarchy_for, with_hierarchy
 from hfslab.hierarchy.labels import Labels, holds_lists
@@ -21,7 +25,7 @@ from hfslab.hierarchy.paths import Hierarchy
 
 
 def evaluate(
-    model: Any,
+    model: BaseEstimator,
     data: pd.DataFrame,
     hierarchy: Hierarchy | None = None,
     *,
@@ -86,40 +90,41 @@ def evaluate(
         hierarchy = hierarchy_for(model, data["label" if "label" in columns else "labels"])
     groups = family_column(data)
     protocol = Protocol(True, folds, random_state, split, groups, zero_vectors, credit)
-    exam = Exam(data, hierarchy, protocol)
-    if exam.notes:
-        warnings.warn(" ".join(exam.notes), stacklevel=2)
+    scorer = Scorer(data, hierarchy, protocol)
+    if scorer.notes:
+        warnings.warn(" ".join(scorer.notes), stacklevel=2)
 
-    model, samples, tasks = with_hierarchy(model, hierarchy), exam.samples, []
-    for train, test in exam.splits:
+    model, samples, tasks = with_hierarchy(model, hierarchy), scorer.samples, []
+    for train, test in scorer.splits:
         y = [list(samples.own[i].values()) for i in train] if every_label else samples.labels(train)
-        known, unseen = samples.texts.iloc[train].tolist(), samples.texts.iloc[test].tolist()
-        tasks.append((model, known, y, unseen, method, zero_vectors, keep_models))
+        learnt, unseen = samples.texts.iloc[train].tolist(), samples.texts.iloc[test].tolist()
+        tasks.append((model, learnt, y, unseen, method, zero_vectors, keep_models))
     said, seen, models = zip(*run_all(_fit_and_answer, tasks, n_jobs, progress), strict=True)
 
-    answers = exam.gather([_rows(fold, hierarchy) for fold in said])
-    labels, covered = Labels(answers, hierarchy), exam.gather(seen, bool)
+    answers = scorer.gather([_rows(fold, hierarchy) for fold in said])
+    labels, covered = Labels(answers, hierarchy), scorer.gather(seen, bool)
     kept = list(models) if keep_models else ()
     if holds_lists(answers, hierarchy):
-        return exam.mark_lists(labels, covered, models=kept)
-    return exam.mark(labels.first[labels.set_of_document], covered, labels, models=kept)
+        return replace(scorer.score_lists(labels, covered), models=kept)
+    first_answers = labels.first[labels.set_of_document]
+    return replace(scorer.score(first_answers, covered, labels), models=kept)
 
 
 def _fit_and_answer(
-    model: Any,
+    model: BaseEstimator,
     train: list[str],
-    y: Any,
+    y: np.ndarray | list[list[Hashable]],
     test: list[str],
     method: str,
     zero_vectors: str,
     keep: bool,
-) -> tuple[Any, np.ndarray, Any]:
+) -> tuple[np.ndarray, np.ndarray, BaseEstimator | None]:
     model = clone(model, safe=False)
     model.fit(train, y)
     last, features = _last_step(model, test)
     if zero_vectors == "abstain":
-        known = _last_step(model, train)[1]
-        answers = abstaining(lambda X, y, new: last.fit(X, y).predict(new), known, y, features)
+        learnt = _last_step(model, train)[1]
+        answers = abstaining(partial(_fit_and_predict, last), learnt, np.asarray(y), features)
     elif hasattr(model, method):
         answers = getattr(model, method)(test)
     elif hasattr(last, method):
@@ -131,14 +136,18 @@ def _fit_and_answer(
     return answers, has_features(features), model if keep else None
 
 
-def _rows(answers: Any, hierarchy: Hierarchy | None) -> list[Any]:
+def _fit_and_predict(step: BaseEstimator, X: Matrix, y: np.ndarray, new: Matrix) -> np.ndarray:
+    return step.fit(X, y).predict(new)
+
+
+def _rows(answers: np.ndarray, hierarchy: Hierarchy | None) -> list[object]:
     if getattr(answers, "ndim", 1) == 2:
         Labels(answers, hierarchy)  # refuses a 0/1 matrix, and levels taken for labels
         return list(np.asarray(answers))
     return list(answers.tolist() if hasattr(answers, "tolist") else answers)
 
 
-def _last_step(model: Any, X: Any) -> tuple[Any, Any]:
+def _last_step(model: BaseEstimator, X: Matrix | list[str]) -> tuple[BaseEstimator, Matrix]:
     """The last step of a fitted model, and what has become of `X` by the time it gets there."""
     model = getattr(model, "best_estimator_", model)
     if not isinstance(model, Pipeline):

@@ -1,12 +1,12 @@
 """What came of one experiment, vector by vector."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
@@ -41,12 +41,12 @@ class Outcome:
     """
 
     vectors: pd.DataFrame
-    choices: list[ChosenTerms]
-    models: Sequence[Any] = ()
-    protocol: Protocol | None = None
-    documents: pd.DataFrame | None = None
-    paths: Mapping[Any, Path] | None = None
-    separator: str | None = None
+    protocol: Protocol
+    documents: pd.DataFrame
+    paths: Mapping[Hashable, Path]
+    separator: str | None
+    choices: Sequence[ChosenTerms] = ()
+    models: Sequence[BaseEstimator] = ()
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{name} {value:.1%}" for name, value in self.scores().items())
@@ -110,8 +110,6 @@ class Outcome:
 
     def _paths_in(self, column: str) -> list[list[Path]]:
         """The paths of each row's truths, or of its answers."""
-        if self.paths is None:
-            raise ValueError("this outcome does not know its labels' paths: evaluate again")
         rows = (item if isinstance(item, list) else [item] for item in self.vectors[column])
         return [[self.paths[label] for label in row if label is not None] for row in rows]
 
@@ -129,9 +127,9 @@ class Outcome:
         matrix = MultiLabelBinarizer(classes=[*classes, ()], sparse_output=True).fit_transform(rows)
         return classes, matrix[: len(self.vectors)], matrix[len(self.vectors) :]
 
-    def _names(self, classes: list[Path], level: int | None) -> list[Any]:
+    def _names(self, classes: list[Path], level: int | None) -> list[Hashable]:
         if level is None:
-            label_of = {path: label for label, path in reversed(dict(self.paths or {}).items())}
+            label_of = {path: label for label, path in reversed(dict(self.paths).items())}
             return [label_of[path] for path in classes]
         last = [path[-1] for path in classes]
         if self.separator is None and len(set(last)) == len(last):

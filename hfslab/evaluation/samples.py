@@ -1,9 +1,9 @@
 """From a table of documents to the (document, class) pairs that an experiment scores."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,12 +50,12 @@ class Samples:
         self.order = np.lexsort((self.classes, alphabetical[self.documents]))
 
         @cache
-        def by_path(label: Any) -> dict[Path, Any]:
+        def by_path(label: Hashable) -> dict[Path, Hashable]:
             with suppress(ValueError, TypeError):  # a further label may be outside the hierarchy
                 return {path_of(label, hierarchy): label} if pd.isna(label) is not True else {}
             return {}
 
-        self.own: list[dict[Path, Any]] = [{} for _ in range(len(self.table))]
+        self.own: list[dict[Path, Hashable]] = [{} for _ in range(len(self.table))]
         for document, k in zip(self.documents.tolist(), self.classes.tolist(), strict=True):
             self.own[document][self.paths[k]] = self.names[k]
         for own, row in zip(self.own, each_row(every[labels.labelled], hierarchy), strict=True):
@@ -80,5 +80,5 @@ class Samples:
         return names[self.classes[samples]]
 
 
-def _sort_key(label: Any) -> tuple[float, str]:
+def _sort_key(label: Hashable) -> tuple[float, str]:
     return (float(label), "") if isinstance(label, Real) else (0, str(label))

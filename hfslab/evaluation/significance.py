@@ -1,7 +1,5 @@
 """The margin of a mean, and P-values as the paper's tables suggest that it computed them."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import ttest_ind_from_stats
@@ -30,7 +28,7 @@ def margin(values: ArrayLike, families: ArrayLike | None = None) -> float:
     return float(Z_95 * np.sqrt(n / (n - 1) * np.sum(departures**2)) / len(scores))
 
 
-def p_value(scores: Any, baseline: Any) -> float:
+def p_value(scores: ArrayLike, baseline: ArrayLike) -> float:
     """Welch's t-test of two lists of scores, one-sided in the direction of their difference.
 
     The paper names no test. This one, on the 0/1 correctness of the covered vectors, gives its
@@ -47,8 +45,8 @@ def p_value(scores: Any, baseline: Any) -> float:
         return np.nan
     if np.ptp(a) == np.ptp(b) == 0:
         return np.nan if a[0] == b[0] else 0.0
-    summaries = [figure for x in (a, b) for figure in (x.mean(), x.std(ddof=1), len(x))]
-    return float(ttest_ind_from_stats(*summaries, equal_var=False).pvalue / 2)
+    ours, theirs = ((side.mean(), side.std(ddof=1), len(side)) for side in (a, b))
+    return float(ttest_ind_from_stats(*ours, *theirs, equal_var=False).pvalue / 2)
 
 
 def stars(p: float) -> str:

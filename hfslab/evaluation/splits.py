@@ -3,8 +3,8 @@
 import pandas as pd
 
 from hfslab.corpus.families import family_column
-from hfslab.evaluation.exam import Exam
 from hfslab.evaluation.protocol import Protocol, Split
+from hfslab.evaluation.scorer import Scorer
 from hfslab.hierarchy import Hierarchy
 
 
@@ -16,6 +16,6 @@ def make_folds(
     Rows that share a value in a ``family`` column share a fold. Rows with no label are in none.
     """
     protocol = Protocol(folds=folds, random_state=random_state, groups=family_column(data))
-    exam = Exam(data.reset_index(drop=True), hierarchy, protocol)
-    rows = exam.samples.table.index.to_numpy()
-    return [(rows[train], rows[test]) for train, test in exam.splits]
+    scorer = Scorer(data.reset_index(drop=True), hierarchy, protocol)
+    rows = scorer.samples.table.index.to_numpy()
+    return [(rows[train], rows[test]) for train, test in scorer.splits]

@@ -1,27 +1,27 @@
 """`Study`: the paper's pipeline, which redoes only the steps that a new selector changes."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from math import ceil
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
 from scipy import sparse
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from hfslab._parallel import run_all
 from hfslab._validation import check_choice
 from hfslab.evaluation.classifiers import CLASSIFIERS, scales
 from hfslab.evaluation.counting import count_all, count_by_fold, in_columns, learns_only_terms
-from hfslab.evaluation.exam import Exam
-from hfslab.evaluation.fold import Fold
+from hfslab.evaluation.fold import Fold, Steps
 from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.protocol import Protocol
+from hfslab.evaluation.scorer import Scorer
 from hfslab.hierarchy.credit import Credit
 from hfslab.hierarchy.estimators import with_hierarchy
 from hfslab.hierarchy.labels import Labels
@@ -95,14 +95,14 @@ class Study:
         *,
         weighting: str = "tficf",
         normalize: bool = True,
-        classifier: Any = "svm",
+        classifier: str | BaseEstimator = "svm",
         credit: Credit = None,
         folds: int = 5,
         split: str | None = None,
         groups: str | None = None,
         zero_vectors: str = "abstain",
         hierarchy: Hierarchy | None = None,
-        vectorizer: Any = None,
+        vectorizer: BaseEstimator | None = None,
         random_state: int = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -113,8 +113,8 @@ class Study:
         self.protocol, self.hierarchy, self.n_jobs = protocol, hierarchy, n_jobs
         held_out = protocol == "held-out"
         rules = Protocol(held_out, folds, random_state, split, groups, zero_vectors, credit)
-        self._exam = exam = Exam(patents, hierarchy, rules)
-        samples, self.splits, self.notes = exam.samples, exam.splits, exam.notes
+        self._scorer = scorer = Scorer(patents, hierarchy, rules)
+        samples, self.splits, self.notes = scorer.samples, scorer.splits, scorer.notes
         self.patents, self.depth = samples.table, samples.depth
         if not scales(classifier):
             self._check_size(classifier)
@@ -127,28 +127,25 @@ class Study:
             training = [(train, samples.labels(train)) for train, _ in self.splits]
             counts, self.terms = count_by_fold(self._vectorizer, samples.texts, training)
         weigher = with_hierarchy(WEIGHTINGS[weighting], hierarchy)
+        steps = Steps(weigher, normalize, classifier, zero_vectors)
         self._folds = [
-            Fold(samples, own, rows, weigher, normalize, classifier, zero_vectors)
-            for own, rows in zip(counts, self.splits, strict=True)
+            Fold(samples, its_counts, its_split, steps)
+            for its_counts, its_split in zip(counts, self.splits, strict=True)
         ]
         if weighting != "tfidf" and len(samples.paths) > 1:
-            rows = np.unique(samples.documents[self.splits[0][0]])
-            with warnings.catch_warnings(action="ignore"):  # the notes have said it all
-                weights = self._folds[0].weights().tocsr()
-            if note := blanking_note(counts[0][rows], weights[rows]):
-                self.notes.append(f'{note} Choose the weighting "tfidf" instead.')
+            self._check_weighting(self._folds[0])
 
     @cached_property
     def counts(self) -> sparse.csr_matrix:
         """The term counts of all the patents, to look at. A fold fits a vectoriser of its own."""
-        return in_columns(self.terms, *count_all(self._vectorizer, self._exam.samples.texts))
+        return in_columns(self.terms, *count_all(self._vectorizer, self._scorer.samples.texts))
 
-    def evaluate(self, selector: Any = None) -> Outcome:
+    def evaluate(self, selector: BaseEstimator | None = None) -> Outcome:
         """Try a scikit-learn feature selector, or a Pipeline of them. None keeps every term."""
         return next(self.evaluate_all([selector]))
 
     def evaluate_all(
-        self, selectors: Sequence[Any], progress: str | None = None
+        self, selectors: Sequence[BaseEstimator | None], progress: str | None = None
     ) -> Iterator[Outcome]:
         """Yield the outcome of each selector. `progress` is the label of a progress bar."""
         selectors, workers = list(map(self._prepare, selectors)), effective_n_jobs(self.n_jobs)
@@ -159,10 +156,11 @@ class Study:
         batches = [selectors[start : start + size] for start in range(0, len(selectors), size)]
         tasks = [(fold, batch) for fold in self._folds for batch in batches]
         results = list(chain.from_iterable(run_all(Fold.run, tasks, self.n_jobs, progress)))
-        for position in range(len(selectors)):
+        scorer = self._scorer
+        for position in range(len(selectors)):  # the results run fold by fold
             choices, classes, covered = zip(*results[position :: len(selectors)], strict=True)
-            answers = self._exam.gather(classes, int), self._exam.gather(covered, bool)
-            yield self._exam.mark(*answers, self._exam.samples, choices=list(choices))
+            answers = scorer.gather(classes, int), scorer.gather(covered, bool)
+            yield replace(scorer.score(*answers, scorer.samples), choices=list(choices))
 
     def sway_of_weights(self, selector: HierarchicalSelector) -> float:
         """How much the weights can matter, given the selector's other parameters.
@@ -172,21 +170,29 @@ class Study:
         """
         selector, chosen = clone(self._prepare(selector)), []
         for level in range(self.depth, 0, -1):
-            chosen.append(self._folds[0].choose(selector.set_params(weights={level: 1})).terms)
-        return max(len(np.setdiff1d(terms, chosen[0])) for terms in chosen) / max(len(chosen[0]), 1)
+            selector.set_params(weights={level: 1})
+            chosen.append(self._folds[0].choose(selector).terms)
+        most_changed = max(len(np.setdiff1d(terms, chosen[0])) for terms in chosen)
+        return most_changed / max(len(chosen[0]), 1)
 
-    def score(self, predictions: Iterable[Any]) -> Outcome:
+    def score(self, predictions: Iterable[Hashable]) -> Outcome:
         """Score labels predicted elsewhere, one for each vector. None is a zero vector."""
-        labels, exam = Labels(list(predictions), self.hierarchy), self._exam
-        one_each = len(labels) == len(exam.tested) and labels.sets.sum(axis=1).max() <= 1
-        if not (one_each and set(labels.paths) <= set(exam.samples.paths)):
-            raise ValueError(
-                f"give {len(exam.tested)} predictions, each a label of these {exam.samples.noun}"
-            )
-        return exam.mark(labels.first[labels.set_of_document], labels.labelled, labels)
+        labels, scorer = Labels(list(predictions), self.hierarchy), self._scorer
+        one_each = len(labels) == len(scorer.tested) and labels.sets.sum(axis=1).max() <= 1
+        if not (one_each and set(labels.paths) <= set(scorer.samples.paths)):
+            noun = scorer.samples.noun
+            raise ValueError(f"give {len(scorer.tested)} predictions, each a label of these {noun}")
+        return scorer.score(labels.first[labels.set_of_document], labels.labelled, labels)
 
-    def _check_size(self, classifier: Any) -> None:
-        labels, noun = len(self._exam.samples.paths), self._exam.samples.noun
+    def _check_weighting(self, fold: Fold) -> None:
+        rows = np.unique(fold.samples.documents[fold.train])
+        with warnings.catch_warnings(action="ignore"):  # the notes have said it all
+            weights = fold.weights().tocsr()
+        if note := blanking_note(fold.counts[rows], weights[rows]):
+            self.notes.append(f'{note} Choose the weighting "tfidf" instead.')
+
+    def _check_size(self, classifier: str | BaseEstimator) -> None:
+        labels, noun = len(self._scorer.samples.paths), self._scorer.samples.noun
         if labels > MAX_CLASSES:
             raise ValueError(
                 f"these {noun} have {labels:,} distinct labels, and an experiment "
@@ -199,8 +205,8 @@ class Study:
                 f"{labels:,} labels. {_FASTER}."
             )
 
-    def _prepare(self, selector: Any) -> Any:
+    def _prepare(self, selector: BaseEstimator | None) -> BaseEstimator | None:
         # A criterion is checked here, once, because a worker's warning would not reach the caller.
-        if type(selector) is HierarchicalSelector and callable(selector.criterion):
+        if isinstance(selector, HierarchicalSelector) and callable(selector.criterion):
             selector = clone(selector).set_params(criterion=as_criterion(selector.criterion))
         return with_hierarchy(selector, self.hierarchy)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.svm import LinearSVC
 
@@ -28,7 +29,7 @@ RACE: dict[str, Any] = {
     "classifier": LinearSVC(C=0.5, random_state=0),
 }
 #: Each selector of that comparison, from k.
-SELECTORS: dict[str, Callable[[int], Any]] = {
+SELECTORS: dict[str, Callable[[int], BaseEstimator | None]] = {
     "chi-square": lambda k: SelectKBest(chi2, k=k),
     "greedy": lambda k: GreedySelector(k),
     "posterior entropy": lambda k: HierarchicalSelector(k, criterion="posterior-entropy"),
@@ -76,10 +77,10 @@ def _sizes() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["patents", "protocol", "k", "setting"])
 
 
-def _race(rows: pd.DataFrame, **options: Any) -> pd.DataFrame:
+def _race(rows: pd.DataFrame, n_jobs: int | None, groups: str | None) -> pd.DataFrame:
     """Rows of one corpus, each scored over all patents and paired with its baseline at equal k."""
     patents = load_patents(rows.corpus.iloc[0])
-    study = Study(patents, **RACE, **options)
+    study = Study(patents, **RACE, n_jobs=n_jobs, groups=groups)
     makers = SELECTORS | {
         "all levels": GreedySelector,
         "level 5 only": lambda k: GreedySelector(k, weights={5: 1}),
@@ -97,7 +98,7 @@ def _race(rows: pd.DataFrame, **options: Any) -> pd.DataFrame:
     return pd.DataFrame([compare(pair, "base").loc["row"] for pair in pairs], index=rows.index)
 
 
-def _metrics(rows: pd.DataFrame, **options: Any) -> pd.DataFrame:
+def _metrics(rows: pd.DataFrame, n_jobs: int | None, groups: str | None) -> pd.DataFrame:
     """Rows of one corpus and protocol, each with the paper's four metrics."""
     first = rows.iloc[0]
     if "patents" in rows:  # exp2 is in random order, so its start is a random sample
@@ -114,7 +115,8 @@ def _metrics(rows: pd.DataFrame, **options: Any) -> pd.DataFrame:
             )
             for r in rows.to_dict("records")
         ]
-    outcomes = Study(patents, first.protocol, **options).evaluate_all(selectors, "Sweeping")
+    study = Study(patents, first.protocol, n_jobs=n_jobs, groups=groups)
+    outcomes = study.evaluate_all(selectors, "Sweeping")
     return pd.DataFrame([outcome.metrics() for outcome in outcomes], index=rows.index)
 
 

@@ -1,17 +1,19 @@
 """Forward selection that knows the hierarchy, and gains nothing from a redundant term."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
+from hfslab._types import LabelsLike, MatrixLike
 from hfslab._validation import check_counts, check_labels, check_positive_integer
 from hfslab.hierarchy import Hierarchy
+from hfslab.hierarchy.labels import Labels
 from hfslab.selection.base import TermSelector, warn_if_short
 from hfslab.selection.ridge import forward_ridge
-from hfslab.selection.strategies import check_weights
+from hfslab.selection.strategies import deeper_is_heavier
 
 
 class GreedySelector(TermSelector):
@@ -69,7 +71,7 @@ class GreedySelector(TermSelector):
         self.min_df = min_df
         self.hierarchy = hierarchy
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: LabelsLike) -> Self:
         """Choose terms from counts `X`. `y` has a label, or a list of labels, for each document."""
         k = check_positive_integer("k", self.k)
         min_df = check_positive_integer("min_df", self.min_df)
@@ -77,17 +79,25 @@ class GreedySelector(TermSelector):
             raise ValueError(f"alpha is {self.alpha!r}: it must be above 0")
         X = check_counts(self, X)
         labels = check_labels(y, X.shape[0], self.hierarchy)
-        by_depth = {level: level for level in range(1, labels.depth + 1)}
-        weights = check_weights(by_depth if self.weights is None else self.weights, labels.depth)
+        weights = deeper_is_heavier(self.weights, labels.depth)
 
-        by_set = sparse.vstack([labels.classes(a)[1] * np.sqrt(w) for a, w in weights.items()])
-        X, targets = X[labels.labelled], by_set.T.tocsr()[labels.set_of_document[labels.labelled]]
+        X, targets = X[labels.labelled], _targets(labels, weights)
         candidates = np.flatnonzero(np.bincount(X.indices, minlength=X.shape[1]) >= min_df)
         warn_if_short(k, len(candidates), min_df)
         features = _damped(X)[:, candidates]
         order, self.gains_ = forward_ridge(features, targets, min(k, len(candidates)), self.alpha)
         self.selected_ = candidates[order]
         return self
+
+
+def _targets(labels: Labels, weights: Mapping[int, float]) -> sparse.csr_array:
+    """Labelled documents by the classes of every level. Errors are squared, hence the root."""
+    levels = []
+    for level, weight in weights.items():
+        _, membership = labels.classes(level)
+        levels.append(membership * np.sqrt(weight))
+    by_label_set = sparse.vstack(levels).T.tocsr()
+    return by_label_set[labels.set_of_document[labels.labelled]]
 
 
 def _damped(X: sparse.csr_array) -> sparse.csr_array:

@@ -2,16 +2,18 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
+from hfslab._types import LabelsLike, MatrixLike, Seed
 from hfslab._validation import (
     LearnsFromCounts,
     check_choice,
@@ -22,7 +24,7 @@ from hfslab._validation import (
 from hfslab.hierarchy import Hierarchy
 from hfslab.hierarchy.labels import Labels
 from hfslab.selection.counts import Tally
-from hfslab.selection.strategies import check_weights
+from hfslab.selection.strategies import deeper_is_heavier
 
 
 class TermGroups(LearnsFromCounts, TransformerMixin, BaseEstimator):
@@ -80,7 +82,7 @@ class TermGroups(LearnsFromCounts, TransformerMixin, BaseEstimator):
         min_df: int = 2,
         norm: str | None = "l2",
         hierarchy: Hierarchy | None = None,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.k = k
         self.weights = weights
@@ -89,15 +91,14 @@ class TermGroups(LearnsFromCounts, TransformerMixin, BaseEstimator):
         self.hierarchy = hierarchy
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: LabelsLike) -> Self:
         """Group the columns of `X`. `y` has a label, or a list of labels, for each document."""
         k = check_positive_integer("k", self.k)
         min_df = check_positive_integer("min_df", self.min_df)
         check_choice("norm", self.norm, ("l2", None))
         X = check_counts(self, X).astype(float)
         labels = check_labels(y, X.shape[0], self.hierarchy)
-        by_depth = {level: level for level in range(1, labels.depth + 1)}
-        weights = check_weights(by_depth if self.weights is None else self.weights, labels.depth)
+        weights = deeper_is_heavier(self.weights, labels.depth)
 
         labelled = X[labels.labelled]
         frequency = np.bincount(labelled.indices, minlength=X.shape[1])
@@ -134,13 +135,13 @@ class TermGroups(LearnsFromCounts, TransformerMixin, BaseEstimator):
             )
         return self
 
-    def transform(self, X: Any) -> np.ndarray:
+    def transform(self, X: MatrixLike) -> np.ndarray:
         """Each group's weighted sum of the columns of `X`: dense, documents by groups."""
         check_is_fitted(self, "components_")
         sums = (check_counts(self, X, reset=False) @ self.components_.T).toarray()
         return normalize(sums, copy=False) if self.norm else sums
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
         """Each group's three leading terms, joined by "+". `input_features` names every column."""
         check_is_fitted(self, "components_")
         terms = _check_feature_names_in(self, input_features).astype(str)
@@ -165,7 +166,9 @@ def _profiles(
     return shares, np.sqrt(np.where(squared > 1e-12 * (centre @ centre), squared, 0))
 
 
-def _cluster(profiles: sparse.csr_array, pull: np.ndarray, k: int, random_state: Any) -> np.ndarray:
+def _cluster(
+    profiles: sparse.csr_array, pull: np.ndarray, k: int, random_state: Seed
+) -> np.ndarray:
     """A cluster for each row. One with more `pull` draws its cluster's centre nearer."""
     from sklearn.cluster import KMeans  # here, so that `import hfslab` does not wait for it
 

@@ -1,18 +1,19 @@
 """Chen and Chiu's selector."""
 
 import warnings
-from collections.abc import Callable, Mapping
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
+from hfslab._types import LabelsLike, MatrixLike
 from hfslab._validation import check_choice, check_counts, check_labels
 from hfslab.hierarchy import Hierarchy
 from hfslab.selection.base import TermSelector
 from hfslab.selection.counts import ClassCounts, Tally
-from hfslab.selection.criteria import Criterion
+from hfslab.selection.criteria import Criterion, Score
 from hfslab.selection.custom import as_criterion, score_terms
 from hfslab.selection.scores import TermScores
 from hfslab.selection.strategies import ChosenTerms, within_reach
@@ -71,7 +72,7 @@ class HierarchicalSelector(TermSelector):
         *,
         strategy: str = "weighted",
         weights: Mapping[int, float] | None = None,
-        criterion: str | Criterion | Callable[[Any, np.ndarray], np.ndarray] = "hp-entropy",
+        criterion: str | Criterion | Score = "hp-entropy",
         min_df: int = 1,
         hierarchy: Hierarchy | None = None,
     ) -> None:
@@ -82,13 +83,13 @@ class HierarchicalSelector(TermSelector):
         self.min_df = min_df
         self.hierarchy = hierarchy
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: LabelsLike) -> Self:
         """Choose terms from counts `X`. `y` has a label, or a list of labels, for each document."""
         criterion = as_criterion(self.criterion)
         self._count(criterion, X, y, reset=True, may_be_empty=False)
         return self._score(criterion)._choose(self.weights)
 
-    def partial_fit(self, X: Any, y: Any) -> Self:
+    def partial_fit(self, X: MatrixLike, y: LabelsLike) -> Self:
         """Add a batch of documents, with the same columns as the earlier ones, and choose again.
 
         The result is that of `fit` on all the batches. Classes, and even levels, may first appear
@@ -109,14 +110,14 @@ class HierarchicalSelector(TermSelector):
             weights = usable
         return self._score(criterion)._choose(weights)
 
-    def reselect(self, **params: Any) -> Self:
+    def reselect(self, **params: object) -> Self:
         """Change `k`, `strategy`, `weights` or `min_df`, and choose again from the same scores."""
         check_is_fitted(self, "scores_")
         for name in params:
             check_choice("a parameter of reselect", name, ("k", "strategy", "weights", "min_df"))
         return self.set_params(**params)._choose(self.weights)
 
-    def describe(self, terms: Any) -> pd.DataFrame:
+    def describe(self, terms: Sequence[str] | np.ndarray) -> pd.DataFrame:
         """The chosen terms in order, with their scores by level. `terms` names every column."""
         check_is_fitted(self, "selected_")
         if len(terms) != self.n_features_in_:
@@ -127,13 +128,15 @@ class HierarchicalSelector(TermSelector):
         columns = {
             "term": np.asarray(terms)[self.selected_],
             "documents": self.document_frequency_[self.selected_],
-            **({} if self.strategy == "weighted" else {"chosen_by": self.choice_.levels}),
-            **{f"level_{a}": scores[self.selected_] for a, scores in self.scores_.items()},
         }
+        if self.strategy != "weighted":
+            columns["chosen_by"] = self.choice_.levels
+        for level, scores in self.scores_.items():
+            columns[f"level_{level}"] = scores[self.selected_]
         return pd.DataFrame(columns)
 
     def _count(
-        self, criterion: Criterion, X: Any, y: Any, *, reset: bool, may_be_empty: bool
+        self, criterion: Criterion, X: MatrixLike, y: LabelsLike, *, reset: bool, may_be_empty: bool
     ) -> None:
         X = check_counts(self, X, reset=reset)
         labels = check_labels(y, X.shape[0], self.hierarchy, may_be_empty=may_be_empty)

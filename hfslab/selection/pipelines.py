@@ -1,14 +1,14 @@
 """What any scikit-learn selector, or a Pipeline of them, learns from and keeps."""
 
-from typing import Any
-
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
+from hfslab._types import Matrix
 from hfslab.selection.base import TermSelector
 
 
-def takes_label_lists(estimator: Any) -> bool:
+def takes_label_lists(estimator: BaseEstimator) -> bool:
     """Whether an estimator, or every selector of a Pipeline, takes several labels a document."""
     if isinstance(estimator, Pipeline):
         selectors = [step for _, step in estimator.steps if hasattr(step, "get_support")]
@@ -16,7 +16,7 @@ def takes_label_lists(estimator: Any) -> bool:
     return "hierarchy" in estimator.get_params(deep=False)
 
 
-def kept_columns(selector: Any, row: Any) -> np.ndarray:
+def kept_columns(selector: BaseEstimator, row: Matrix) -> np.ndarray:
     """The columns of `row` that a fitted selector, or a Pipeline with selectors in it, keeps."""
     if isinstance(selector, TermSelector):
         return selector.selected_

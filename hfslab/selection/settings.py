@@ -1,9 +1,17 @@
 """The eleven settings of the paper's Table 2."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TypedDict
 
 
-def table_2(depth: int = 5) -> dict[str, dict[str, Any]]:
+class Setting(TypedDict):
+    """Keyword arguments of `HierarchicalSelector`."""
+
+    strategy: str
+    weights: dict[int, float]
+
+
+def table_2(depth: int = 5) -> dict[str, Setting]:
     """Each setting as keyword arguments of `HierarchicalSelector`.
 
     The paper has five levels. For any other `depth` each setting keeps its shape, in our reading.
@@ -15,7 +23,7 @@ def table_2(depth: int = 5) -> dict[str, dict[str, Any]]:
     # The paper's own rounding of 5:4:3:2:1, which it doubles for its larger corpus.
     sloping = [333, 267, 200, 133, 67] if depth == 5 else list(levels)
     halving = [0.5**step for step in range(depth)]
-    rows: dict[str, Any] = {
+    rows: dict[str, Sequence[float]] = {
         "Traditional": [1],
         "P-1": sloping,
         "P-2": sloping[::-1],

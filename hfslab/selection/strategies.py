@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hfslab._stored import stored_names_of
 
@@ -57,7 +57,14 @@ def check_weights(weights: Mapping[int, float] | None, depth: int) -> dict[int, 
             )
     if not any(weights.values()):
         raise ValueError("the weights are all zero: give at least one level a positive weight")
-    return {int(a): float(weights[a]) for a in sorted(weights, reverse=True) if weights[a]}
+    deepest_first = sorted(weights, reverse=True)
+    return {int(level): float(weights[level]) for level in deepest_first if weights[level]}
+
+
+def deeper_is_heavier(weights: Mapping[int, float] | None, depth: int) -> dict[int, float]:
+    """As `check_weights`, but None gives each level its number as its weight."""
+    by_depth = {level: level for level in range(1, depth + 1)}
+    return check_weights(by_depth if weights is None else weights, depth)
 
 
 def within_reach(weights: Mapping[int, float], depth: int) -> dict[int, float]:
@@ -69,8 +76,9 @@ def within_reach(weights: Mapping[int, float], depth: int) -> dict[int, float]:
     >>> within_reach({5: 1, 3: 0.5}, 4), within_reach({5: 1}, 4)
     ({3: 0.5}, {4: 1.0})
     """
-    usable = {a: w for a, w in weights.items() if not (isinstance(a, Integral) and int(a) > depth)}
-    return usable if len(usable) == len(weights) or any(usable.values()) else {depth: 1.0}
+    too_deep = [level for level in weights if isinstance(level, Integral) and int(level) > depth]
+    usable = {level: weight for level, weight in weights.items() if level not in too_deep}
+    return {depth: 1.0} if too_deep and not any(usable.values()) else usable
 
 
 def tie_groups(scores: np.ndarray) -> np.ndarray:
@@ -83,7 +91,7 @@ def tie_groups(scores: np.ndarray) -> np.ndarray:
     return groups
 
 
-def ranking(scores: Any) -> np.ndarray:
+def ranking(scores: ArrayLike) -> np.ndarray:
     """Positions from the lowest score to the highest. A tie goes to the earlier position.
 
     >>> ranking([0.1 + 0.2, 0.3, 0.1])
@@ -108,7 +116,9 @@ def quotas(weights: Mapping[int, float], k: int) -> dict[int, int]:
     levels = sorted(weights, reverse=True)
     shares = np.array([weights[level] for level in levels], dtype=float)
     whole, remainder = np.divmod((k * (shares / shares.sum())).round(9), 1)
-    whole[ranking(-remainder.round(9))[: k - int(whole.sum())]] += 1
+    left_over = k - int(whole.sum())
+    largest_remainder_first = ranking(-remainder.round(9))
+    whole[largest_remainder_first[:left_over]] += 1
     return dict(zip(levels, whole.astype(int).tolist(), strict=True))
 
 
@@ -124,8 +134,8 @@ def choose(
     shares = check_weights(weights, depth)
     if strategy == "weighted":
         largest = max(shares.values())
-        summed = np.sum([w / largest * scores[level] for level, w in shares.items()], axis=0)
-        rounds = [(0, summed, k)]
+        weighted = [weight / largest * scores[level] for level, weight in shares.items()]
+        rounds = [(0, np.sum(weighted, axis=0), k)]
     else:
         shares = {depth: 1.0} if strategy == "traditional" else shares
         rounds = [(level, scores[level], quota) for level, quota in quotas(shares, k).items()]
@@ -136,10 +146,12 @@ def choose(
     for level, score, quota in rounds:
         groups = tie_groups(score[candidates])
         order = _in_order(groups)
-        if 0 < quota < len(order) and (cut := groups[order[quota]]) == groups[order[quota - 1]]:
-            tied += int(np.sum(groups == cut))
-            by_tie += int(np.sum(groups[order[:quota]] == cut))
-        terms += candidates[order[:quota]].tolist()
+        taken, rest = order[:quota], order[quota:]
+        if len(taken) and len(rest) and groups[taken[-1]] == groups[rest[0]]:
+            at_the_cut = groups == groups[rest[0]]
+            tied += int(at_the_cut.sum())
+            by_tie += int(at_the_cut[taken].sum())
+        terms += candidates[taken].tolist()
         levels += [level] * quota
-        candidates = np.delete(candidates, order[:quota])
+        candidates = np.delete(candidates, taken)
     return ChosenTerms(np.array(terms, dtype=np.intp), np.array(levels, dtype=int), tied, by_tie)

@@ -187,7 +187,7 @@ class Explorer(Live):
             self.weights[level].value = value
 
     def _values_of(self, preset: str) -> dict[str, Any]:
-        strategy, weights = (self._presets[preset][key] for key in ("strategy", "weights"))
+        strategy, weights = self._presets[preset]["strategy"], self._presets[preset]["weights"]
         values = {f"weight_{level}": value for level, value in self._scaled(weights).items()}
         # Either strategy is the traditional one while only the deepest level has weight.
         return values if strategy == "traditional" else {"strategy": strategy, **values}

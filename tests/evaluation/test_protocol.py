@@ -27,7 +27,7 @@ from hfslab import (
     run_experiment,
 )
 from hfslab.cli import main
-from hfslab.evaluation import Outcome, Study, compare, margin
+from hfslab.evaluation import Study, compare, margin
 from hfslab.hierarchy import flat
 
 pytestmark = pytest.mark.filterwarnings("error:.*(zero vectors|different)")
@@ -304,10 +304,9 @@ def test_labels_that_only_look_like_ipc_symbols_keep_the_models_hierarchy():
     assert list(evaluate(Reads(tuple), paths).report(3).index) == ["H01L", "H01M"]
 
 
-def test_an_outcome_pickles_and_a_bare_one_still_compares():
+def test_an_outcome_pickles():
     outcome = evaluate(Reads(), answered(["ax", "ay"] * 5, ["ax"] * 10), lambda label: list(label))
     assert pickle.loads(pickle.dumps(outcome)).f1() == outcome.f1()
-    assert compare({0: outcome, 1: Outcome(outcome.vectors, [])}, 0).lead[1] == 0
 
 
 def test_digit_codes_work_on_the_command_line(tmp_path, capsys):

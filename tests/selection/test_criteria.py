@@ -2,12 +2,13 @@ from math import log2
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.feature_selection import chi2
 from sklearn.metrics import mutual_info_score
 
 from hfslab import HierarchicalSelector, hp_entropy
 from hfslab.hierarchy import ipc_path
-from hfslab.selection import criteria, ranking
+from hfslab.selection import ranking
 
 TABLE_1 = [
     1.445289, 1.537520, 1.520811, 1.423097, 1.315297, 1.361413, 1.353059, 1.304201,
@@ -51,7 +52,7 @@ def plain_gain(n, sizes):
     ],
 )
 def test_sparse_scores_equal_a_plain_loop(random_corpus, criterion, formula, monkeypatch):
-    monkeypatch.setattr(criteria, "_BLOCK", 17)  # so that blocks end inside classes
+    monkeypatch.setattr("hfslab.selection.counts._BLOCK", 17)  # so that blocks end inside classes
     X, y = random_corpus
     scores, dense = HierarchicalSelector(5, criterion=criterion).fit(X, y).scores_, X.toarray()
     for level in range(1, 6):
@@ -78,3 +79,10 @@ def test_chi_square_is_scikit_learns_on_presence(counts, patents):
 def test_impossible_counts_are_refused(counts, sizes, cause):
     with pytest.raises(ValueError, match=cause):
         hp_entropy(counts, sizes)
+
+
+def test_equation_2_and_its_sparse_form_agree():
+    rng = np.random.default_rng(0)
+    sizes = rng.integers(0, 30, 12)
+    table = rng.integers(0, sizes + 1, (50, 12)) * (rng.random((50, 12)) < 0.3)
+    assert hp_entropy(sparse.csr_array(table), sizes) == pytest.approx(hp_entropy(table, sizes))

@@ -1,11 +1,9 @@
-"""The steps that `evaluate` and `Study` share: split the rows, answer, and mark the answers."""
+"""The steps that `evaluate` and `Study` share: split the documents, and score the answers."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from hfslab.corpus.families import families_of
 from hfslab.evaluation.metrics import matching_levels, nodes_of
@@ -20,7 +18,7 @@ from hfslab.hierarchy.paths import Hierarchy, Path, separator_of
 NO_ANSWER = -1
 
 
-class Exam:
+class Scorer:
     """Documents under a protocol. `tested` holds the samples that its `splits` test, in order."""
 
     def __init__(self, data: pd.DataFrame, hierarchy: Hierarchy | None, protocol: Protocol):
@@ -41,25 +39,17 @@ class Exam:
         }
         self._documents = pd.DataFrame(about).iloc[self._rows].reset_index(drop=True)
 
-    def gather(self, by_fold: Sequence[Any], dtype: type = object) -> np.ndarray:
+    def gather(self, by_fold: Iterable[Sequence[object]], dtype: type = object) -> np.ndarray:
         """Each fold's results for its test samples, as one array in the order of `tested`."""
         arrays = [pd.Series(results, dtype=dtype).to_numpy() for results in by_fold]
         return np.concatenate(arrays)[self._in_row_order]
 
-    def mark(
-        self, predicted: np.ndarray, covered: np.ndarray, among: Labels | Samples, **kept: Any
-    ) -> Outcome:
-        """Mark one answer for each tested sample: a position `among` some labels, or NO_ANSWER."""
+    def score(self, predicted: np.ndarray, covered: np.ndarray, among: Labels | Samples) -> Outcome:
+        """Score one answer for each tested sample: a position `among` some labels, or NO_ANSWER."""
         samples, classes = self.samples, self.samples.classes[self.tested]
         names, paths = [*among.names, None], [*among.paths, ()]  # NO_ANSWER picks the last
-        answered, n = predicted != NO_ANSWER, len(paths)
-        # Few (truth, answer) pairs are distinct, so each is marked once.
-        pairs, pair_of = np.unique(classes * n + predicted % n, return_inverse=True)
-        marks = []
-        for pair in pairs.tolist():
-            truth, answer = samples.paths[pair // n], paths[pair % n]
-            marks.append((matching_levels(truth, answer), len(truth), truth == answer))
-        matched, depth, correct = np.array(marks)[pair_of].T
+        answered = predicted != NO_ANSWER
+        matched, depth, correct = _compare_paths(classes, samples.paths, predicted, paths)
         guesses = zip(predicted.tolist(), self._rows.tolist(), strict=True)
         columns = {
             "truth": pd.Series(samples.names, dtype=object).iloc[classes].reset_index(drop=True),
@@ -70,21 +60,22 @@ class Exam:
             "credit": self._credit[depth, matched] * answered,
             "any_label": [paths[guess] in samples.own[row] for guess, row in guesses],
         }
-        known = dict(zip(samples.names + among.names, samples.paths + among.paths, strict=True))
-        return self._outcome(columns, known, **kept)
+        path_of_label = zip(samples.names + among.names, samples.paths + among.paths, strict=True)
+        return self._outcome(columns, dict(path_of_label))
 
-    def mark_lists(self, answers: Labels, covered: np.ndarray, **kept: Any) -> Outcome:
-        """Mark a list of answers for each tested document against all of its labels."""
+    def score_lists(self, answers: Labels, covered: np.ndarray) -> Outcome:
+        """Score a list of answers for each tested document against all of its labels."""
         if self.protocol.credit is not None:
             raise ValueError("credit= is for one answer each, and this model gave lists of labels")
-        known = dict(zip(answers.names, answers.paths, strict=True))
-        given, marks = answers.sets[answers.set_of_document].tolil().rows, []
+        path_of_label = dict(zip(answers.names, answers.paths, strict=True))
+        given = answers.sets[answers.set_of_document].tolil().rows
+        rows = []
         for row, positions, has_features in zip(self._rows, given, covered, strict=True):
             own, said = self.samples.own[row], {answers.paths[k] for k in positions}
-            known |= {label: path for path, label in own.items()}
+            path_of_label |= {label: path for path, label in own.items()}
             true_nodes, said_nodes = nodes_of(own), nodes_of(said)
             shared = true_nodes & said_nodes
-            mark = {
+            scored = {
                 "truth": list(own.values()),
                 "predicted": [answers.names[k] for k in positions],
                 "covered": has_features and bool(said),
@@ -93,13 +84,12 @@ class Exam:
                 "credit": 2 * len(shared) / (len(true_nodes) + len(said_nodes)),
                 "any_label": not said.isdisjoint(own),
             }
-            marks.append(mark)
-        return self._outcome(dict(pd.DataFrame(marks)), known, **kept)
+            rows.append(scored)
+        return self._outcome(dict(pd.DataFrame(rows)), path_of_label)
 
-    def _outcome(self, columns: dict[str, Any], paths: dict[Any, Path], **kept: Any) -> Outcome:
+    def _outcome(self, columns: dict[str, object], paths: dict[Hashable, Path]) -> Outcome:
         return Outcome(
             pd.DataFrame({"patent": self._rows, **columns, "fold": self._fold}),
-            **{"choices": [], **kept},
             protocol=self.protocol,
             documents=self._documents,
             paths=paths,
@@ -107,22 +97,17 @@ class Exam:
         )
 
 
-def has_features(X: Any) -> np.ndarray:
-    """Whether each row has a feature that is not zero. Rows that are not numbers all count."""
-    if sparse.issparse(X) or (getattr(X, "ndim", 1) == 2 and np.asarray(X).dtype.kind in "biuf"):
-        return np.asarray((X != 0).sum(axis=1)).ravel() > 0
-    return np.ones(len(X), dtype=bool)
-
-
-def abstaining(
-    classify: Callable[[Any, np.ndarray, Any], Any], train: Any, labels: np.ndarray, test: Any
+def _compare_paths(
+    truths: np.ndarray, true_paths: list[Path], answers: np.ndarray, answer_paths: list[Path]
 ) -> np.ndarray:
-    """``classify(train, labels, test)`` without the zero vectors, whose answer is None."""
-    learn, ask = has_features(train), has_features(test)
-    answers = np.full(len(ask), None)
-    if learn.any() and ask.any():
-        if len(set(labels[learn])) == 1:
-            answers[ask] = labels[learn][:1]
-        else:
-            answers[ask] = classify(train[learn], labels[learn], test[ask])
-    return answers
+    """Three rows: the levels that match, those of the truth, and whether the answer is right.
+
+    Few pairs of a truth and an answer are distinct, so each is compared once, for a slider's sake.
+    """
+    n = len(answer_paths)
+    pairs, pair_of_sample = np.unique(truths * n + answers % n, return_inverse=True)
+    compared = []
+    for pair in pairs.tolist():
+        truth, answer = true_paths[pair // n], answer_paths[pair % n]
+        compared.append((matching_levels(truth, answer), len(truth), truth == answer))
+    return np.array(compared)[pair_of_sample].T

@@ -45,9 +45,7 @@ slides: $(VENV)/.dev
 
 sweeps: $(VENV)/.lab
 	for name in selectors ablation weights sizes; do \
-		$(BIN)/hfslab sweep $$name --n-jobs -1 --csv data/sweeps/$$name.csv || exit; \
-		$(BIN)/hfslab sweep $$name --n-jobs -1 --groups family \
-			--csv data/sweeps/family/$$name.csv || exit; done
+		$(BIN)/hfslab sweep $$name --n-jobs -1 --csv data/sweeps/$$name.csv || exit; done
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ONLY)

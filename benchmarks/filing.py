@@ -74,7 +74,7 @@ def subclasses(part: str = "test") -> tuple[Patents, Patents]:
 
 def as_subclasses(old: pd.DataFrame, new: pd.DataFrame) -> tuple[Patents, Patents]:
     """Both tables as vectors in the first one's terms, with their labels cut to subclasses."""
-    words, vectors = Words.learn(texts_of(old).tolist())
+    words, vectors = Words.learn(texts_of(old).tolist(), True, "en")
 
     def ready(table: pd.DataFrame, vectors: Any) -> Patents:
         labels = [list(dict.fromkeys(label[:4] for label in row)) for row in table.labels]

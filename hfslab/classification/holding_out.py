@@ -33,8 +33,8 @@ def hold_out(
     if len(held_out.calibrating) < wanted // _ONE_IN:
         warnings.warn(
             "Nearly all of these documents are relatives of each other, so the probabilities were "
-            "calibrated as if none were, and may be too bold. Check the families: documents that "
-            "share a family, or else a title, count as one.",
+            "calibrated as if none were, and may be too bold. Check the column family, "
+            "or the groups that were given.",
             stacklevel=3,
         )
         return _choose(wanted, targets.main, np.arange(n), drift, rng)

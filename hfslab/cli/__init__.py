@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 
-from hfslab.cli.options import tell
+from hfslab.cli.options import tell, with_separators_kept
 from hfslab.cli.parser import make_parser
 
 #: The extra that each module's commands need.
@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: list[str]) -> int:
     split = argv.index("--") if argv[:1] == ["lab"] and "--" in argv else len(argv)
-    args = make_parser().parse_args(argv[:split])
+    args = make_parser().parse_args(with_separators_kept(argv[:split]))
     args.jupyter = argv[split + 1 :]
     try:
         command = _imported(args.run)

@@ -139,7 +139,9 @@ def _read(file: Path | None, hierarchy: Hierarchy | None, args: argparse.Namespa
     """The texts to file."""
     if file:
         # The options that find labels are for the training file.
-        unlabelled = dict.fromkeys(["code_column", "label_column", "level_columns"])
+        unlabelled = dict.fromkeys(
+            ["code_column", "label_column", "level_columns", "family_column"]
+        )
         options = argparse.Namespace(**{**vars(args), **unlabelled, "hierarchy": hierarchy})
         try:
             return read_file(file, options, labelled=False)
@@ -164,7 +166,7 @@ def _read(file: Path | None, hierarchy: Hierarchy | None, args: argparse.Namespa
 
 def _train(args: argparse.Namespace) -> Filer:
     if args.train:
-        return Filer.train(read_file(args.train, args), args.hierarchy)
+        return Filer.train(read_file(args.train, args), args.hierarchy, language=args.language)
     return Filer.builtin()
 
 

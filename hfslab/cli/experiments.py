@@ -7,16 +7,13 @@ import pandas as pd
 
 from hfslab.cli.files import deliver, read_file
 from hfslab.cli.options import tell
-from hfslab.corpus import families_of, find_families, load_patents
+from hfslab.corpus import load_patents
 from hfslab.evaluation import format_table, run_experiment
 from hfslab.evaluation.sweeps import run_sweep
 from hfslab.exports import save_table, tidy_patents
 from hfslab.exports.saving import check_csv_path
 from hfslab.selection import HierarchicalSelector
 from hfslab.text import TermVectorizer, texts_of
-
-#: A guessed family that would fill more than one of the five folds is no use.
-_LARGEST_FAMILY = 1 / 5
 
 
 def _patents(args: argparse.Namespace) -> tuple[pd.DataFrame, TermVectorizer, dict[str, Any]]:
@@ -43,25 +40,17 @@ def _patents(args: argparse.Namespace) -> tuple[pd.DataFrame, TermVectorizer, di
     recipe = args.recipe or ("paper" if args.file is None else "technical")
     k = (2000 if args.corpus == "exp2" else 1000) if args.k is None else args.k
     params = {"criterion": args.criterion, "min_df": args.min_df, "hierarchy": args.hierarchy}
-    return tidy, TermVectorizer(recipe=recipe, n_jobs=args.n_jobs), {"k": k, **params}
+    vectorizer = TermVectorizer(recipe=recipe, language=args.language, n_jobs=args.n_jobs)
+    return tidy, vectorizer, {"k": k, **params}
 
 
 def experiment(args: argparse.Namespace) -> None:
     patents, vectorizer, params = _patents(args)
-    by_family = args.protocol == "held-out" and not args.plain_folds
-    if by_family and "family" not in patents:
-        patents = patents.assign(family=find_families(patents))
-        if (largest := patents.family.value_counts(normalize=True).max()) > _LARGEST_FAMILY:
-            by_family = False
-            tell(
-                "note",
-                f"{largest:.0%} of the texts are so alike that they would make one family, so the "
-                "folds are plain ones, and near-copies may flatter the figures.",
-            )
+    protocol = args.protocol or ("paper" if args.file is None else "held-out")
     results = run_experiment(
         patents,
-        protocol=args.protocol,
-        groups="family" if by_family else None,
+        protocol=protocol,
+        groups=None if args.plain_folds else "family",
         weighting=args.weighting,
         classifier=args.classifier,
         vectorizer=vectorizer,
@@ -71,16 +60,13 @@ def experiment(args: argparse.Namespace) -> None:
     if args.csv:  # first, in case the reader of the table stops early
         save_table(results.reset_index(), args.csv)
     noun = "patents" if args.hierarchy is None else "documents"
-    print(
-        f"{len(patents):,} {noun}, k = {params['k']:,}, {args.criterion}, {args.protocol} protocol"
-    )
-    print(format_table(results).to_string(na_rep="-"))
+    print(f"{len(patents):,} {noun}, k = {params['k']:,}, {args.criterion}, {protocol} protocol")
+    print(format_table(results).rename_axis(columns=None).to_string(na_rep="-"))
     print("P: one-sided Welch t-test against Traditional (* < 0.05, ** < 0.01, *** < 0.001)")
-    if args.protocol == "paper":
+    if protocol == "paper":
         print(f"Scored on the training {noun}. For unseen ones, use --protocol held-out.")
-    if by_family:
-        families = families_of(patents).max() + 1
-        print(f"The {families:,} families of near-copies each stay in one fold.")
+    elif args.plain_folds:
+        print("The folds are plain, so near-copies may flatter these figures.")
 
 
 def select(args: argparse.Namespace) -> None:
@@ -99,4 +85,5 @@ def select(args: argparse.Namespace) -> None:
 def sweep(args: argparse.Namespace) -> None:
     if args.csv:
         check_csv_path(args.csv)
-    deliver(run_sweep(args.name, groups=args.groups, n_jobs=args.n_jobs).round(5), args.csv)
+    groups = None if args.plain_folds else args.groups
+    deliver(run_sweep(args.name, groups=groups, n_jobs=args.n_jobs).round(5), args.csv)

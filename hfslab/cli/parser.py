@@ -109,7 +109,11 @@ def _add_classify(commands: Commands) -> None:
 def _add_experiments(commands: Commands) -> None:
     experiment = _command(commands, "experiments:experiment", "run the paper's eleven settings")
     _add_patent_options(experiment)
-    experiment.add_argument("--protocol", choices=CHOICES["protocol"], default="paper")
+    experiment.add_argument(
+        "--protocol",
+        choices=CHOICES["protocol"],
+        help="paper scores the training rows (default: paper for a corpus, held-out for a file)",
+    )
     experiment.add_argument("--weighting", choices=CHOICES["weighting"], default="tficf")
     experiment.add_argument(
         "--classifier",
@@ -130,7 +134,8 @@ def _add_experiments(commands: Commands) -> None:
 
     sweep = _command(commands, "experiments:sweep", "recompute a table that the lessons load")
     sweep.add_argument("name", choices=CHOICES["sweep"])
-    sweep.add_argument("--groups", choices=["family"], help="keep each family in one fold")
+    sweep.add_argument("--groups", choices=["family"], default="family", help="the default")
+    sweep.add_argument("--plain-folds", action="store_true", help="let families cross the folds")
     for sub in (experiment, select, sweep):
         sub.add_argument("--csv", type=Path, metavar="FILE", help="save the table")
         sub.add_argument("--n-jobs", type=int, metavar="N", help="joblib workers")

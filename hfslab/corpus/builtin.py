@@ -44,6 +44,17 @@ def load_patents(name: str = "exp1", *, limit: int | None = None) -> pd.DataFram
     return patents.assign(labels=[labels.split(";") for labels in patents.labels])
 
 
+def is_built_in(table: pd.DataFrame) -> bool:
+    """Whether every row is a patent of "exp1" or of "exp2", with its own text and family."""
+    columns = ["id", "title", "abstract", "family"]
+    if not set(columns) <= set(table.columns):
+        return False
+    rows = set(table[columns].itertuples(index=False))
+    return any(
+        rows <= set(_drawn(name)[columns].itertuples(index=False)) for name in ("exp1", "exp2")
+    )
+
+
 def grant_years(patents: pd.DataFrame) -> pd.Series:
     """The year in which each of these built-in patents was granted."""
     dates = pa.Table.from_batches(_batches(["patent_id", "patent_date"])).to_pandas()

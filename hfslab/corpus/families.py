@@ -1,55 +1,83 @@
-"""Patent families: one invention, granted several times in nearly the same words."""
+"""Families: documents so alike that one, seen in training, gives away the label of another.
 
-from collections.abc import Iterator
+One invention is granted several times in nearly the same words, and each review of a product opens
+with its name. Whatever holds documents out keeps a family together, by `families_of`.
+"""
+
+import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer, TfidfTransformer
 
+from hfslab.corpus.near_copies import linked, near_copies
 from hfslab.text import texts_of
+from hfslab.text.languages import ENGLISH
+from hfslab.text.tokens import Tokeniser, is_long_enough, is_unspaced
 
-_BLOCK = 500
+_WORDS = Tokeniser(r"\w+", punctuation="(?!)")  # which nothing matches
+_SENTENCE_END = re.compile(r"[.!?।]\s|[。！？\n]")
+#: So few texts can be a family, whatever share of the table they are.
+_FEW = 10
+#: A word in two thirds of the texts is boilerplate, and one in over a tenth names no one thing.
+_BOILERPLATE, _COMMON = 2 / 3, 1 / 10
+#: What over a fifth of the texts have in common is a kind of text, which new ones will be too.
+_KIND = 1 / 5
+#: An opening is so many words, or characters of a script without spaces, from a text's start.
+_OPENING_WORDS, _OPENING_CHARACTERS, _START = 3, 6, 2000
 
 
-def families_of(data: pd.DataFrame, column: str = "family", *, guess: bool = False) -> np.ndarray:
+def families_of(data: pd.DataFrame, column: str = "family", *, guess: bool = True) -> np.ndarray:
     """A number for each row of a table, which only the members of its family share.
 
-    Rows with one value in `column` are a family, and a blank is no family. Without that column
-    each row stands alone. With `guess`, rows with one title, or else one text, are then a family.
+    Rows with one value in `column` are a family, and a blank is no family. If the table has no
+    such column, or it is empty, `find_families` finds them. With ``guess=False`` it does not.
 
     >>> families_of(pd.DataFrame({"family": ["b", "", "b", None, "a"]})).tolist()
     [1, 2, 1, 3, 0]
     """
-    if column in data.columns:
+    if names_families(data, column):
         return family_numbers(data[column])
-    if guess:
-        return family_numbers(_plain(data["title"] if "title" in data else texts_of(data)))
-    return np.arange(len(data))
+    return find_families(data).to_numpy() if guess else np.arange(len(data))
 
 
-def family_column(data: pd.DataFrame) -> str | None:
-    """The ``groups=`` that keeps families together, if the table names any."""
-    return "family" if "family" in data.columns else None
+def names_families(data: pd.DataFrame, column: str = "family") -> bool:
+    """Whether the table itself says which rows are relatives."""
+    return column in data.columns and bool(_without_blanks(data[column]).notna().any())
+
+
+def describe_found(families: np.ndarray) -> str:
+    """A line on what `find_families` found, or "" if no row has a relative."""
+    sizes = np.bincount(families)
+    if not (sizes > 1).any():
+        return ""
+    return (
+        f"{sizes[sizes > 1].sum():,} of {len(families):,} texts are near-copies of others, or "
+        f"open alike (families: {np.sum(sizes > 1):,}, the largest of {sizes.max():,})."
+    )
 
 
 def family_numbers(values: ArrayLike) -> np.ndarray:
     """The rule of `families_of`, for values that are in no table, such as ``groups=``."""
-    names = pd.Series(values)
-    numbers, named = pd.factorize(names.mask(names.astype(str).str.strip() == ""), sort=True)
+    numbers, named = pd.factorize(_without_blanks(pd.Series(values)), sort=True)
     alone = numbers < 0
     numbers[alone] = len(named) + np.arange(alone.sum())
     return numbers
 
 
 def find_families(patents: pd.DataFrame, similarity: float = 0.6) -> pd.Series:
-    """Number the patents, so that the members of a family share a number.
+    """Number the rows of a table, so that the members of a family share a number.
 
-    Two patents are relatives if their titles are the same in any letter case, or if the cosine of
-    their sublinear TF-IDF vectors is above `similarity`. A relative's relative is in the family
-    too. This is a guess from the text, not a patent office's record of priority claims.
+    Two texts are relatives if the cosine of their sublinear TF-IDF vectors is above `similarity`,
+    or if they open alike. A text's opening is its title, in any letter case. Without one, it is
+    the first three words of its first sentence that under a tenth of the texts have. A relative's
+    relative is in the family too. This is a guess from the text, not a record of priority claims.
+
+    Boilerplate joins nothing. Words that most texts have do not count, nor does an opening that
+    over a fifth of them share. A family of that size is searched again, for closer copies only.
 
     Examples
     --------
@@ -59,43 +87,73 @@ def find_families(patents: pd.DataFrame, similarity: float = 0.6) -> pd.Series:
     """
     if not 0 < similarity < 1:
         raise ValueError(f"similarity is {similarity!r}: it must lie between 0 and 1")
-    family = np.arange(len(patents))
-    tfidf = TfidfVectorizer(stop_words="english", sublinear_tf=True)
-    vectors = tfidf.fit_transform(texts_of(patents))
-    if "title" in patents:
-        family = family_numbers(_plain(patents["title"]))
-    # Joined block by block, because n copies of one text make n squared pairs.
-    for these, those in _close_pairs(sparse.csr_array(vectors), similarity):
-        links = np.ones(len(these)), (family[these], family[those])
-        graph = sparse.coo_array(links, shape=(len(family), len(family)))
-        family = connected_components(graph, directed=False)[1][family]
+    if not (texts := texts_of(patents).tolist()):
+        return pd.Series(index=patents.index, name="family", dtype=int)
+    counts, common = _count_words(texts)
+    vectors = sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(counts))
+    copies = family_numbers([" ".join(text.casefold().split()).strip(". ") for text in texts])
+    too_many = max(_KIND * len(texts), _FEW)
+    openings = _openings(patents, texts, common)
+    openings = family_numbers(openings.mask(openings.map(openings.value_counts()) > too_many))
+
+    # Loose likenesses can chain a whole subject together. So the texts of a family that is too
+    # large are searched again, for ever closer copies, and at last for exact ones.
+    family = np.zeros(len(texts), dtype=int)
+    rows = np.arange(len(texts))
+    for closeness in (*np.linspace(similarity, 1, 4, endpoint=False), np.inf):
+        if len(rows):
+            parts = _joined(copies[rows], openings[rows], near_copies(vectors[rows], closeness))
+            family[rows] = family.max() + 1 + parts
+            rows = np.flatnonzero(np.bincount(family)[family] > too_many)
     return pd.Series(pd.factorize(family)[0], index=patents.index, name="family")
 
 
-def _plain(texts: pd.Series) -> pd.Series:
-    return texts.fillna("").astype(str).str.casefold().str.split().str.join(" ")
+def _without_blanks(names: pd.Series) -> pd.Series:
+    return names.mask(names.astype(str).str.strip() == "")
 
 
-def _close_pairs(
-    vectors: sparse.csr_array, similarity: float
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The pairs of unit rows with a product above `similarity`, a block of rows at a time.
+def _words(text: str) -> list[str]:
+    words = _WORDS.split(text.lower(), ENGLISH)
+    return [word for word in words if word not in ENGLISH_STOP_WORDS]
 
-    Nearly all the work of the full product goes on common words. A row's commonest words, up to a
-    length of `spare`, can add no more than that to a cosine, so they are left out of the search.
-    """
-    spare = similarity / 2
-    commonest_first = np.argsort(-np.bincount(vectors.indices, minlength=vectors.shape[1]))
-    vectors = vectors[:, commonest_first].sorted_indices()
-    running = np.cumsum(np.append(0, vectors.data**2))
-    so_far = running[1:] - np.repeat(running[vectors.indptr[:-1]], np.diff(vectors.indptr))
-    rare = vectors.copy()
-    rare.data[so_far < spare**2] = 0
-    rare.eliminate_zeros()
-    by_word = vectors.T.tocsr()
-    for start in range(0, vectors.shape[0], _BLOCK):
-        found = (rare[start : start + _BLOCK] @ by_word).tocoo()
-        likely = (found.data > similarity - spare) & (found.col < found.row + start)
-        these, those = found.row[likely] + start, found.col[likely]
-        close = (vectors[these] * vectors[those]).sum(axis=1) > similarity
-        yield these[close], those[close]
+
+def _long_words(text: str) -> list[str]:
+    return list(filter(is_long_enough, _words(text)))
+
+
+def _count_words(texts: Sequence[str]) -> tuple[sparse.csr_matrix, set[str]]:
+    """The counts without boilerplate, and the words that are too common to name one thing."""
+    counter = CountVectorizer(analyzer=_long_words)
+    # The last text only keeps the table from having no columns, which scikit-learn refuses.
+    counts = counter.fit_transform([*texts, "nothing_at_all"])[:-1]
+    n_texts_with = counts.getnnz(axis=0)
+    is_common = n_texts_with > max(_COMMON * len(texts), _FEW)
+    is_boilerplate = n_texts_with > max(_BOILERPLATE * len(texts), _FEW)
+    return counts[:, ~is_boilerplate], set(counter.get_feature_names_out()[is_common])
+
+
+def _openings(table: pd.DataFrame, texts: Sequence[str], common: set[str]) -> pd.Series:
+    titles = table["title"].fillna("").astype(str) if "title" in table else [""] * len(texts)
+    openings = []
+    for title, text in zip(titles, texts, strict=True):
+        openings.append(" ".join(title.casefold().split()) or _first_telling_words(text, common))
+    return pd.Series(openings, dtype=str)
+
+
+def _first_telling_words(text: str, common: set[str]) -> str:
+    for sentence in _SENTENCE_END.split(text[:_START]):
+        words = [word for word in _words(sentence) if word not in common]
+        if any(map(is_long_enough, words)):
+            length = _OPENING_CHARACTERS if is_unspaced(words[0]) else _OPENING_WORDS
+            return " ".join(words[:length])
+    return ""
+
+
+def _joined(*numberings: np.ndarray) -> np.ndarray:
+    """One numbering, in which rows share a number if they do in any of these."""
+    n = len(numberings[0])
+    firsts = []
+    for numbers in numberings:
+        _, first_row, of_row = np.unique(numbers, return_index=True, return_inverse=True)
+        firsts.append(first_row[of_row])
+    return linked(n, np.tile(np.arange(n), len(numberings)), np.concatenate(firsts))

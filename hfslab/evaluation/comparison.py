@@ -9,7 +9,7 @@ import pandas as pd
 
 from hfslab._validation import check_choice
 from hfslab.evaluation.outcome import Outcome
-from hfslab.evaluation.significance import Z_95, margin
+from hfslab.evaluation.significance import dominant, in_effect, margin, standard_errors
 from hfslab.hierarchy.credit import credit_table
 
 Name = TypeVar("Name", bound=Hashable)
@@ -17,16 +17,27 @@ Name = TypeVar("Name", bound=Hashable)
 _MEANS = {"exact": "correct", "hierarchical": "credit"}
 #: With this many, the width of an F1's interval is itself good to about 3%.
 _RESAMPLES = 500
+#: A class's F1 from fewer families than this is far off, and always the same way. If over a tenth
+#: of the classes are so small, macro-F1's interval held only 60 to 90% of the time in simulations.
+_SMALL_CLASS, _MOST_SMALL = 5, 0.1
 
 
 def compare(
-    outcomes: Mapping[Name, Outcome], baseline: Name | None = None, *, by: str | None = None
+    outcomes: Mapping[Name, Outcome],
+    baseline: Name | None = None,
+    *,
+    by: str | None = None,
+    allow_unlike: bool = False,
 ) -> pd.DataFrame:
     """Score outcomes of `evaluate` or a `Study` over *all* their rows, with no answer scored 0.
 
     With the key of a `baseline`, they must be of the same documents: the same texts, or the same
-    ``id`` and label. A warning names any difference in their rules that could pass for a lead.
-    `by` ranks them by "hierarchical", "exact", "micro_f1" or "macro_f1", as in `Outcome.f1`.
+    ``id`` and label. `by` ranks them by "hierarchical", "exact", "micro_f1" or "macro_f1", as in
+    `Outcome.f1`.
+
+    A score on training rows is not set beside held-out ones. Nor is a lead or a ranking given where
+    the folds or the rules differ, since that difference would pass for the models'. If it is what
+    you mean to show, pass ``allow_unlike=True``.
 
     Returns
     -------
@@ -34,12 +45,13 @@ def compare(
         ``coverage``, ``exact``, ``hierarchical`` and `by` as fractions, and the ``lead`` over the
         baseline in `by`, or else in ``hierarchical``. Each ``_ci`` is half the width of a 95%
         interval over families: `margin`, or a bootstrap for an F1. It leaves out the luck of the
-        training set.
+        training set. It is NaN where none can be trusted: with very few families, for an F1 with
+        one family far larger than the rest, and for macro-F1 with many classes under 5 families.
     """
     check_choice("by", by, (None, *_MEANS, "micro_f1", "macro_f1"))
     if baseline is not None:
         check_choice("baseline", baseline, outcomes)
-    _check_alike(outcomes, baseline)
+    _check_alike(outcomes, baseline, is_ranked=by is not None, allow_unlike=allow_unlike)
     leading, rows = by or "hierarchical", {}
     for name, outcome in outcomes.items():
         row = rows[name] = {"coverage": outcome.vectors.covered.mean()}
@@ -61,17 +73,35 @@ def _figure(measure: str, outcome: Outcome) -> float:
 
 def _margin(measure: str, outcome: Outcome, baseline: Outcome | None = None) -> float:
     """Half the interval of an outcome's figure, or of its lead over a baseline."""
+    if outcome is baseline:
+        return 0.0
     families = _families(outcome)
     if baseline is not None:  # which may know of families that the outcome does not
         families = min(families, _families(baseline), key=lambda numbers: len(set(numbers)))
 
-    def values(of: Outcome) -> np.ndarray:
-        if measure in _MEANS:
-            return of.vectors[_MEANS[measure]].to_numpy(dtype=float)
-        return _bootstrap(measure, of, families)
+    if measure in _MEANS:
+        scores = outcome.vectors[_MEANS[measure]].to_numpy(dtype=float)
+        if baseline is not None:
+            scores = scores - baseline.vectors[_MEANS[measure]].to_numpy(dtype=float)
+        return margin(scores, families)
 
-    spread = values(outcome) if baseline is None else values(outcome) - values(baseline)
-    return margin(spread, families) if measure in _MEANS else Z_95 * spread.std()
+    sizes = np.bincount(pd.factorize(families)[0])
+    if np.sum(sizes[dominant(sizes)] ** 2) > np.sum(sizes**2) / 2:
+        return np.nan
+    if measure == "macro_f1" and _has_many_small_classes(outcome, families):
+        return np.nan
+    errors = _bootstrap(measure, outcome, families) - _figure(measure, outcome)
+    if baseline is not None:
+        errors -= _bootstrap(measure, baseline, families) - _figure(measure, baseline)
+    # An F1 is biased, and the resamples show by how much.
+    return standard_errors(in_effect(sizes)) * errors.std() + abs(errors.mean())
+
+
+def _has_many_small_classes(outcome: Outcome, families: np.ndarray) -> bool:
+    _, true, _ = outcome._indicators()
+    rows, classes = true.nonzero()
+    n_families = pd.Series(families[rows]).groupby(classes).nunique()
+    return bool((n_families < _SMALL_CLASS).mean() > _MOST_SMALL)
 
 
 def _families(outcome: Outcome) -> np.ndarray:
@@ -94,17 +124,31 @@ def _bootstrap(measure: str, outcome: Outcome, families: np.ndarray) -> np.ndarr
     return np.array(scores)
 
 
-def _check_alike(outcomes: Mapping[Name, Outcome], baseline: Name | None) -> None:
+def _check_alike(
+    outcomes: Mapping[Name, Outcome], baseline: Name | None, is_ranked: bool, allow_unlike: bool
+) -> None:
     for name, outcome in outcomes.items():
         first = next(iter(outcomes)) if baseline is None else baseline
-        if _same_documents(outcome, outcomes[first]):
-            for difference in _differences(outcome, outcomes[first], paired=baseline is not None):
-                warnings.warn(f"{name!r} and {first!r} {difference}", stacklevel=3)
-        elif baseline is not None:
+        other, differences = outcomes[first], []
+        if outcome.protocol.held_out != other.protocol.held_out:
+            differences = ["cannot be compared: one was scored on its own training rows."]
+        if _same_documents(outcome, other):
+            differences += _differences(outcome, other, paired=baseline is not None or is_ranked)
+        elif baseline is not None and (allow_unlike or not differences):
             raise ValueError(
                 f"{name!r} and {first!r} were scored on different rows, so they cannot be paired: "
                 "evaluate both on the same documents in the same order, or leave out baseline="
             )
+        if not differences or allow_unlike:
+            continue
+        message = f"{name!r} and {first!r} {differences[0]}"
+        if (
+            baseline is not None
+            or is_ranked
+            or outcome.protocol.held_out != other.protocol.held_out
+        ):
+            raise ValueError(f"{message} To show that very difference, pass allow_unlike=True")
+        warnings.warn(message, stacklevel=3)
 
 
 def _same_documents(a: Outcome, b: Outcome) -> bool:
@@ -122,7 +166,7 @@ def _differences(a: Outcome, b: Outcome, paired: bool) -> list[str]:
     if paired and not a.vectors.fold.equals(b.vectors.fold):
         found.append(
             "were scored on different folds, so the lead is partly that of the folds: give both "
-            'the same folds and random_state, and a Study groups="family".'
+            "the same folds, groups and random_state."
         )
     abstainer = a if a.protocol.zero_vectors == "abstain" else b
     if a.protocol.zero_vectors != b.protocol.zero_vectors and not abstainer.vectors.covered.all():

@@ -16,7 +16,7 @@ from hfslab.selection.criteria import Criterion, Score
 def run_experiment(
     patents: pd.DataFrame,
     k: int = 1000,
-    protocol: str = "paper",
+    protocol: str | None = None,
     *,
     criterion: str | Criterion | Score = "hp-entropy",
     min_df: int = 1,
@@ -26,14 +26,16 @@ def run_experiment(
 
     `k`, `criterion` and `min_df` are as in `HierarchicalSelector`. `protocol` and the `options`,
     such as ``hierarchy``, ``classifier``, ``weighting``, ``credit`` and ``n_jobs``, are as in
-    `Study`. A warning reports any patents that were left out.
+    `Study`. So a table of your own is scored held out, and the built-in corpora as in the paper.
+    A warning reports the families that were found, and any patents that were left out.
 
     Returns
     -------
     DataFrame
         A row for each setting, from "Traditional" to "W-5". The columns ``accuracy``,
         ``hierarchical_accuracy``, ``coverage`` and ``recall`` are fractions. ``accuracy_p`` and
-        ``hierarchical_accuracy_p`` compare a row with the first, by `p_value`.
+        ``hierarchical_accuracy_p`` compare a row with the first, by `p_value`. ``attrs["scored"]``
+        says on which patents they were scored, as `format_table` does.
     """
     study = Study(patents, protocol, **options)
     if study.notes:
@@ -45,13 +47,15 @@ def run_experiment(
     ]
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        baseline, *others = study.evaluate_all(selectors, f"11 settings, {protocol} protocol")
+        baseline, *others = study.evaluate_all(selectors, f"11 settings, {study.scored}")
     # Every setting in every fold would repeat the same warning, with slightly different counts.
     for warning in {re.sub(r"\d", "", str(w.message)): w for w in caught}.values():
         if str(warning.message) not in study.notes:
             warnings.warn(warning.message, stacklevel=2)
     rows = [baseline.metrics(), *(outcome.metrics(baseline) for outcome in others)]
-    return pd.DataFrame(rows, index=pd.Index(settings, name="setting"))
+    results = pd.DataFrame(rows, index=pd.Index(settings, name="setting"))
+    results.attrs["scored"] = study.scored
+    return results
 
 
 def format_table(results: pd.DataFrame) -> pd.DataFrame:
@@ -71,4 +75,5 @@ def format_table(results: pd.DataFrame) -> pd.DataFrame:
         "Coverage": percent("coverage"),
         "Recall": percent("recall"),
     }
-    return pd.DataFrame(columns, index=list(results.index))
+    table = pd.DataFrame(columns, index=list(results.index))
+    return table.rename_axis(columns=results.attrs.get("scored"))

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.preprocessing import normalize
 
 from hfslab.evaluation.classifiers import classify
-from hfslab.evaluation.protocol import Split
+from hfslab.evaluation.dealing import Split
 from hfslab.evaluation.samples import Samples
 from hfslab.evaluation.scorer import NO_ANSWER
 from hfslab.evaluation.zero_vectors import abstaining, has_features

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,9 @@ from sklearn.pipeline import Pipeline
 from hfslab._parallel import run_all
 from hfslab._types import Matrix
 from hfslab._validation import check_table
-from hfslab.corpus.families import family_column
 from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.protocol import Protocol
+from hfslab.evaluation.samples import Samples
 from hfslab.evaluation.scorer import Scorer
 from hfslab.evaluation.zero_vectors import abstaining, has_features
 from hfslab.hierarchy.credit import Credit
@@ -31,9 +32,10 @@ def evaluate(
     *,
     folds: int = 5,
     split: str | None = None,
+    groups: str | None = "family",
     credit: Credit = None,
     zero_vectors: str = "guess",
-    every_label: bool = False,
+    every_label: bool | None = None,
     method: str = "predict",
     random_state: int = 0,
     n_jobs: int | None = None,
@@ -43,22 +45,23 @@ def evaluate(
     """Fit a fresh copy of `model` inside each fold, and score it on the documents held out.
 
     One answer is scored against a document's main label, and a list of answers against all of its
-    labels. An answer of None scores 0. A warning reports rows left out.
+    labels. An answer of None scores 0. A warning reports families found, and rows left out.
 
     Parameters
     ----------
     model : estimator
-        A scikit-learn estimator or Pipeline, from a list of texts to labels.
+        A scikit-learn estimator or Pipeline, from a list of texts to labels. One that has a
+        method ``fit_table``, as `filing_model` has, is given the table's training rows instead.
     data : DataFrame
-        With ``title`` and ``abstract``, or ``text``, and with ``label`` or ``labels``. Rows that
-        share a value in a ``family`` column share a fold.
+        With ``title`` and ``abstract``, or ``text``, and with ``label`` or ``labels``.
     hierarchy : str, tuple or callable, optional
         As in `HierarchicalSelector`. The default is the IPC for IPC symbols, and the model's own
         for other labels. Steps of the model whose own ``hierarchy`` is None get this one.
-    folds, split, credit, zero_vectors, random_state
+    folds, split, groups, credit, zero_vectors, random_state
         As in `Protocol`.
-    every_label : bool
-        Whether `fit` gets a list of each document's labels, and not just its main one.
+    every_label : bool, optional
+        Whether the model gets a list of each document's labels, and not just its main one. By
+        default only ``fit_table`` does.
     method : str
         The method that answers, of the model or its last step, such as "predict_labels".
     n_jobs : int, optional
@@ -73,7 +76,7 @@ def evaluate(
     >>> from sklearn.feature_extraction.text import CountVectorizer
     >>> from sklearn.naive_bayes import MultinomialNB
     >>> from sklearn.pipeline import make_pipeline
-    >>> data = pd.DataFrame({"text": ["a saw", "my saw", "red wool", "wet wool"]})
+    >>> data = pd.DataFrame({"text": ["old saw", "new saw", "red wool", "wet wool"]})
     >>> data["label"] = ["tool/saw", "tool/saw", "fabric/wool", "fabric/wool"]
     >>> evaluate(make_pipeline(CountVectorizer(), MultinomialNB()), data, "/", folds=2).scores()
     {'exact': 1.0, 'hierarchical': 1.0, 'any_label': 1.0, 'coverage': 1.0}
@@ -88,7 +91,6 @@ def evaluate(
     columns = check_table(data)
     if hierarchy is None:
         hierarchy = hierarchy_for(model, data["label" if "label" in columns else "labels"])
-    groups = family_column(data)
     protocol = Protocol(True, folds, random_state, split, groups, zero_vectors, credit)
     scorer = Scorer(data, hierarchy, protocol)
     if scorer.notes:
@@ -96,9 +98,9 @@ def evaluate(
 
     model, samples, tasks = with_hierarchy(model, hierarchy), scorer.samples, []
     for train, test in scorer.splits:
-        y = [list(samples.own[i].values()) for i in train] if every_label else samples.labels(train)
-        learnt, unseen = samples.texts.iloc[train].tolist(), samples.texts.iloc[test].tolist()
-        tasks.append((model, learnt, y, unseen, method, zero_vectors, keep_models))
+        training = _training(model, samples, train, every_label, groups)
+        unseen = samples.texts.iloc[test].tolist()
+        tasks.append((model, training, unseen, method, zero_vectors, keep_models))
     said, seen, models = zip(*run_all(_fit_and_answer, tasks, n_jobs, progress), strict=True)
 
     answers = scorer.gather([_rows(fold, hierarchy) for fold in said])
@@ -110,17 +112,49 @@ def evaluate(
     return replace(scorer.score(first_answers, covered, labels), models=kept)
 
 
+class _Training(NamedTuple):
+    """One fold's training documents. `table` is for a model that learns from more than texts."""
+
+    texts: list[str]
+    y: np.ndarray | list[list[Hashable]]
+    table: pd.DataFrame | None = None
+
+
+def _training(
+    model: BaseEstimator,
+    samples: Samples,
+    rows: np.ndarray,
+    every_label: bool | None,
+    groups: str | None,
+) -> _Training:
+    reads_tables = hasattr(model, "fit_table")
+    if reads_tables:
+        rows = np.sort(rows)  # as the caller has them, for their order may be that of time
+    texts, main = samples.texts.iloc[rows].tolist(), samples.labels(rows)
+    lists = [list(samples.own[row].values()) for row in rows]
+    if not reads_tables:
+        return _Training(texts, lists if every_label else main)
+    table = samples.table.iloc[rows].drop(columns="label", errors="ignore")
+    table["labels"] = [labels[:1] for labels in lists] if every_label is False else lists
+    if groups in table.columns:
+        table["family"] = table[groups]
+    return _Training(texts, main, table)
+
+
 def _fit_and_answer(
     model: BaseEstimator,
-    train: list[str],
-    y: np.ndarray | list[list[Hashable]],
+    training: _Training,
     test: list[str],
     method: str,
     zero_vectors: str,
     keep: bool,
 ) -> tuple[np.ndarray, np.ndarray, BaseEstimator | None]:
     model = clone(model, safe=False)
-    model.fit(train, y)
+    train, y, table = training
+    if table is None:
+        model.fit(train, y)
+    else:
+        model.fit_table(table)
     last, features = _last_step(model, test)
     if zero_vectors == "abstain":
         learnt = _last_step(model, train)[1]

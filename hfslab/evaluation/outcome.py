@@ -50,7 +50,8 @@ class Outcome:
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{name} {value:.1%}" for name, value in self.scores().items())
-        return f"<Outcome of {len(self.vectors):,} vectors: {scores}>"
+        where = "" if self.protocol.held_out else ", scored on the training patents"
+        return f"<Outcome of {len(self.vectors):,} vectors{where}: {scores}>"
 
     def scores(self) -> dict[str, float]:
         """Four fractions of *all* rows.

@@ -1,20 +1,36 @@
 """The rules of an experiment, and the splits that follow from them."""
 
-import warnings
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from hfslab._validation import check_choice, check_positive_integer
-from hfslab.corpus.families import families_of
+from hfslab.corpus.builtin import is_built_in
+from hfslab.corpus.families import describe_found, families_of, names_families
+from hfslab.evaluation.dealing import Split, deal
 from hfslab.evaluation.samples import Samples
 from hfslab.hierarchy.credit import Credit
 
-#: The positions of a fold's training samples, and of its test samples.
-Split = tuple[np.ndarray, np.ndarray]
+PROTOCOLS = ("paper", "held-out")
+_PLAIN = "for plain folds, pass groups=None"
+
+
+def protocol_for(table: pd.DataFrame, protocol: str | None) -> str:
+    """The protocol that was asked for, or else the paper's for the corpora that replicate it."""
+    if protocol is None:
+        return "paper" if is_built_in(table) else "held-out"
+    check_choice("protocol", protocol, PROTOCOLS)
+    return protocol
+
+
+class Division(NamedTuple):
+    """The splits of some samples, each document's family, and what a reader should know."""
+
+    splits: list[Split]
+    families: np.ndarray
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -29,8 +45,10 @@ class Protocol:
         How many folds, stratified by label, and their seed. The rows' order does not matter.
     split : str, optional
         In place of folds, a column that says "train" or "test". Other rows are left out.
-    groups : str, optional
-        The column of families. Rows with one value in it share a fold. A blank is no family.
+    groups : str or None
+        The column of families. Rows with one value in it share a fold, and a blank is no family.
+        If the table has no column "family", `find_families` finds them. None gives plain folds,
+        in which a relative in training may give the answer away.
     zero_vectors : {"guess", "abstain"}
         Whether a document with no feature left is classified like any other or, as in the paper,
         teaches the classifier nothing and gets no answer, which scores 0.
@@ -42,7 +60,7 @@ class Protocol:
     folds: int = 5
     random_state: int = 0
     split: str | None = None
-    groups: str | None = None
+    groups: str | None = "family"
     zero_vectors: str = "guess"
     credit: Credit = None
 
@@ -51,31 +69,55 @@ class Protocol:
         if self.split is not None and not self.held_out:
             raise ValueError('the paper protocol has no test rows: split= needs "held-out"')
 
-    def divide(self, samples: Samples) -> tuple[list[Split], list[str]]:
-        """The splits of the samples, and notes on what weakens them."""
+    def divide(self, samples: Samples) -> Division:
+        """Split the samples. They are taken in an order of their own, whatever that of the rows."""
         order = samples.order
         if not self.held_out:
-            return [(order, order)], []
-        table, families = samples.table.iloc[order], np.arange(len(order))
-        if self.groups is not None:
-            check_choice("groups", self.groups, table.columns)
-            families = families_of(table, self.groups)
+            return Division([(order, order)], families_of(samples.table, guess=False), [])
+        if self.groups not in (None, "family"):
+            check_choice("groups", self.groups, samples.table.columns)
+        table, classes = samples.table.iloc[order], samples.classes[order]
+        families = families_of(table, self.groups or "family", guess=self.groups is not None)
+        together = np.arange(len(order)) if self.groups is None else families
         if self.split is None:
-            notes = self._rare_classes(samples) + self._large_family(table, families)
-            # Dealing out families takes most of a second, and a lesson asks for it many times.
-            deal = _deal if isinstance(self.random_state, int) else _deal.__wrapped__
-            together = None if self.groups is None else tuple(families.tolist())
-            classes = tuple(samples.classes[order].tolist())
-            splits = deal(classes, together, self.folds, self.random_state)
+            notes = self._rare_classes(samples)
+            if self.groups is not None:
+                notes += self._large_family(table, families)
+                notes += self._found(table, families, classes)
+            splits = self._dealt(table, classes, families)
         else:
-            splits, notes = self._fixed_split(table, families)
-        kin = pd.DataFrame({"text": samples.texts.to_numpy()[order], "family": families})
-        if repeats := kin.drop_duplicates().text.duplicated().sum():
+            splits, notes = self._fixed_split(table, together)
+        kin = pd.DataFrame({"text": samples.texts.to_numpy()[order], "family": together})
+        if repeats := kin[kin.text.str.strip(". ") != ""].drop_duplicates().text.duplicated().sum():
             notes.append(
                 f"{repeats:,} {samples.noun} repeat another's text. A copy in a training fold "
                 "flatters the held-out figures: drop duplicates first."
             )
-        return [(order[train], order[test]) for train, test in splits if len(test)], notes
+        splits = [(order[train], order[test]) for train, test in splits if len(test)]
+        return Division(splits, families[np.argsort(order)], notes)
+
+    def _dealt(self, table: pd.DataFrame, classes: np.ndarray, families: np.ndarray) -> list[Split]:
+        dealer = deal if isinstance(self.random_state, int) else deal.__wrapped__
+        none_found = (
+            not names_families(table, self.groups or "") and np.bincount(families).max() == 1
+        )
+        together = None if self.groups is None or none_found else tuple(families.tolist())
+        return dealer(tuple(classes.tolist()), together, self.folds, self.random_state)
+
+    def _found(self, table: pd.DataFrame, families: np.ndarray, classes: np.ndarray) -> list[str]:
+        """What was found, if the table names no families. Refuse those that are whole classes."""
+        if names_families(table, self.groups or "family") or not (
+            found := describe_found(families)
+        ):
+            return []
+        by_class = pd.Series(families).groupby(classes).agg(["size", "nunique"])
+        testable = by_class[by_class["size"] >= self.folds]
+        if testable["size"][testable["nunique"] == 1].sum() > testable["size"].sum() / 2:
+            raise ValueError(
+                f"{found} Most classes are one family each, so holding a family out leaves nothing "
+                f"to learn its class from. Name the true families in a column family, or {_PLAIN}"
+            )
+        return [f"{found} Each family stays in one fold."]
 
     def _rare_classes(self, samples: Samples) -> list[str]:
         if (folds := check_positive_integer("folds", self.folds)) < 2:
@@ -85,7 +127,7 @@ class Protocol:
             raise ValueError(
                 f"too little data for a held-out figure: {folds} folds need two classes of {folds} "
                 f"or more {noun}, and these {len(samples):,} {noun} have {large}. Cut the labels "
-                f"at a higher level, or use the paper protocol, which scores its training {noun}"
+                f"at a higher level, or ask for protocol='paper', which scores its training {noun}"
             )
         note = (
             f"{len(sizes) - large:,} of {len(sizes):,} classes have under {folds} {noun}. They are "
@@ -95,6 +137,13 @@ class Protocol:
 
     def _large_family(self, table: pd.DataFrame, families: np.ndarray) -> list[str]:
         sizes = np.bincount(families)
+        if not names_families(table, self.groups or "family"):
+            if len(sizes) < self.folds or sizes.max() > len(table) / 2:
+                raise ValueError(
+                    f"{describe_found(families)} That leaves too few for {self.folds} folds: "
+                    f"drop the copies, or {_PLAIN}"
+                )
+            return []
         if len(sizes) < self.folds:
             raise ValueError(
                 f"{self.folds} folds need {self.folds} or more values in the column "
@@ -128,14 +177,3 @@ class Protocol:
         if related := np.isin(families[test], families[train]).sum():
             notes.append(f"{related:,} test rows have a relative in training, which flatters them.")
         return [(train, test)], notes
-
-
-@lru_cache(maxsize=4)
-def _deal(
-    classes: tuple[int, ...], families: tuple[int, ...] | None, folds: int, random_state: int
-) -> list[Split]:
-    kind = StratifiedKFold if families is None else StratifiedGroupKFold
-    dealer = kind(folds, shuffle=True, random_state=random_state)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class|The number of unique")
-        return list(dealer.split(classes, classes, families))

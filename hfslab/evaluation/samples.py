@@ -1,8 +1,8 @@
 """From a table of documents to the (document, class) pairs that an experiment scores."""
 
 from collections.abc import Hashable
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from itertools import compress
 from numbers import Real
 
 import numpy as np
@@ -10,7 +10,8 @@ import pandas as pd
 
 from hfslab._validation import check_table
 from hfslab.hierarchy.labels import Labels, each_row, one_level_note
-from hfslab.hierarchy.paths import Hierarchy, Path, path_of
+from hfslab.hierarchy.paths import Hierarchy, Path
+from hfslab.hierarchy.tables import labels_of, path_if_any
 from hfslab.text import texts_of
 
 
@@ -35,8 +36,13 @@ class Samples:
         columns = check_table(data)
         main = data["label" if "label" in columns else "labels"]
         every = data["labels" if "labels" in columns else "label"]
-        y = every if pairs else [set(row[:1]) for row in each_row(main, hierarchy)]
-        labels = Labels(y, hierarchy)
+        path_of_label = cache(partial(path_if_any, hierarchy))
+        rows = labels_of(data, hierarchy)
+        has_main = [
+            any(pd.isna(x) is not True for x in row[:1]) for row in each_row(main, hierarchy)
+        ]
+        mains = [set(row[:1] if has else ()) for row, has in zip(rows, has_main, strict=True)]
+        labels = Labels(every if pairs else mains, hierarchy)
         self.noun = "patents" if hierarchy is None else "documents"
         if not labels.paths:
             raise ValueError(f"these {self.noun} have no label: an experiment needs labelled rows")
@@ -49,18 +55,11 @@ class Samples:
         alphabetical = pd.factorize(self.texts, sort=True)[0]
         self.order = np.lexsort((self.classes, alphabetical[self.documents]))
 
-        @cache
-        def by_path(label: Hashable) -> dict[Path, Hashable]:
-            with suppress(ValueError, TypeError):  # a further label may be outside the hierarchy
-                return {path_of(label, hierarchy): label} if pd.isna(label) is not True else {}
-            return {}
-
         self.own: list[dict[Path, Hashable]] = [{} for _ in range(len(self.table))]
         for document, k in zip(self.documents.tolist(), self.classes.tolist(), strict=True):
             self.own[document][self.paths[k]] = self.names[k]
-        for own, row in zip(self.own, each_row(every[labels.labelled], hierarchy), strict=True):
-            for label in row:
-                own |= by_path(label)
+        for own, row in zip(self.own, compress(rows, labels.labelled), strict=True):
+            own |= {path: label for label in row if (path := path_of_label(label))}
 
         self.notes = []
         if missing := len(data) - len(self.table):

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from hfslab.corpus.families import families_of
 from hfslab.evaluation.metrics import matching_levels, nodes_of
 from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.protocol import Protocol
@@ -25,7 +24,7 @@ class Scorer:
         self.hierarchy, self.protocol = hierarchy, protocol
         self.samples = samples = Samples(data, hierarchy, pairs=not protocol.held_out)
         self._credit = credit_table(protocol.credit, list(map(len, samples.paths)))
-        self.splits, notes = protocol.divide(samples)
+        self.splits, families, notes = protocol.divide(samples)
         self.notes = samples.notes + notes
         tests = [test for _, test in self.splits]
         self._in_row_order = np.argsort(np.concatenate(tests))
@@ -35,7 +34,7 @@ class Scorer:
         about = {
             "id": samples.table["id"].to_numpy() if "id" in samples.table else None,
             "text_hash": pd.util.hash_array(samples.texts.to_numpy(dtype=object)),
-            "family": families_of(samples.table, protocol.groups or "family"),
+            "family": families,
         }
         self._documents = pd.DataFrame(about).iloc[self._rows].reset_index(drop=True)
 

@@ -15,12 +15,12 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from hfslab._parallel import run_all
-from hfslab._validation import check_choice
+from hfslab._validation import check_choice, check_table
 from hfslab.evaluation.classifiers import CLASSIFIERS, scales
 from hfslab.evaluation.counting import count_all, count_by_fold, in_columns, learns_only_terms
 from hfslab.evaluation.fold import Fold, Steps
 from hfslab.evaluation.outcome import Outcome
-from hfslab.evaluation.protocol import Protocol
+from hfslab.evaluation.protocol import Protocol, protocol_for
 from hfslab.evaluation.scorer import Scorer
 from hfslab.hierarchy.credit import Credit
 from hfslab.hierarchy.estimators import with_hierarchy
@@ -31,7 +31,6 @@ from hfslab.selection.custom import as_criterion
 from hfslab.text import TermVectorizer
 from hfslab.weighting import TficfTransformer, blanking_note
 
-PROTOCOLS = ("paper", "held-out")
 WEIGHTINGS = {
     "tficf": TficfTransformer(),
     "tficf-max": TficfTransformer(tf="max"),
@@ -54,10 +53,11 @@ class Study:
     ----------
     patents : DataFrame
         With ``title`` and ``abstract``, or ``text``, and with ``labels`` or ``label``.
-    protocol : {"paper", "held-out"}
+    protocol : {"paper", "held-out"}, optional
         "paper" makes a vector for each (patent, label) pair, then selects, trains and scores on
         the same vectors. "held-out" makes stratified folds of the patents by their one ``label``,
-        and fits the vocabulary, selection, weighting and the classifier inside each.
+        and fits the vocabulary, selection, weighting and the classifier inside each. The default
+        is "paper" for the corpora exp1 and exp2, or rows of them, and otherwise "held-out".
     weighting : {"tficf", "tficf-max", "tfidf"}
         Equation 4, the same with counts divided by the patent's largest, or sublinear TF-IDF.
     normalize : bool
@@ -66,7 +66,7 @@ class Study:
         "svm" (linear), "naive-bayes", "knn", "logistic", "top-down", "tree", or any from
         scikit-learn.
     credit, folds, split, groups, zero_vectors, random_state
-        As in `Protocol`. ``groups="family", zero_vectors="guess"`` are the rules of `evaluate`.
+        As in `Protocol`. ``zero_vectors="guess"`` is the rule of `evaluate`.
     hierarchy : callable, str or tuple, optional
         As in `HierarchicalSelector`. The default is the IPC.
     vectorizer : estimator, optional
@@ -84,6 +84,8 @@ class Study:
         For each fold, the positions of its training and test vectors.
     depth : int
         The number of levels.
+    scored : str
+        Such as "scored on the training patents".
     notes : list of str
         What was left out, and anything else that a reader of the figures should know.
     """
@@ -91,7 +93,7 @@ class Study:
     def __init__(
         self,
         patents: pd.DataFrame,
-        protocol: str = "paper",
+        protocol: str | None = None,
         *,
         weighting: str = "tficf",
         normalize: bool = True,
@@ -99,14 +101,15 @@ class Study:
         credit: Credit = None,
         folds: int = 5,
         split: str | None = None,
-        groups: str | None = None,
+        groups: str | None = "family",
         zero_vectors: str = "abstain",
         hierarchy: Hierarchy | None = None,
         vectorizer: BaseEstimator | None = None,
         random_state: int = 0,
         n_jobs: int | None = None,
     ) -> None:
-        check_choice("protocol", protocol, PROTOCOLS)
+        check_table(patents)
+        protocol = protocol_for(patents, protocol)
         check_choice("weighting", weighting, WEIGHTINGS)
         if isinstance(classifier, str):
             check_choice("classifier", classifier, CLASSIFIERS)
@@ -115,6 +118,7 @@ class Study:
         rules = Protocol(held_out, folds, random_state, split, groups, zero_vectors, credit)
         self._scorer = scorer = Scorer(patents, hierarchy, rules)
         samples, self.splits, self.notes = scorer.samples, scorer.splits, scorer.notes
+        self.scored = f"scored on {'held-out' if held_out else 'the training'} {samples.noun}"
         self.patents, self.depth = samples.table, samples.depth
         if not scales(classifier):
             self._check_size(classifier)

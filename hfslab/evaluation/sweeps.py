@@ -1,7 +1,7 @@
 """Experiments too long for a lesson. `hfslab sweep NAME` computes one, and data/sweeps/ keeps it.
 
 A sweep is a table with the settings of one experiment in each row, so any row can be recomputed.
-With ``groups="family"``, as the lessons have it, held-out folds keep each family together.
+Held-out folds keep each family together.
 """
 
 from collections.abc import Callable, Sequence
@@ -134,7 +134,7 @@ def run_sweep(
     rows: Sequence[int] | None = None,
     n_jobs: int | None = None,
     *,
-    groups: str | None = None,
+    groups: str | None = "family",
 ) -> pd.DataFrame:
     """Compute a sweep, or just the rows with the given numbers. `groups` is as in `Study`."""
     check_choice("name", name, SWEEPS)
@@ -144,14 +144,14 @@ def run_sweep(
     return settings.join(pd.concat(parts))
 
 
-def load_sweep(name: str, *, groups: str | None = None) -> pd.DataFrame:
-    """The saved table of a sweep, on plain folds or with ``groups="family"``."""
+def load_sweep(name: str, *, groups: str | None = "family") -> pd.DataFrame:
+    """The saved table of a sweep. None is saved for plain folds: `run_sweep` computes those."""
     check_choice("name", name, SWEEPS)
-    check_choice("groups", groups, (None, "family"))
-    return pd.read_csv(DATA / "sweeps" / (groups or "") / f"{name}.csv")
+    check_choice("groups", groups, ["family"])
+    return pd.read_csv(DATA / "sweeps" / f"{name}.csv")
 
 
-def spot_check(name: str, rows: Sequence[int], *, groups: str | None = None) -> float:
+def spot_check(name: str, rows: Sequence[int], *, groups: str | None = "family") -> float:
     """Recompute some rows, and return the largest gap between a fresh figure and the saved one."""
     fresh = run_sweep(name, rows, groups=groups).select_dtypes(float)
     saved = load_sweep(name, groups=groups).loc[fresh.index, fresh.columns]

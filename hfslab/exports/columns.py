@@ -3,14 +3,18 @@
 import re
 from collections.abc import Callable, Sequence
 
+from hfslab.exports.cells import without_point
 from hfslab.exports.codes import EMPTY
 from hfslab.exports.headers import Role, words
 from hfslab.exports.table import Table
 
 _ENGLISH = {"en", "eng", "english", "translated", "translation", "英文", "英语"}
+FAMILY = Role(
+    "family_column",
+    ("family", "family id", "simple family id", "docdb family id", "inpadoc family id"),
+)
 _SAMPLE = 500
 _ADDRESS_OR_NUMBER = re.compile(r"(?<![!-~])[!-~]*[/@\d][!-~]*")
-_ENGLISH_WORD = re.compile(r"\b(?:an?|the|of|for|and|with)\b", re.IGNORECASE)
 
 
 def as_list(names: str | Sequence[str] | None) -> list[str]:
@@ -63,6 +67,11 @@ def _only(table: Table, role: Role, columns: list[int], rank: Callable[[int], ob
     return best[0]
 
 
+def names_in(table: Table, at: int) -> list[str | None]:
+    """A column of ids or families, with None for a cell that has none."""
+    return [None if cell.casefold() in EMPTY else without_point(cell) for cell in table.column(at)]
+
+
 def latin_share(cells: list[str]) -> float:
     """The share of texts that are mostly in the Latin alphabet, as English is."""
 
@@ -77,7 +86,7 @@ def read_texts(
 ) -> tuple[list[str], list[int]]:
     """Each row's text for a role, and the columns that it is from.
 
-    Named columns are joined. Otherwise English wins, since terms are English, and the plain
+    Named columns are joined. Otherwise English wins, since we read it best, and the plain
     column fills its gaps. Any other column that could have been meant is noted.
     """
     if names:
@@ -115,23 +124,7 @@ def prose_columns(table: Table, besides: Sequence[int], length: int) -> list[int
 
     def is_prose(cell: str) -> bool:
         text = _ADDRESS_OR_NUMBER.sub("", cell[:2000])
-        return len(re.findall(r"[^\W\d_]{3,}", text)) >= length
+        return len(re.findall(r"[\u3040-\u9fff]{3}|[^\W\d_]\S{2,}", text)) >= length
 
     columns = range(len(table.header))
     return [at for at in columns if at not in besides and mostly(table, at, is_prose)]
-
-
-def _is_english(cells: list[str]) -> bool:
-    """Whether a fifth of the cells have a word such as "of", which names and statuses lack."""
-    with_word = sum(bool(_ENGLISH_WORD.search(cell)) for cell in cells)
-    return latin_share(cells) >= 0.5 and with_word >= len(cells) // 5
-
-
-def note_language(table: Table, used: Sequence[int], *texts: list[str]) -> None:
-    """Say so if any of the texts are in another alphabet, and point to columns that are not."""
-    samples = [list(filter(None, column[:: len(column) // _SAMPLE + 1])) for column in texts]
-    if all(latin_share(cells) >= 0.5 for cells in samples if cells):
-        return
-    english = [at for at in prose_columns(table, used, 1) if _is_english(sample(table, at))]
-    way_out = f" These columns may be: {table.names(english)}." if english else ""
-    table.notes.append(f"Much of the text is not in English, the language of terms.{way_out}")

@@ -5,36 +5,36 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from hfslab.exports.cells import read_text, without_point
+from hfslab.exports.cells import read_text
 from hfslab.exports.columns import (
+    FAMILY,
     as_list,
     choose,
-    note_language,
+    names_in,
     prose_columns,
     ranks,
     read_texts,
     sample,
 )
 from hfslab.exports.headers import Role, Wanted, key
-from hfslab.exports.labels import doubts, read_labels, read_levels
+from hfslab.exports.labels import cells_of, read_labels, read_levels, twins
 from hfslab.exports.notes import DAMAGED, damage, deliver, row_faults
 from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, no_header, read_table
+from hfslab.text.tables import with_title
 
 _ID = Role("id_column", ("id", "document id", "doc id", "identifier"))
-#: Columns that `evaluate` can use, and that are kept as they are.
-_KEPT = (Role("family", ("family",)), Role("split", ("split",)))
 _LEVEL = re.compile(r"level[ _]?\d$", re.IGNORECASE)
-_TITLE = Role("title_column", ("title", "headline"), words=("title",))
+_TITLE = Role("title_column", ("title", "headline", "titel", "标题"), words=("title",))
 _TEXT = Role(
     "text_column",
     ("text", "texts", "abstract", "body", "content", "document", "description", "summary"),
-    words=("text", "abstract", "description"),
+    words=("text", "abstract", "description", "inhalt", "beschreibung", "内容", "正文", "文本"),
 )
 _LABEL = Role(
     "label_column",
     ("labels", "label", "categories", "category", "classes", "class", "topics", "topic", "tags"),
-    words=("label", "labels", "category", "categories"),
+    words=("label", "labels", "category", "categories", "kategorie", "标签", "类别", "分类"),
     last_resort=("tag", "target", "path", "subjects", "subject", "codes", "code", "classification"),
 )
 
@@ -46,7 +46,10 @@ def read_documents(
     label_column: str | Sequence[str] | None = None,
     level_columns: Sequence[str] | None = None,
     id_column: str | None = None,
+    title_column: str | None = None,
+    family_column: str | None = None,
     label_separator: str | None = None,
+    no_label: str | Sequence[str] | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
     need_labels: bool = True,
@@ -54,26 +57,26 @@ def read_documents(
     """Read any table of texts and their labels, such as ``cs/cs.LG``.
 
     The formats, the limits, the one warning and ``attrs["notes"]`` are as for `read_patents`.
-    Labels come back as they were written. Give their hierarchy, such as ``hierarchy="/"``, to
-    whatever reads them.
+    It also reads JSON lines, fastText's ``__label__`` lines, and a folder with a subfolder for each
+    class. Labels come back as written: give their hierarchy, such as "/", to whatever reads them.
 
     Parameters
     ----------
     path : str, path or binary file
     text_column : str or list of str, optional
-        By default the column called ``text``, or else the title and the abstract or the like.
-        Several columns are joined.
+        By default ``text``, ``abstract`` or the like, after the title. Several columns are joined.
     label_column : str or list of str, optional
         By default the column called ``labels``, ``label``, ``category`` or the like. Several
-        columns give several labels.
+        columns give several labels: their cells or, for columns of 0 and 1, their headers.
     level_columns : list of str, optional
         In place of `label_column`: a column for each level, top first, to be joined by ``/``.
         Columns called ``level1``, ``level2`` and so on need no naming.
-    id_column : str, optional
+    id_column, title_column, family_column : str, optional
     label_separator : str, optional
         What stands between the labels in one cell. ``""`` means that a cell is one label. By
-        default it is a semicolon or a line break, or the cell is a Python list. Commas, bars and
-        spaces count if what they divide are labels elsewhere in the column.
+        default the column must show it: what a semicolon or a comma divides are labels elsewhere.
+    no_label : str or list of str, optional
+        The cells that mean no label. By default those are such as ``n/a``, ``null`` and ``-``.
     encoding : str
         Of a text file.
     sheet : str, optional
@@ -85,12 +88,12 @@ def read_documents(
     -------
     DataFrame
         ``text``, ``labels`` (a list) and ``label`` (its first, or missing), then ``id``,
-        ``family`` and ``split`` if the file has them.
+        ``family``, ``split`` and ``title`` if the file has them. The text starts with the title.
     """
     text_names, label_names, level_names = map(as_list, (text_column, label_column, level_columns))
     if label_names and level_names:
         raise ValueError("give label_column or level_columns, not both")
-    named = [*as_list(id_column), *text_names, *label_names, *level_names]
+    named = [*as_list(id_column), *as_list(title_column), *text_names, *label_names, *level_names]
     roles = _ID, _TITLE, _TEXT, _LABEL
     wanted = Wanted("document", roles, named, lambda cell: len(cell) > 120, "text, label")
     table = read_table(path, wanted, encoding, sheet)
@@ -98,29 +101,38 @@ def read_documents(
     label_at = list(map(table.find, label_names))
     level_at = list(map(table.find, level_names)) if label_names or level_names else _levels(table)
     label_at += level_at
-    found = {"id": choose(table, _ID, id_column)} | {r.argument: choose(table, r) for r in _KEPT}
-    kept = {name: at for name, at in found.items() if at is not None}
-    if kept.get("family") in label_at:  # as between order and genus
-        del kept["family"]
+    found = {"id": choose(table, _ID, id_column), "family": choose(table, FAMILY, family_column)}
+    found["split"] = table.first_of("split")
+    # A family may be a level, between order and genus.
+    kept = {
+        name: at
+        for name, at in found.items()
+        if at is not None and at not in label_at and sample(table, at)
+    }
     taken = list(kept.values())
     text_at = _text_columns(table, text_names, [*taken, *label_at, *ranks(table, _LABEL)])
     table.drop_remarks(first_is_text=0 in text_at or 0 in ranks(table, _TITLE))
     label_at = label_at or _label_columns(table, [*taken, *text_at], need_labels)
-    if _starts_with_data(table, label_at, wanted):
+    is_named = bool(label_names) and all(len(table.header[at].split()) < 3 for at in text_at)
+    if not is_named and _starts_with_data(table, label_at, wanted):
         raise no_header(table.line, wanted)
 
-    texts = _texts(table, text_names, text_at)
-    note_language(table, [*taken, *text_at, *label_at], texts)
-    labels = (
-        read_levels(table, label_at) if level_at else read_labels(table, label_at, label_separator)
-    )
+    titles, bodies = _titles_and_bodies(table, as_list(title_column), text_names, text_at)
+    texts = list(map(with_title, titles, bodies))
+    cells = {
+        at: cells_of(table, at, None if no_label is None else as_list(no_label)) for at in label_at
+    }
+    labels = read_levels(table, cells) if level_at else read_labels(table, cells, label_separator)
+    labels = labels or [[] for _ in texts]
     if need_labels and not any(labels):
         raise table.refusal(f"no labels: {table.names(label_at)} is empty. Name the label column")
 
     firsts = [row[0] if row else None for row in labels]
     documents = pd.DataFrame({"text": texts, "label": firsts, "labels": labels})
     for name, at in kept.items():
-        documents[name] = [without_point(cell) or None for cell in table.column(at)]
+        documents[name] = names_in(table, at)
+    if any(titles) and any(bodies):
+        documents["title"] = titles
     faults = row_faults(
         (
             f"line {line}",
@@ -132,7 +144,7 @@ def read_documents(
         )
         for (line, _), text, row in zip(table.rows, texts, labels, strict=True)
     )
-    notes = [*table.notes, *faults, *doubts(labels), *table.outside]
+    notes = [*table.notes, *faults, *twins(labels), *table.outside]
     return deliver(documents, "document", notes)
 
 
@@ -154,19 +166,20 @@ def _text_columns(table: Table, names: list[str], taken: list[int]) -> list[int]
     return prose
 
 
-def _texts(table: Table, names: list[str], columns: list[int]) -> list[str]:
-    """A column called "text" is the whole text. An abstract or the like follows its title."""
-    if names or not (ranks(table, _TEXT) or ranks(table, _TITLE)):
-        parts = [list(map(read_text, table.column(at))) for at in columns]
-    else:
-        parts = [read_texts(table, role, (), read_text)[0] for role in (_TITLE, _TEXT)]
-        if "text" in map(key, table.header) and any(parts[0]) and any(parts[1]):
-            del parts[0]
-            table.outside.append(
-                f"{table.names(ranks(table, _TITLE))} is not part of the text: text_column= joins "
-                "several columns."
-            )
-    return [". ".join(filter(None, row)) for row in zip(*parts, strict=True)]
+def _titles_and_bodies(
+    table: Table, title_names: list[str], text_names: list[str], text_at: list[int]
+) -> tuple[list[str], list[str]]:
+    """Where the text's columns were named, only the first of several can be the title."""
+    if not text_names and (ranks(table, _TEXT) or ranks(table, _TITLE)):
+        titles, _ = read_texts(table, _TITLE, title_names, read_text)
+        return titles, read_texts(table, _TEXT, (), read_text)[0]
+    parts = [list(map(read_text, table.column(at))) for at in text_at]
+    titles = [""] * len(table.rows)
+    if title_names:
+        titles, _ = read_texts(table, _TITLE, title_names, read_text)
+    elif len(parts) > 1 and text_at[0] in ranks(table, _TITLE):
+        titles = parts.pop(0)
+    return titles, [". ".join(filter(None, row)) for row in zip(*parts, strict=True)]
 
 
 def _label_columns(table: Table, taken: list[int], needed: bool) -> list[int]:
@@ -184,7 +197,6 @@ def _label_columns(table: Table, taken: list[int], needed: bool) -> list[int]:
     if not (free := [at for at in fitting if at in rest]):
         return fitting[:1]
     columns = [best if (best := choose(table, _LABEL)) in free and best is not None else free[0]]
-    # A saved table has both: each document's own label, and the list that includes it.
     keys = list(map(key, table.header))
     if keys[columns[0]] == "labels" and "label" in keys:
         columns.insert(0, keys.index("label"))

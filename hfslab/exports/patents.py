@@ -7,7 +7,7 @@ import pandas as pd
 from hfslab.exports.cells import read_id, read_patent_text
 from hfslab.exports.code_columns import ANY_CODES, CPC_CODES, IPC_CODES, read_code_columns
 from hfslab.exports.codes import Codes, is_codes, read_column
-from hfslab.exports.columns import as_list, mostly, note_language, read_texts
+from hfslab.exports.columns import FAMILY, as_list, choose, mostly, names_in, read_texts
 from hfslab.exports.headers import Role, Wanted
 from hfslab.exports.notes import DAMAGED, damage, deliver, examples, row_faults, tally
 from hfslab.exports.rows import ID, Patent, choose_id, join_rows, number_columns
@@ -17,14 +17,7 @@ from hfslab.exports.table import Table, no_header, read_outline, read_table
 
 _TITLE = Role("title_column", headers("title"), words=("title", "titel", "titre", "标题"))
 _TEXT = Role("text_column", headers("text"), ("abstract", "摘要"), last_resort=("summary", "text"))
-ROLES = {
-    "id": ID,
-    "title": _TITLE,
-    "text": _TEXT,
-    "IPC": IPC_CODES,
-    "CPC": CPC_CODES,
-    "labels": ANY_CODES,
-}
+_ROLES = (ID, _TITLE, _TEXT, IPC_CODES, CPC_CODES, ANY_CODES)
 
 
 def read_patents(
@@ -34,6 +27,7 @@ def read_patents(
     title_column: str | None = None,
     text_column: str | Sequence[str] | None = None,
     code_column: str | Sequence[str] | None = None,
+    family_column: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
     need_codes: bool = True,
@@ -54,6 +48,8 @@ def read_patents(
         By default an IPC column wins over a CPC one. Several columns are joined.
     text_column : str or list of str, optional
         What to read as the abstract, such as ``"Claims"``. Several columns are joined.
+    family_column : str, optional
+        Relatives share a value in it. By default ``family``, ``family id`` or the like.
     encoding : str
         Of a text file. Bytes that do not fit it become U+FFFD, and are reported.
     sheet : str, optional
@@ -77,9 +73,12 @@ def read_patents(
 
     titles, title_at = read_texts(table, _TITLE, title_names, read_patent_text)
     abstracts, text_at = read_texts(table, _TEXT, text_names, read_patent_text)
-    number_at = number_columns(table, [*title_at, *text_at])
-    id_at = choose_id(table, id_column, number_at)
-    taken = [*title_at, *text_at] + ([] if id_at is None else [id_at])
+    family_at = choose(table, FAMILY, family_column)
+    taken = [*title_at, *text_at] + ([] if family_at is None else [family_at])
+    number_at = number_columns(table, taken)
+    has_text = [any(texts) for texts in zip(titles, abstracts, strict=True)]
+    id_at = choose_id(table, id_column, number_at, has_text)
+    taken += [] if id_at is None else [id_at]
     codes = read_code_columns(table, code_names, taken)
     if need_codes and not (codes and any(codes.symbols)):
         raise _no_codes(table, codes, are_patents=bool(number_at))
@@ -89,11 +88,11 @@ def read_patents(
             raise no_header(table.line, wanted)
         raise table.refusal("no title or abstract column: name the text column with text_column=")
     codes = codes or read_column([""] * len(table.rows))
-    note_language(table, taken, titles, abstracts)
 
     ids = [""] * len(titles) if id_at is None else list(map(read_id, table.column(id_at)))
     labels = _main_first(table, codes.symbols)
-    rows = list(map(Patent, ids, titles, abstracts, labels, codes.unread))
+    families = [None] * len(ids) if family_at is None else names_in(table, family_at)
+    rows = list(map(Patent, ids, titles, abstracts, labels, codes.unread, families))
     patents = join_rows(table, rows, number_at)
     if id_at is None:
         table.notes.append("There is no id column, so rows are numbered from 1.")
@@ -109,8 +108,10 @@ def read_patents(
         *table.outside,
     ]
     records = [(p.id, p.title, p.abstract, next(iter(p.labels), None), p.labels) for p in patents]
-    columns = ["id", "title", "abstract", "label", "labels"]
-    return deliver(pd.DataFrame(records, columns=columns), "patent", notes)
+    found = pd.DataFrame(records, columns=["id", "title", "abstract", "label", "labels"])
+    if family_at is not None:
+        found["family"] = [patent.family for patent in patents]
+    return deliver(found, "patent", notes)
 
 
 def outline(path: Source, encoding: str, sheet: str | None) -> tuple[list[str], list[str]]:
@@ -120,7 +121,7 @@ def outline(path: Source, encoding: str, sheet: str | None) -> tuple[list[str], 
 
 def patent_table(named: Sequence[str]) -> Wanted:
     """What to look for in a file, given the columns that the caller has named."""
-    return Wanted("patent", list(ROLES.values()), named, is_codes, "id, title, abstract, ipc")
+    return Wanted("patent", _ROLES, named, is_codes, "id, title, abstract, ipc")
 
 
 def _no_codes(table: Table, codes: Codes | None, are_patents: bool) -> ValueError:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from hfslab.exports.cells import read_id
 from hfslab.exports.codes import is_codes
@@ -30,6 +30,7 @@ class Patent:
     abstract: str
     labels: list[str]
     unread: list[str]
+    family: str | None
 
 
 def number_columns(table: Table, besides: list[int]) -> list[int]:
@@ -42,12 +43,18 @@ def number_columns(table: Table, besides: list[int]) -> list[int]:
     ]
 
 
-def choose_id(table: Table, name: str | None, numbers: list[int]) -> int | None:
+def choose_id(
+    table: Table, name: str | None, numbers: list[int], has_text: list[bool]
+) -> int | None:
     """The column that a name or a header points to, or else the numbers that tell most apart."""
     if (headed := choose(table, ID, name)) is not None:
         return headed
-    ids = {at: set(map(read_id, table.column(at))) - {""} for at in numbers}
-    merit = {at: (len(ids[at]), mostly(table, at, _KIND.search)) for at in numbers if ids[at]}
+    merit = {}
+    for at in numbers:
+        ids = list(map(read_id, table.column(at)))
+        # A number that only some patents have is something else.
+        if list(compress(ids, has_text)).count("") <= sum(has_text) / 10:
+            merit[at] = len(set(ids) - {""}), mostly(table, at, _KIND.search)
     if not merit:
         return None
     best = max(merit, key=merit.__getitem__)

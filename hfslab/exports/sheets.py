@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 from itertools import islice
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import filetype
@@ -14,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
+from hfslab.exports import records
 from hfslab.exports.delimited import Row
 from hfslab.exports.notes import DAMAGED
 
@@ -55,7 +57,10 @@ _OTHER_TEXTS = (
 
 
 def load(source: Source, encoding: str) -> dict[str, list[Row]] | list[str]:
-    """The rows of each sheet of a workbook or a Parquet file, or else the lines of a text."""
+    """The rows of each sheet of a workbook, or of any other records, or else a text's lines."""
+    if isinstance(source, str | os.PathLike) and (folder := Path(source).expanduser()).is_dir():
+        check_size(sum(path.stat().st_size for path in records.files_in(folder)), "exceeds")
+        return {"": _as_text(records.from_folder(folder, encoding))}
     data = _read_bytes(source)
     try:
         if data.startswith(b"PAR1"):
@@ -87,7 +92,7 @@ def _refuse_by_signature(data: bytes, among: Iterable[str] | None = None) -> Non
     raise _not_a_table(f"{what} ({kind.extension.upper()})", _EXPORT)
 
 
-def _lines(data: bytes, encoding: str) -> list[str]:
+def _lines(data: bytes, encoding: str) -> dict[str, list[Row]] | list[str]:
     try:
         # Exports that were joined end to end have a BOM each. DOS ends a file with Ctrl-Z.
         text = data.decode(encoding, errors="replace").replace("\ufeff", "").rstrip("\x1a")
@@ -96,6 +101,9 @@ def _lines(data: bytes, encoding: str) -> list[str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not (top := text[: 1 << 16].lstrip()[:4096]) and not text.strip():
         raise ValueError(f"the file is empty: {_EXPORT} again")
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    if found := records.from_lines(lines):
+        return {"": _as_text(found)}
     for pattern, what, way_out in _OTHER_TEXTS:
         if re.match(pattern, top):
             raise _not_a_table(what, way_out)
@@ -110,7 +118,7 @@ def _lines(data: bytes, encoding: str) -> list[str]:
         )
     # A patent's claims can pass the csv module's default limit on one cell.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+    return lines
 
 
 def check_size(size: int, verb: str) -> None:
@@ -163,7 +171,7 @@ def _as_text(rows: Iterable[Any]) -> list[Row]:
 
 def _text(cell: Any) -> str:
     if isinstance(cell, list):
-        return "\n".join(map(_text, cell))
+        return "".join(f"{item}\n" for item in map(_text, cell) if item)  # a line for each
     if isinstance(cell, float):  # spreadsheets keep a patent's number as a float
         return "" if cell != cell else f"{cell:.0f}" if cell.is_integer() else str(cell)
     return "" if cell is None else str(cell).strip()

@@ -7,16 +7,18 @@ from itertools import chain
 from typing import Any
 
 import pandas as pd
+import regex
 
 from hfslab._validation import check_positive_integer
 from hfslab.exports.cells import is_stand_in
 from hfslab.exports.notes import count
 from hfslab.hierarchy import IPC, Hierarchy
-from hfslab.hierarchy.labels import each_row
 from hfslab.hierarchy.paths import path_of, separator_of
+from hfslab.hierarchy.tables import labels_of
 
 #: An abstract with fewer letters than this may be a phrase that a service puts in every gap.
 _SHORT = 60
+_NO_LETTER = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
 class NothingLeft(ValueError):
@@ -70,7 +72,9 @@ def tidy_patents(
             report.append(f"Left out {dropped:,} {reason}.")
         return patents[wanted]
 
-    labels = _label_lists(patents, hierarchy)
+    if not {"label", "labels"} & set(patents):
+        raise ValueError("patents must have the column labels or label, as read_patents returns")
+    labels = labels_of(patents, hierarchy)
     texts = _patent_texts(patents, labels) if are_patents else _essences(patents, "text")
     patents = patents.assign(_text=texts, labels=labels)
     patents = keep(patents._text != "", "without text")
@@ -106,20 +110,12 @@ def tidy_patents(
     return patents.drop(columns="_text").reset_index(drop=True), report
 
 
-def _label_lists(patents: pd.DataFrame, hierarchy: Hierarchy | None) -> list[list[Any]]:
-    """Each patent's labels. Its own goes first, so that it stays its label if it survives."""
-    if not (names := [name for name in ("label", "labels") if name in patents]):
-        raise ValueError("patents must have the column labels or label, as read_patents returns")
-    rows = zip(*(each_row(patents[name], hierarchy) for name in names), strict=True)
-    return [[x for x in chain(*row) if pd.isna(x) is not True and x != ""] for row in rows]
-
-
 def _essences(table: pd.DataFrame, name: str) -> list[str]:
     """The letters and digits of each text in a column, or none for a stand-in."""
     texts = table[name].fillna("").astype(str) if name in table else [""] * len(table)
     keep_all = name == "text"
     return [
-        "".join(filter(str.isalnum, text.casefold())) if keep_all or not is_stand_in(text) else ""
+        _NO_LETTER.sub("", text.casefold()) if keep_all or not is_stand_in(text) else ""
         for text in texts
     ]
 

@@ -4,7 +4,7 @@ import hashlib
 import warnings
 from pathlib import Path
 
-from hfslab import classification
+from hfslab import classification, text
 from hfslab.filing import saving
 from hfslab.text import cache, technical
 
@@ -15,8 +15,8 @@ _MODELS_KEPT = 2
 def cache_key() -> str:
     """A fingerprint of the code that makes the model, and of the words that it drops."""
     digest = hashlib.sha256(" ".join(sorted(technical.RECIPE.stop_words)).encode())
-    for folder in (Path(classification.__file__).parent, Path(__file__).parent):
-        for source in sorted(folder.glob("*.py")):
+    for module in (classification.__file__, text.__file__, __file__):
+        for source in sorted(Path(module).parent.glob("*.py")):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:32]
 

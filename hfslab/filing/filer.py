@@ -1,7 +1,8 @@
 """From a text to the classes that it belongs in, with titles, confidence and reasons."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -10,20 +11,19 @@ import pyarrow
 from scipy import sparse
 
 from hfslab._parallel import progress_bar
-from hfslab._validation import check_positive_integer, check_table, check_texts
+from hfslab._validation import check_positive_integer, check_texts
 from hfslab._writing import whole_file
 from hfslab.classification.belief import Belief, Suggestion
 from hfslab.classification.classifier import TreeClassifier, check_confidence
 from hfslab.corpus import load_patents
-from hfslab.corpus.families import families_of
+from hfslab.corpus.families import describe_found, families_of, names_families
 from hfslab.filing import builtin, saving
 from hfslab.filing.catalogue import Catalogue
 from hfslab.filing.model import filing_model
 from hfslab.filing.scope import Scope
-from hfslab.filing.words import Words, opening_of, spellings
+from hfslab.filing.words import Words, spellings
 from hfslab.hierarchy import IPC
 from hfslab.hierarchy.ipc import LEVEL_NAMES
-from hfslab.hierarchy.labels import each_row
 from hfslab.hierarchy.paths import Path, separator_of, widths_of
 from hfslab.text import texts_of
 
@@ -90,35 +90,38 @@ class Filer:
         """The model of all the built-in patents. The first call trains it, and caches it."""
         if parts := builtin.load():
             return cls(*parts)
-        filer = cls.train(_oldest_first(load_patents("all")), drift=True)
+        filer = cls.train(_all_patents(), drift=True)
         builtin.keep(filer._parts())
         return filer
 
     @classmethod
     def train(
-        cls, data: pd.DataFrame, hierarchy: str | Sequence[int] | None = None, **settings: Any
+        cls,
+        data: pd.DataFrame,
+        hierarchy: str | Sequence[int] | None = None,
+        *,
+        language: str | None = None,
+        **settings: Any,
     ) -> Self:
         """Fit `filing_model` to a table, as `load_patents` and the readers of exports give.
 
         `hierarchy` is the separator between a label's levels, a code's length at each level, or
-        None for the IPC. `settings` go to `TreeClassifier`. Rows with one ``family``, or without
-        that column rows with one title, count as a family.
+        None for the IPC. `language` and the `settings` are as in `filing_model`. The confidence is
+        calibrated on whole families: those of the column ``family``, or else those that are found.
         """
         data = _with_titles(data)
-        labels = _labels(data)
-        model = filing_model(_saveable(hierarchy), **{"verbose": len(data) >= _MANY, **settings})
+        settings = {"verbose": len(data) >= _MANY, **settings}
+        model = filing_model(_saveable(hierarchy), language=language, **settings)
         vectorizer, classifier = model["words"], model["tree"]
         vectorizer.set_params(verbose=classifier.verbose)
-        if "title" in data and "abstract" in data:
-            vectorizer.set_params(titles=True)
-
-        texts = texts_of(data)
-        vectors = vectorizer.fit_transform(texts, labels)
-        families = _families(data, vectorizer.words_.titled)
-        scope = Scope.learn(texts.array)
+        vectors, labels = model.fit_features(data)
+        families = families_of(data)
+        if not names_families(data) and (found := describe_found(families)):
+            warnings.warn(f"{found} The confidence is for texts with no relative.", stacklevel=2)
+        scope = Scope.learn(texts_of(data).array, vectorizer.words_.language)
         catalogue = Catalogue.of(data, labels) if classifier.n_neighbors else None
         # pandas keeps texts in Arrow's memory, which would hold on to 200 MB of built-in patents.
-        del data, texts
+        del data
         pyarrow.default_memory_pool().release_unused()
 
         classifier.fit(vectors, labels, families)
@@ -200,7 +203,7 @@ class Filer:
     def explain(self, text: str, path: Path) -> pd.Series:
         """How strongly each term of a text speaks for the class with this path, strongest first."""
         strengths = self.classifier.explain(self.vectors(text), path, self._words.terms)
-        return strengths.rename(spellings(text))
+        return _by_spelling(strengths, spellings(text, self._words.language))
 
     def describe(self, path: Path) -> tuple[str, str]:
         """The symbol of the class with this path, and its title if it is in the IPC."""
@@ -221,7 +224,8 @@ class Filer:
         return self._objection(text, self.vectors(text))
 
     def _objection(self, text: str, vector: sparse.csr_array) -> str:
-        return self._scope.objection(text) or ("" if vector.nnz else "it has no term that I know")
+        objection = self._scope.objection(text, self._words.language)
+        return objection or ("" if vector.nnz else "it has no term that I know")
 
     def _read(self, texts: list[str]) -> Iterator[tuple[str, sparse.csr_array, Belief]]:
         """Each text with its vector, and what the classifier believes of it."""
@@ -259,12 +263,14 @@ class Filer:
 
     def _described(self, classes: list[Suggestion], text: str, belief: Belief) -> list[_Answer]:
         """The classes with their symbols, titles and reasons."""
-        written = spellings(text)
+        written = spellings(text, self._words.language)
         answers = []
         for _, rank, path, probability in classes:
-            strengths = belief.strengths(path).head(_REASONS)
-            terms = self._words.terms[strengths.index[strengths > 0]]
-            reasons = ", ".join(written[term] for term in terms)
+            strengths = belief.strengths(path)
+            strengths = _by_spelling(
+                strengths.set_axis(self._words.terms[strengths.index]), written
+            )
+            reasons = ", ".join(strengths.index[strengths > 0][:_REASONS])
             symbol, title = self.describe(path)
             answers.append(_Answer(rank, len(path), symbol, probability, title, reasons))
         return answers
@@ -286,8 +292,17 @@ def as_percent(confidence: float) -> str:
     return {"100%": ">99%", "0%": "<1%"}.get(text, text)
 
 
-def _oldest_first(patents: pd.DataFrame) -> pd.DataFrame:
-    return patents.iloc[patents.id.astype(int).argsort()]
+def _all_patents() -> pd.DataFrame:
+    """Oldest first. Titles alone make the families, since a search would need too much memory."""
+    patents = load_patents("all")
+    patents = patents.iloc[patents.id.astype(int).argsort()]
+    return patents.assign(family=patents.title.str.casefold().str.split().str.join(" "))
+
+
+def _by_spelling(strengths: pd.Series, written: dict[str, str]) -> pd.Series:
+    """Strengths by term, as those of the text's own words. A word's pieces add to the word."""
+    totals = strengths.groupby([written[term] for term in strengths.index], sort=False).sum()
+    return totals.sort_values(ascending=False, kind="stable")
 
 
 def _saveable(hierarchy: str | Sequence[int] | None) -> str | None:
@@ -308,24 +323,6 @@ def _with_titles(data: pd.DataFrame) -> pd.DataFrame:
     return (
         data.assign(title="") if columns & {"title", "abstract", "text"} == {"abstract"} else data
     )
-
-
-def _families(data: pd.DataFrame, titled: bool) -> np.ndarray:
-    """The family of each row. Where texts open with their titles, those stand for a column."""
-    if titled and "title" not in data:
-        data = data.assign(title=[opening_of(text) or text for text in texts_of(data)])
-    return families_of(data, guess=True)
-
-
-def _labels(data: pd.DataFrame) -> list[list[Hashable]]:
-    """Each row's labels, with its ``label`` first."""
-    check_table(data)
-    columns = [each_row(data[name], None) for name in ("label", "labels") if name in data]
-    rows = []
-    for cells in zip(*columns, strict=True):
-        labels = [label for cell in cells for label in cell if pd.notna(label)]
-        rows.append(list(dict.fromkeys(labels)))
-    return rows
 
 
 def _texts(texts: Texts) -> list[str]:

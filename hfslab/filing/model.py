@@ -1,5 +1,6 @@
 """The Filer's recipe as scikit-learn estimators, for `evaluate`, a grid search or a selector."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -9,26 +10,33 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import Pipeline
-from sklearn.utils import Tags, check_consistent_length
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from hfslab._validation import check_choice, check_texts
+from hfslab._validation import check_choice, check_table, check_texts
 from hfslab.classification import TreeClassifier
-from hfslab.filing.words import Words, opening_of, terms_of
-from hfslab.hierarchy.labels import each_row
+from hfslab.corpus.families import families_of
+from hfslab.filing.words import Words, opening_of
 from hfslab.hierarchy.paths import Hierarchy
+from hfslab.hierarchy.tables import labels_of
+from hfslab.selection.pipelines import takes_label_lists
+from hfslab.text.languages import chosen_language
+from hfslab.text.tables import has_titles, texts_of
 
-#: So many texts, and so many characters of each, are enough to tell whether openings are titles.
-_SAMPLE, _START = 2000, 2000
 #: Half of the Amazon benchmark's training texts open with a name, and under a tenth of the other
-#: benchmarks'. Counting the names three times gained 1.3 points on products held out from training.
+#: benchmarks'. Counting the names three times gained a point on products held out from training.
 _NAMED_SHARE = 0.25
+#: An opening that more of the texts share, such as "Abstract", names nothing.
+_MOST_WITH_A_NAME = 0.2
 
 
-def filing_model(hierarchy: Hierarchy | None = None, **settings: Any) -> Pipeline:
-    """The Filer's recipe, unfitted: the steps ``words`` and ``tree``.
+def filing_model(
+    hierarchy: Hierarchy | None = None, *, language: str | None = None, **settings: Any
+) -> "FilingModel":
+    """The Filer's recipe, unfitted: a Pipeline of the steps ``words`` and ``tree``.
 
-    `hierarchy` and the `settings` go to `TreeClassifier`.
+    `language` goes to `WordVectorizer`, and `hierarchy` and the `settings` to `TreeClassifier`.
+    `evaluate` fits it just as `Filer.train` does: with titles, families and every label.
 
     >>> texts = ["a sharp saw", "the blunt saw", "red wool", "wet wool"]
     >>> model = filing_model("/").fit(texts, ["tool/saw"] * 2 + ["fabric/wool"] * 2)
@@ -36,41 +44,85 @@ def filing_model(hierarchy: Hierarchy | None = None, **settings: Any) -> Pipelin
     ['tool/saw']
     """
     tree = TreeClassifier(hierarchy=hierarchy).set_params(**settings)
-    return Pipeline([("words", WordVectorizer()), ("tree", tree)])
+    return FilingModel([("words", WordVectorizer(language=language)), ("tree", tree)])
+
+
+class FilingModel(Pipeline):
+    """A Pipeline that can also learn from a whole table, which says more than its texts do."""
+
+    def fit_table(self, table: pd.DataFrame) -> Self:
+        """Learn from the table's texts, titles, labels and families."""
+        vectors, labels = self.fit_features(table)
+        if has_fit_parameter(self[-1], "groups"):
+            self[-1].fit(vectors, labels, groups=families_of(table))
+        else:
+            self[-1].fit(vectors, labels)
+        return self
+
+    def fit_features(self, table: pd.DataFrame) -> tuple[sparse.csr_array, list[Any]]:
+        """Fit every step but the last. Returns what that one is to learn from."""
+        check_table(table)
+        labels = labels_of(table, getattr(self[-1], "hierarchy", None))
+        firsts = [row[0] if row else None for row in labels]
+        features = texts_of(table)
+        for _, step in self.steps[:-1]:
+            if isinstance(step, WordVectorizer):
+                features = step.fit_transform(features, with_titles=has_titles(table))
+            elif step not in (None, "passthrough"):
+                features = step.fit_transform(
+                    features, labels if takes_label_lists(step) else firsts
+                )
+        return features, labels if takes_label_lists(self[-1]) else firsts
 
 
 class WordVectorizer(TransformerMixin, BaseEstimator):
-    """TF-IDF of words and pairs of words, less stop words and plural endings.
+    """TF-IDF of words and pairs of words, less stop words and endings.
 
     Parameters
     ----------
     titles : bool or "auto"
         Whether each text opens with a title and a full stop. A title's terms count three times.
-        "auto" says yes only if the labels given to `fit` clearly show that this helps.
+        "auto" says yes for a table that has titles, and for texts of which over a quarter share
+        their first sentence with a few others, as the reviews of one product do.
+    language : str, optional
+        A code such as "en", "de" or "zh". By default `fit` tells it from the texts. In another
+        language than English, the terms are lemmas, and each run of five letters in them.
     verbose : bool
         Whether `fit` shows a progress bar.
 
     Attributes
     ----------
     words_ : Words
-        The ``terms``, their ``weights``, and whether texts are taken to be ``titled``.
+        The ``terms``, their ``weights``, their ``language``, and whether texts are ``titled``.
     """
 
-    def __init__(self, *, titles: bool | str = "auto", verbose: bool = False) -> None:
+    def __init__(
+        self, *, titles: bool | str = "auto", language: str | None = None, verbose: bool = False
+    ) -> None:
         self.titles = titles
+        self.language = language
         self.verbose = verbose
+
+    def __setstate__(self, stored: dict[str, object]) -> None:
+        super().__setstate__({"language": None} | stored)  # version 2 has none
 
     def fit(self, X: Iterable[str], y: ArrayLike | None = None) -> Self:
         """Learn the vocabulary of the texts `X`."""
         self.fit_transform(X, y)
         return self
 
-    def fit_transform(self, X: Iterable[str], y: ArrayLike | None = None) -> sparse.csr_array:
-        """Learn the vocabulary, and return the texts' vectors."""
+    def fit_transform(
+        self, X: Iterable[str], y: ArrayLike | None = None, *, with_titles: bool = False
+    ) -> sparse.csr_array:
+        """Learn the vocabulary, and return the vectors. `with_titles` answers ``titles="auto"``."""
         check_choice("titles", self.titles, (True, False, "auto"))
         texts = check_texts(X)
-        titled = openings_are_titles(texts, y) if self.titles == "auto" else bool(self.titles)
-        self.words_, vectors = Words.learn(texts, "Reading" if self.verbose else None, titled)
+        titled = bool(self.titles)
+        if self.titles == "auto":
+            titled = with_titles or _open_with_names(texts)
+        language = chosen_language(self.language, texts)
+        label = "Reading" if self.verbose else None
+        self.words_, vectors = Words.learn(texts, titled, language, label)
         return vectors
 
     def transform(self, X: Iterable[str]) -> sparse.csr_array:
@@ -90,52 +142,8 @@ class WordVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
 
-def openings_are_titles(texts: list[str], y: ArrayLike | None) -> bool:
-    """Whether counting first sentences three times clearly brings texts of one class together.
-
-    Each text of a sample looks for its nearest neighbour, with and without that weight. It is a
-    sign test: the texts that gain a classmate must outnumber those that lose one by two standard
-    deviations. That test cannot see a name that whole families of texts start with, since they find
-    each other either way, so such names are looked for first.
-    """
-    if y is None:
-        return False
-    first_labels = [repr(labels[:1]) for labels in each_row(y, None)]
-    check_consistent_length(texts, first_labels)
-    classes, _ = pd.factorize(pd.Series(first_labels))
-    if _openings_are_names(texts, classes):
-        return True
-    sample = _sample_of_classmates(classes)
-    starts = [texts[row][:_START] for row in sample]
-    if not any(terms_of(opening_of(text)) for text in starts):
-        return False
-    titled, weighted = Words.learn(starts)
-    plain = Words(titled.terms.tolist(), titled.weights, titled=False).vectors(starts)
-    with_weight = _nearest_is_classmate(weighted, classes[sample])
-    without = _nearest_is_classmate(plain, classes[sample])
-    gains, losses = np.sum(with_weight & ~without), np.sum(without & ~with_weight)
-    return bool(gains - losses > 2 * np.sqrt(gains + losses))
-
-
-def _openings_are_names(texts: list[str], classes: np.ndarray) -> bool:
-    """Whether many texts open as others do, and only others of their class: with a product, say."""
-    rows = pd.DataFrame({"text": texts, "label": classes}).drop_duplicates("text")
-    rows["opening"] = rows.text.map(opening_of)
-    groups = rows[rows.opening != ""].groupby("opening").label.agg(["size", "nunique"])
-    names = groups[(groups["size"] > 1) & (groups["nunique"] == 1)]
-    return bool(names["size"].sum() > _NAMED_SHARE * len(rows))
-
-
-def _sample_of_classmates(classes: np.ndarray) -> np.ndarray:
-    """Rows drawn in twos from one class, so that even among many classes each has a classmate."""
-    rng = np.random.default_rng(0)
-    shuffled = rng.permutation(len(classes))
-    by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    twos = by_class[: len(by_class) // 2 * 2].reshape(-1, 2)
-    return rng.permutation(twos)[: _SAMPLE // 2].ravel()
-
-
-def _nearest_is_classmate(vectors: sparse.csr_array, classes: np.ndarray) -> np.ndarray:
-    cosines = (vectors @ vectors.T).toarray()
-    np.fill_diagonal(cosines, -1)
-    return classes[cosines.argmax(axis=1)] == classes
+def _open_with_names(texts: list[str]) -> bool:
+    distinct = set(texts)
+    sizes = Counter(filter(None, map(opening_of, distinct))).values()
+    named = sum(size for size in sizes if 1 < size <= _MOST_WITH_A_NAME * len(distinct))
+    return named > _NAMED_SHARE * len(distinct)

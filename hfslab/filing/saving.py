@@ -22,11 +22,12 @@ from hfslab.classification.upgrading import upgraded_classifier
 from hfslab.filing.catalogue import Catalogue
 from hfslab.filing.scope import Scope
 from hfslab.filing.words import Words
+from hfslab.text.tokens import STORED_ENGLISH
 
 FORMAT = "hfslab model"
 #: Raise this when the arrays change, or what they mean: the terms of a text, for one.
-VERSION = 2
-_READABLE = (1, 2)
+VERSION = 3
+_READABLE = (1, 2, 3)
 
 Arrays = Mapping[str, np.ndarray]
 Header = dict[str, Any]
@@ -118,6 +119,7 @@ def _header(parts: Parts) -> Header:
         "scale": model.scale_,
         "terms": words.terms.tolist(),
         "titled": words.titled,
+        "language": words.language,
         "scope": {**scope._asdict(), "known": sorted(scope.known)},
         "catalogue": catalogue,
     }
@@ -164,8 +166,10 @@ def _unpacked(name: str, arrays: Arrays) -> sparse.csr_array:
 
 
 def _in_todays_format(header: Header, arrays: Arrays) -> tuple[Header, Arrays]:
-    """Format 1 had no catalogue, took every text to have a title, and turned no matrix."""
-    if header["version"] == 1:
+    """Convert a model of an earlier format, so that it answers as it did."""
+    if header["version"] < 3:
+        header = header | {"language": STORED_ENGLISH}
+    if header["version"] == 1:  # no catalogue, a title in every text, and no matrix turned
         header, arrays = header | {"titled": True, "catalogue": None}, dict(arrays)
         for name in _TURNED:
             if f"{name}.data" in arrays:
@@ -174,7 +178,7 @@ def _in_todays_format(header: Header, arrays: Arrays) -> tuple[Header, Arrays]:
 
 
 def _parts(header: Header, arrays: Arrays) -> Parts:
-    words = Words(header["terms"], arrays["idf"], header["titled"])
+    words = Words(header["terms"], arrays["idf"], header["titled"], header["language"])
     scope = Scope(**{**header["scope"], "known": frozenset(header["scope"]["known"])})
     catalogue = Catalogue(*header["catalogue"]) if header["catalogue"] else None
     return Parts(words, scope, _classifier(header, arrays), catalogue)

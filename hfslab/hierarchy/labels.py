@@ -1,7 +1,7 @@
 """Documents' labels, resolved into classes at each level of a hierarchy."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain, count
 from typing import Any
 
@@ -20,8 +20,9 @@ __getattr__ = stored_names_of(__name__)
 class Labels:
     """The classes that each document belongs to.
 
-    An item of `y` is a label, a list or set of labels, or None. Documents with the same labels
-    share a *label set*, so the work for each level is done once for each set.
+    An item of `y` is a label, a list or set of labels, or None. A label that is listed beside one
+    below it gives way to that one. Documents with the same labels share a *label set*, so the work
+    for each level is done once for each set.
 
     Attributes
     ----------
@@ -46,6 +47,12 @@ class Labels:
                 if label not in path_by_label:
                     missing = pd.isna(label) is True or _is_blank(label, hierarchy)
                     path_by_label[label] = None if missing else path_of(label, hierarchy, row)
+
+        inner = _ancestors(filter(None, path_by_label.values()))
+        if not inner.isdisjoint(path_by_label.values()):
+            found = [deepest(key, path_by_label.get) for key in found]
+            used = set(chain.from_iterable(found))
+            path_by_label = {label: path for label, path in path_by_label.items() if label in used}
 
         name_by_path = {path: label for label, path in path_by_label.items() if path}
         self.paths = sorted(name_by_path, key=repr)
@@ -103,7 +110,7 @@ class Labels:
 
     def leaves(self) -> tuple[list[Path], sparse.csr_array]:
         """As `classes`, for the labels that have no other label below them."""
-        inner = {path[:end] for path in self.paths for end in range(1, len(path))}
+        inner = _ancestors(self.paths)
         return self._reach([None if path in inner else path for path in self.paths])
 
     def documents(self) -> sparse.csr_array:
@@ -118,6 +125,28 @@ class Labels:
         n_sets = self.sets.shape[0]
         columns = np.repeat(np.arange(n_sets), np.diff(self.sets.indptr))
         return classes, _ones(row_of_path[self.sets.indices], columns, (len(classes), n_sets))
+
+
+def deepest(
+    labels: Sequence[Hashable], path_of_label: Callable[[Hashable], Path | None]
+) -> tuple[Hashable, ...]:
+    """One document's labels, with each that stands beside a label below it replaced by that one.
+
+    >>> deepest(["tools", "garden", "tools/saw"], lambda label: path_of(label, "/"))
+    ('tools/saw', 'garden')
+    """
+    paths = [path_of_label(label) or () for label in labels]
+    kept = []
+    for label, path in zip(labels, paths, strict=True):
+        for other, its_path in zip(labels, paths, strict=True):
+            if 0 < len(path) < len(its_path) and its_path[: len(path)] == path:
+                label, path = other, its_path
+        kept.append(label)
+    return tuple(dict.fromkeys(kept))
+
+
+def _ancestors(paths: Iterable[Path]) -> set[Path]:
+    return {path[:end] for path in paths for end in range(1, len(path))}
 
 
 def one_level_note(paths: Iterable[Path], hierarchy: Hierarchy | None) -> str | None:

@@ -1,8 +1,9 @@
 """From texts to features."""
 
 from hfslab.text.sentences import SentenceVectorizer
+from hfslab.text.tables import texts_of
 from hfslab.text.terms import lemmatize, split_sentences, tag
-from hfslab.text.vectorizer import TermVectorizer, texts_of
+from hfslab.text.vectorizer import TermVectorizer
 
 __all__ = [
     "SentenceVectorizer",

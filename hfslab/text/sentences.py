@@ -7,7 +7,6 @@ import, and absent on Macs with Intel processors.
 import hashlib
 import json
 import os
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
@@ -25,11 +25,14 @@ from tqdm import tqdm
 from hfslab._parallel import progress_bar, run_all
 from hfslab._validation import check_choice, check_texts
 from hfslab.text import vector_cache
+from hfslab.text.languages import ENGLISH, language_of
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 _BATCH = 50
+#: Models for one language have 30,000 to 50,000 tokens, and multilingual ones over 100,000.
+_ONE_LANGUAGE = 60_000
 _TOKENIZER_FILES = (
     "config.json",
     "special_tokens_map.json",
@@ -59,8 +62,8 @@ class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
 
     `fit` learns nothing from the texts, so a text's vector is the same in every fold. Each vector
     is cached on disk, and computed once. The model reads as many tokens as its tokenizer allows,
-    and ignores the rest: 512 for the default, about 400 words. Texts in a script that the model
-    does not know, such as Thai or Chinese for the default, get a warning.
+    and ignores the rest: 512 for the default, about 400 words. Texts that the model was not made
+    for are refused: those in a script that it lacks, and for an English model, other languages.
 
     Parameters
     ----------
@@ -72,6 +75,8 @@ class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
     pooling : {"mean", "cls"}
         A text's vector is the mean of its tokens' vectors, or that of its first token. The model's
         card says which it was trained for.
+    any_language : bool
+        True embeds such texts all the same. Their vectors say little about what they mean.
     n_jobs : int, optional
         How many joblib workers share the texts that are not yet cached.
 
@@ -94,16 +99,21 @@ class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         *,
         model_file: str = "onnx/model_quantized.onnx",
         pooling: str = "mean",
+        any_language: bool = False,
         n_jobs: int | None = None,
     ) -> None:
         self.model = model
         self.model_file = model_file
         self.pooling = pooling
+        self.any_language = any_language
         self.n_jobs = n_jobs
+
+    def __setstate__(self, stored: dict[str, object]) -> None:
+        super().__setstate__({"any_language": True} | stored)  # earlier releases refused nothing
 
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
         """Find the model, and download it if need be."""
-        check_texts(X)
+        self._model_for(check_texts(X))
         self.n_dimensions_ = self._embed([""]).shape[1]
         return self
 
@@ -128,9 +138,18 @@ class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         tags.input_tags.two_d_array = False
         return tags
 
-    def _embed(self, texts: list[str]) -> np.ndarray:
+    def _model_for(self, texts: list[str]) -> "_Model":
         check_choice("pooling", self.pooling, ("mean", "cls"))
         model = _find(self.model, self.model_file, self.pooling)
+        if not self.any_language and (mismatch := _mismatch(model, texts)):
+            raise ValueError(
+                f"the model {str(self.model)!r} was not made for these texts: {mismatch}. "
+                "Pass a multilingual model as model=, or go on with any_language=True"
+            )
+        return model
+
+    def _embed(self, texts: list[str]) -> np.ndarray:
+        model = self._model_for(texts)
         # The tokenizer refuses half of a surrogate pair, which a cut-off JSON string can leave.
         encoded = [text.encode(errors="replace") for text in texts]
         keys = [hashlib.sha256(model.fingerprint + text).digest()[:16] for text in encoded]
@@ -143,14 +162,6 @@ class SentenceVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         for embedded in run_all(_embed_batch, tasks, self.n_jobs, label):
             vector_cache.save(embedded)  # as they come, so that an interrupted run loses little
             vectors.update(embedded)
-        if rows := _unreadable(model, [new[key] for key in keys]):
-            warnings.warn(
-                f"{len(rows):,} of {len(texts):,} texts, the first in row {rows[0]} (counting from "
-                f"0), have many characters that the model {str(self.model)!r} does not know. "
-                "Their vectors will be alike, whatever they say: translate them, or pass a "
-                "multilingual model as model=",
-                stacklevel=3,
-            )
         return np.stack([vectors[key] for key in keys])
 
 
@@ -244,6 +255,28 @@ def _load(model: _Model) -> Any:
         ) from error
 
 
+def _mismatch(model: _Model, texts: list[str]) -> str:
+    """Why the model cannot read the texts, or "" if it can."""
+    if rows := _unreadable(model, texts):
+        return (
+            f"{len(rows):,} of {len(texts):,}, the first in row {rows[0]} (counting from 0), have "
+            "many characters that it does not know"
+        )
+    if (language := language_of(texts)) != ENGLISH and _is_english_only(model):
+        return f"it is for English, and their language is {language!r}"
+    return ""
+
+
+def _is_english_only(model: _Model) -> bool:
+    """Whether its vocabulary is small, and yet has a token for nearly every English stop word."""
+    tokenizer, _ = _tokenizer(model)
+    lengths = [
+        len(tokenizer.encode(f" {word}", add_special_tokens=False).ids)
+        for word in ENGLISH_STOP_WORDS
+    ]
+    return tokenizer.get_vocab_size() < _ONE_LANGUAGE and lengths.count(1) > 0.8 * len(lengths)
+
+
 def _unreadable(model: _Model, texts: list[str]) -> list[int]:
     """The rows in which over a fifth of the characters become the token for "unknown"."""
     starts = {row: text[:2000] for row, text in enumerate(texts) if not text.isascii()}
@@ -252,7 +285,7 @@ def _unreadable(model: _Model, texts: list[str]) -> list[int]:
     tokenizer, unknown = _tokenizer(model)
     rows = []
     for row, text in starts.items():
-        encoding = tokenizer.encode(text)
+        encoding = tokenizer.encode(text.encode(errors="replace").decode())
         tokens = zip(encoding.ids, encoding.offsets, strict=True)
         lost = sum(end - start for token, (start, end) in tokens if token == unknown)
         if lost > len(text) / 5:
@@ -267,6 +300,7 @@ def _tokenizer(model: _Model) -> tuple["Tokenizer", int | None]:
 
     tokenizer = Tokenizer.from_file(str(model.folder / "tokenizer.json"))
     tokenizer.no_truncation()
+    tokenizer.no_padding()
     settings = json.loads((model.folder / "tokenizer_config.json").read_bytes())
     token = settings.get("unk_token") or ""
     return tokenizer, tokenizer.token_to_id(token if isinstance(token, str) else token["content"])

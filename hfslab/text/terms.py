@@ -1,51 +1,37 @@
 """From a text to its terms: sentences, tags, stop words and lemmas.
 
-NLTK, TextBlob and LemmInflect are imported where they are used. They take a second to load, which
-a run with a warm cache need not pay.
+LemmInflect is imported where it is used. It takes a second to load, which a run with a warm cache
+need not pay.
 """
 
 import re
-import warnings
-from collections.abc import Callable, Collection, Iterable
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from hfslab.text.languages import ENGLISH, is_english, lemma_of
+from hfslab.text.lexicon import english_parser
+from hfslab.text.tokens import Tokeniser, is_long_enough, without_marks
 
 Tagger = Callable[[list[str]], Iterable[tuple[str, str]]]
 Lemmatizer = Callable[[str, str], str]
 
-#: The paper's parts of speech: nouns, adjectives and verbs.
-KEPT_TAGS = (
-    "NN",
-    "NNS",
-    "NNP",
-    "NNPS",
-    "JJ",
-    "JJR",
-    "JJS",
-    "VB",
-    "VBD",
-    "VBG",
-    "VBN",
-    "VBP",
-    "VBZ",
-)
+_NOUNS = ("NN", "NNS", "NNP", "NNPS")
+_ADJECTIVES = ("JJ", "JJR", "JJS")
+_VERBS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
+#: The paper's parts of speech.
+KEPT_TAGS = _NOUNS + _ADJECTIVES + _VERBS
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_TOKENISER = Tokeniser(r"\w+(?:-\w+)*", letters=r"\w")  # to which ½ and ² are no letters
 _WORD = re.compile(r"[^\W\d_][^\W_]*(?:-[^\W_]+)*")
 _PARTS_OF_SPEECH = {"N": "NOUN", "J": "ADJ", "V": "VERB"}
 
 
-@cache
-def _tokenizer() -> Any:
-    from nltk.tokenize import RegexpTokenizer
-
-    return RegexpTokenizer(r"\w+(?:-\w+)*|[^\w\s]")
-
-
 def split_sentences(
-    text: str, tokenize: Callable[[str], list[str]] | None = None
+    text: str, language: str = ENGLISH, tokeniser: Tokeniser = _TOKENISER
 ) -> list[list[str]]:
     """The tokens of each sentence. Hyphenated words stay whole.
 
@@ -54,8 +40,11 @@ def split_sentences(
     >>> split_sentences("SOLAR CELLS. A thin-film LED glows.")
     [['solar', 'cells', '.'], ['A', 'thin-film', 'LED', 'glows', '.']]
     """
-    tokenize = tokenize or _tokenizer().tokenize
-    return [tokenize(s.lower() if s.isupper() else s) for s in _SENTENCE_END.split(text)]
+    sentences = []
+    for sentence in _SENTENCE_END.split(text):
+        sentence = sentence.lower() if sentence.isupper() else sentence
+        sentences.append(tokeniser.split(sentence, language))
+    return sentences
 
 
 def tag(tokens: list[str]) -> list[tuple[str, str]]:
@@ -70,22 +59,7 @@ def tag(tokens: list[str]) -> list[tuple[str, str]]:
 @lru_cache(maxsize=1 << 17)
 def _tag_word(token: str, starts_sentence: bool) -> tuple[str, str]:
     # TextBlob's tagger looks at the word and at whether it comes first, never at its neighbours.
-    return token, _tagger().find_tags([token] if starts_sentence else [".", token])[-1][1]
-
-
-@cache
-def _tagger() -> Any:
-    """TextBlob's parser, with its lexicon read. It leaves that file for Python to close."""
-    from textblob.en import parser
-
-    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        parser.lexicon.load()
-    return parser
-
-
-def in_lexicon(word: str) -> bool:
-    """Whether the tagger knows this word, in this letter case."""
-    return word in _tagger().lexicon
+    return token, english_parser().find_tags([token] if starts_sentence else [".", token])[-1][1]
 
 
 def lemmatize(word: str, tag: str) -> str:
@@ -107,7 +81,7 @@ def lemmatize(word: str, tag: str) -> str:
 class Recipe(NamedTuple):
     """How a text is split and tagged, what counts as a word, and which words are dropped."""
 
-    split: Callable[[str], list[list[str]]]
+    split: Callable[[str, str], list[list[str]]]
     tag: Tagger
     word: re.Pattern[str]
     stop_words: frozenset[str]
@@ -116,27 +90,40 @@ class Recipe(NamedTuple):
 RECIPE = Recipe(split_sentences, tag, _WORD, ENGLISH_STOP_WORDS)
 
 
-def make_analyzer(
-    tagger: Tagger,
-    lemmatizer: Lemmatizer,
-    tags: Collection[str],
-    stop_words: Collection[str],
-    recipe: Recipe = RECIPE,
-) -> Callable[[str], list[str]]:
+class Steps(NamedTuple):
+    """All that decides a text's terms. A tagger or a lemmatizer of None is the language's own."""
+
+    recipe: Recipe
+    language: str
+    tagger: Tagger | None
+    lemmatizer: Lemmatizer | None
+    tags: frozenset[str]
+    stop_words: frozenset[str]
+
+
+def make_analyzer(steps: Steps) -> Callable[[str], list[str]]:
     """A function from a text to its terms, in order and with repeats."""
+    recipe, language, tagger, lemmatizer, tags, stop_words = steps
+    if is_english(language):
+        tagger, lemmatizer = tagger or recipe.tag, lemmatizer or lemmatize
 
     @lru_cache(maxsize=1 << 17)
     def term_of(token: str, part: str) -> str | None:
         word = token.lower()
         if part not in tags or word in stop_words:
             return None
-        if len(word) < 2 or not recipe.word.fullmatch(word):
+        if not (is_long_enough(word) and recipe.word.fullmatch(without_marks(word))):
             return None
-        lemma = lemmatizer(word, part)
+        lemma = lemmatizer(word, part) if lemmatizer else lemma_of(token, language)
         return None if lemma in stop_words else lemma
 
     def analyze(text: str) -> list[str]:
-        sentences = map(tagger, recipe.split(text))
+        sentences = map(tagger or _all_nouns, recipe.split(text, language))
         return [term for tagged in sentences for pair in tagged if (term := term_of(*pair))]
 
     return analyze
+
+
+def _all_nouns(tokens: list[str]) -> list[tuple[str, str]]:
+    """We have no tagger for other languages, so every word that is no stop word is kept."""
+    return [(token, "NN") for token in tokens]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -18,25 +18,12 @@ from hfslab._parallel import run_all
 from hfslab._validation import check_choice, check_texts
 from hfslab.text import cache, technical, terms
 from hfslab.text.cache import Counted
+from hfslab.text.languages import ENGLISH, chosen_language, is_english, stop_words_of
+from hfslab.text.terms import Steps
+from hfslab.text.tokens import STORED_ENGLISH
 
 RECIPES = {"paper": terms.RECIPE, "technical": technical.RECIPE}
 _BATCH, _SLOW = 500, 2000
-
-
-def texts_of(patents: pd.DataFrame) -> pd.Series:
-    """Each patent's title and abstract as one text, or else the one text column that it has."""
-    if "title" in patents and "abstract" in patents:
-        return _as_text(patents["title"]) + ". " + _as_text(patents["abstract"])
-    for name in ("text", "abstract", "title"):
-        if name in patents:
-            return _as_text(patents[name])
-    raise ValueError(
-        f"the table's columns are {list(patents)}: it needs title and abstract, or text"
-    )
-
-
-def _as_text(column: pd.Series) -> pd.Series:
-    return column.fillna("").astype(str)
 
 
 class TermVectorizer(TransformerMixin, BaseEstimator):
@@ -51,6 +38,10 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         "paper" is our reading of the paper's steps, and the course's figures use it. For your own
         texts choose "technical". It keeps *fire*, *thin*, *mill*, 5G and H.264, finds the singular
         of *Antennas* and *LEDs*, and drops patent office codes such as ``&thgr;``.
+    language : str, optional
+        A code such as "en", "de" or "zh". By default `fit` tells it from the texts. Only English
+        is tagged: in another language every word is kept, as its lemma, unless it is a stop word.
+        A script without spaces gives its characters and their pairs.
     tagger : callable, optional
         From a sentence's tokens to (token, Penn tag) pairs, such as ``nltk.pos_tag``.
     lemmatizer : callable, optional
@@ -58,12 +49,17 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
     tags : collection of str
         The parts of speech to keep.
     stop_words : collection of str, optional
-        The words to drop, in any letter case. None means the recipe's list, which is or comes from
-        scikit-learn's, and ``()`` drops none.
+        The words to drop, in any letter case. None means the language's list, which for English
+        is or comes from scikit-learn's, and ``()`` drops none.
     vocabulary : list of str, or a fitted ``vocabulary_``, optional
         The columns, in order, in place of those that `fit` would find. Batches share one this way.
     n_jobs : int, optional
         How many joblib workers share the texts.
+
+    Attributes
+    ----------
+    language_ : str
+        The language whose rules it follows.
 
     Examples
     --------
@@ -76,6 +72,7 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         self,
         *,
         recipe: str = "paper",
+        language: str | None = None,
         tagger: terms.Tagger | None = None,
         lemmatizer: terms.Lemmatizer | None = None,
         tags: Collection[str] = terms.KEPT_TAGS,
@@ -84,6 +81,7 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         n_jobs: int | None = None,
     ) -> None:
         self.recipe = recipe
+        self.language = language
         self.tagger = tagger
         self.lemmatizer = lemmatizer
         self.tags = tags
@@ -93,15 +91,17 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
 
     def build_analyzer(self) -> Callable[[str], list[str]]:
         """The function that turns one text into its list of terms."""
-        return terms.make_analyzer(*self._steps())
+        return terms.make_analyzer(self._steps())
 
-    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+    def fit(self, X: Iterable[str], y: object = None) -> Self:
         """Learn the vocabulary of the texts `X`."""
         self.fit_transform(X)
         return self
 
-    def fit_transform(self, X: Iterable[str], y: Any = None) -> sparse.csr_matrix:
+    def fit_transform(self, X: Iterable[str], y: object = None) -> sparse.csr_matrix:
         """Learn the vocabulary, and return the counts, documents by terms."""
+        texts = check_texts(X)
+        self.language_ = chosen_language(self.language, texts)
         if self.vocabulary is not None:
             given = self.vocabulary
             if isinstance(given, Mapping):
@@ -109,8 +109,8 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
             elif isinstance(given, set | frozenset):
                 given = sorted(given)
             self.vocabulary_ = {term: column for column, term in enumerate(dict.fromkeys(given))}
-            return self.transform(X)
-        counts, found = self._count(X)
+            return self.transform(texts)
+        counts, found = self._count(texts)
         if not found:
             raise ValueError("no terms: these texts are empty, or hold only words that are dropped")
         self.vocabulary_ = {term: column for column, term in enumerate(found)}
@@ -119,15 +119,19 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
         """Count the known terms in the texts `X`."""
         check_is_fitted(self)
-        return align(self._count(X), self.vocabulary_)
+        return align(self._count(check_texts(X)), self.vocabulary_)
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The term of each column."""
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 
     def __setstate__(self, stored: dict[str, object]) -> None:
-        super().__setstate__({"recipe": "paper"} | stored)  # the first pickles name no recipe
+        if "language" not in stored:  # from a release that took every text for English
+            stored = {"recipe": "paper", "language": None} | stored
+            if "vocabulary_" in stored:
+                stored["language_"] = STORED_ENGLISH
+        super().__setstate__(stored)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -135,27 +139,27 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
         tags.input_tags.two_d_array = False
         return tags
 
-    def _steps(self) -> tuple[Any, ...]:
+    def _steps(self) -> Steps:
         check_choice("recipe", self.recipe, RECIPES)
-        recipe = RECIPES[self.recipe]
         for name in ("tags", "stop_words", "vocabulary"):
             if isinstance(value := getattr(self, name), str):
                 raise ValueError(f"{name} is the string {value!r}: give a list, or leave it out")
-        stop_words = recipe.stop_words if self.stop_words is None else self.stop_words
-        return (
-            self.tagger or recipe.tag,
-            self.lemmatizer or terms.lemmatize,
-            frozenset(self.tags),
-            frozenset(map(str.lower, stop_words)),
-            recipe,
-        )
+        recipe, tags = RECIPES[self.recipe], frozenset(self.tags)
+        language = getattr(self, "language_", self.language or ENGLISH)
+        if not (is_english(language) or self.tagger or tags == set(terms.KEPT_TAGS)):
+            raise ValueError(f"only English is tagged: for tags= in {language!r}, give a tagger=")
+        if self.stop_words is not None:
+            stop_words = frozenset(map(str.lower, self.stop_words))
+        else:
+            stop_words = recipe.stop_words if is_english(language) else stop_words_of(language)
+        return Steps(recipe, language, self.tagger, self.lemmatizer, tags, stop_words)
 
-    def _count(self, X: Iterable[str]) -> Counted:
-        texts, steps = check_texts(X), self._steps()
+    def _count(self, texts: list[str]) -> Counted:
+        steps = self._steps()
         large = len(texts) >= _BATCH
         # A function of the caller's own has no fingerprint that would show when it changes.
         repeatable = self.tagger is None and self.lemmatizer is None
-        key = _fingerprint(texts, self.recipe, *steps[2:4]) if large and repeatable else None
+        key = _fingerprint(texts, self.recipe, steps) if large and repeatable else None
         if key and (counted := cache.load(key)):
             return counted
 
@@ -175,13 +179,13 @@ class TermVectorizer(TransformerMixin, BaseEstimator):
 
 
 @lru_cache(maxsize=2)
-def _analyzer(*steps: Any) -> Callable[[str], list[str]]:
+def _analyzer(steps: Steps) -> Callable[[str], list[str]]:
     """One analyser for all batches. It remembers recent texts, which come again in every fold."""
-    return lru_cache(maxsize=10_000)(terms.make_analyzer(*steps))
+    return lru_cache(maxsize=10_000)(terms.make_analyzer(steps))
 
 
-def _count_batch(texts: list[str], steps: tuple[Any, ...]) -> Counted:
-    documents = list(map(_analyzer(*steps), texts))
+def _count_batch(texts: list[str], steps: Steps) -> Counted:
+    documents = list(map(_analyzer(steps), texts))
     columns, found = pd.factorize(np.array([t for d in documents for t in d], dtype=object))
     rows = np.repeat(np.arange(len(texts)), [len(document) for document in documents])
     ones = np.ones(len(rows), dtype=np.int64)
@@ -197,15 +201,12 @@ def align(counted: Counted, vocabulary: dict[str, int]) -> sparse.csr_matrix:
     return sparse.csr_matrix(entries, shape=(counts.shape[0], len(vocabulary)))
 
 
-def _fingerprint(
-    texts: list[str], recipe: str, tags: frozenset[str], stop_words: frozenset[str]
-) -> str:
-    versions = [version(name) for name in ("nltk", "textblob", "lemminflect")]
-    digest = hashlib.sha256(Path(terms.__file__).read_bytes())
-    digest.update(Path(technical.__file__).read_bytes())
-    digest.update(
-        repr((versions, recipe, sorted(tags), sorted(stop_words), list(map(len, texts)))).encode()
-    )
+def _fingerprint(texts: list[str], recipe: str, steps: Steps) -> str:
+    versions = [version(name) for name in ("textblob", "lemminflect", "simplemma")]
+    settings = recipe, steps.language, sorted(steps.tags), sorted(steps.stop_words)
+    digest = hashlib.sha256(repr((versions, settings, list(map(len, texts)))).encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
     for text in texts:
         digest.update(text.encode(errors="surrogatepass"))
     return digest.hexdigest()[:32]

@@ -10,11 +10,10 @@ import numpy as np
 import pandas as pd
 from traitlets import Bunch
 
-from hfslab._validation import check_choice, check_positive_integer
+from hfslab._validation import check_choice, check_positive_integer, check_table
 from hfslab.corpus import load_patents
-from hfslab.corpus.families import family_column
 from hfslab.evaluation import Outcome, Study
-from hfslab.evaluation.study import PROTOCOLS
+from hfslab.evaluation.protocol import PROTOCOLS, protocol_for
 from hfslab.hierarchy import LEVEL_NAMES, Hierarchy
 from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
 from hfslab.selection.strategies import check_weights, within_reach
@@ -41,8 +40,8 @@ class Explorer(Live):
     Parameters
     ----------
     patents : DataFrame, optional
-        As `load_patents` or `read_patents` returns. The default is the corpus "exp1". Held out,
-        rows that share a value in a ``family`` column share a fold.
+        As `load_patents` or `read_patents` returns. The default is the corpus "exp1". A table of
+        your own opens held out, with each family in one fold.
     controls : collection of str
         Which to show, of "weights", "preset", "strategy", "k", "criterion", "min_df", "protocol"
         and "corpus". Each is also an attribute, whose ``value`` can be set.
@@ -81,7 +80,7 @@ class Explorer(Live):
         weights: Mapping[int, float] | None = None,
         criterion: Any = "hp-entropy",
         min_df: int = 1,
-        protocol: str = "paper",
+        protocol: str | None = None,
         hierarchy: Hierarchy | None = None,
         weighting: str = "tficf",
         vectorizer: Any = None,
@@ -90,10 +89,11 @@ class Explorer(Live):
         for name in controls:
             check_choice("a control", name, CONTROLS)
         check_choice("strategy", strategy, ("proportional", "weighted"))
-        check_choice("protocol", protocol, PROTOCOLS)
         if isinstance(criterion, str):
             check_choice("criterion", criterion, CRITERIA)
         patents = load_patents() if patents is None else patents
+        check_table(patents)
+        protocol = protocol_for(patents, protocol)
         corpus = _BUILT_IN.get(len(patents), _OWN)
         if corpus != _OWN and (hierarchy or not load_patents(corpus).equals(patents)):
             corpus = _OWN
@@ -101,7 +101,6 @@ class Explorer(Live):
         self._own, self._hierarchy = patents, hierarchy
         options = {
             "hierarchy": hierarchy,
-            "groups": family_column(patents),
             "weighting": None if weighting == "tficf" else weighting,
             "vectorizer": own(vectorizer),
         }
@@ -259,7 +258,7 @@ class Explorer(Live):
         shared = {name: values[name] for name in ("k", "criterion", "min_df")}
         weights = {level: w for level in self.weights if (w := values[f"weight_{level}"])}
         settings = {**shared, "strategy": values["strategy"], "weights": weights}
-        reading = panels.Reading(settings, protocol, by_family="groups" in self._options)
+        reading = panels.Reading(settings, protocol)
         with reporting() as reading.messages:
             study, said = self._study(corpus, protocol)
             notes = list(map(panels.for_the_explorer, said))

@@ -52,7 +52,6 @@ class Reading:
 
     settings: dict[str, Any]
     protocol: str
-    by_family: bool
     result: dict[str, float] = field(default_factory=lambda: dict.fromkeys(KEYS, np.nan))
     traditional: dict[str, float] = field(default_factory=dict)
     terms: list[str] | None = None
@@ -71,9 +70,7 @@ def figures(reading: Reading, trail: list[Point]) -> list[Html]:
     if reading.terms is None:
         return list(map(callout, reading.messages))
     result, baseline = reading.result, reading.traditional
-    families = " Each family stays in one fold." * (
-        reading.by_family and reading.protocol != "paper"
-    )
+    families = " Each family stays in one fold." * (reading.protocol != "paper")
 
     def caption(name: str) -> str:
         gap = 100 * (result[name] - baseline[name])

@@ -267,7 +267,7 @@ def test_the_held_out_documents_come_evenly_from_the_classes():
     y = np.repeat(np.arange(20), 10)
     targets = read_targets(y, 200, flat)
     held_out = hold_out(targets, np.arange(200), False, np.random.default_rng(0))
-    assert set(np.bincount(y[held_out.judges])) == {2}
+    assert set(np.bincount(y[held_out.calibrating])) == {2}
 
 
 @pytest.mark.parametrize("n_classes", [2, 5])

@@ -12,7 +12,8 @@ from hfslab._files import NOTEBOOKS
 from hfslab.cli import experiments, main
 from hfslab.cli.parser import CHOICES
 from hfslab.evaluation.classifiers import CLASSIFIERS
-from hfslab.evaluation.study import PROTOCOLS, WEIGHTINGS
+from hfslab.evaluation.protocol import PROTOCOLS
+from hfslab.evaluation.study import WEIGHTINGS
 from hfslab.evaluation.sweeps import SWEEPS
 from hfslab.selection import CRITERIA
 from hfslab.selection.strategies import STRATEGIES
@@ -182,16 +183,26 @@ def test_the_tree_classifier_lifts_an_experiments_limit_on_labels(papers, monkey
     assert "Traditional" in capsys.readouterr().out
 
 
-def test_a_held_out_experiment_keeps_a_files_families_together(papers, capsys):
-    options = ["--hierarchy", "/", "-k", "6", "--protocol", "held-out", "--weighting", "tfidf"]
-    assert main(["experiment", papers, *options]) == 0
-    said = capsys.readouterr().out
-    assert "60 documents" in said and "The 30 families" in said
+def test_an_experiment_on_a_file_is_held_out_and_keeps_its_families_together(papers, capsys):
+    command = ["experiment", papers, "--hierarchy", "/", "-k", "6", "--weighting", "tfidf"]
+    assert main(command) == 0
+    said = capsys.readouterr()
+    assert "60 documents" in said.out and "held-out" in said.out and "families: 30" in said.err
 
     table = pd.read_csv(papers)
     table.assign(text=table.text.str[:9]).to_csv(papers, index=False)
-    assert main(["experiment", papers, *options]) == 0
-    assert "33% of the texts are so alike" in capsys.readouterr().err
+    assert main(command) == 2 and "pass --plain-folds" in capsys.readouterr().err
+    assert main([*command, "--plain-folds"]) == 0 and "are plain" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "words", [["--hierarchy=--"], ["--hierarchy", "--"], ["--hierarchy", "->"]]
+)
+def test_a_separator_may_start_with_a_hyphen(papers, capsys, words):
+    table = pd.read_csv(papers)
+    table.replace("/", words[-1][-2:], regex=True).to_csv(papers, index=False)
+    assert main(["select", papers, *words, "-k", "3"]) == 0
+    assert "level_2" in capsys.readouterr().out
 
 
 def test_help_and_a_slip_import_no_library():

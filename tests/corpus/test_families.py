@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -25,9 +26,48 @@ def test_blank_titles_make_no_family_and_a_text_table_needs_none():
     assert find_families(pd.DataFrame({"text": texts})).tolist() == [0, 1, 0]
 
 
-def test_a_blank_is_no_family_and_a_title_is_only_a_guess():
-    table = pd.DataFrame({"title": ["Lock", "LOCK ", "", ""], "abstract": "A key."})
-    assert len(set(families_of(table))) == 4
-    assert families_of(table, guess=True).tolist() == [0, 0, 1, 2]
-    named = table.assign(family=[" ", " ", 7, 7])
-    assert families_of(named, guess=True).tolist() == [1, 2, 0, 0]
+def test_a_column_names_the_families_and_without_one_they_are_found():
+    table = pd.DataFrame(
+        {"title": ["Lock", "LOCK ", "", ""], "abstract": ["Key", "Pin", "Ox", "Elk"]}
+    )
+    assert len(set(families_of(table, guess=False))) == 4
+    assert (
+        families_of(table).tolist() == families_of(table.assign(family="")).tolist() == [0, 0, 1, 2]
+    )
+    assert families_of(table.assign(family=[" ", " ", 7, 7])).tolist() == [1, 2, 0, 0]
+
+
+def words(rng, n):
+    return " ".join(f"w{number}" for number in rng.integers(5000, size=n))
+
+
+def same_partition(found, expected):
+    return np.array_equal(pd.factorize(np.asarray(found))[0], pd.factorize(np.asarray(expected))[0])
+
+
+@pytest.mark.parametrize("share", [0, 0.4, 1])
+@pytest.mark.parametrize("kind", ["near-copies", "openings"])
+def test_relatives_are_found_under_boilerplate_that_joins_nothing(kind, share):
+    rng = np.random.default_rng(0)
+    notice = f"Dear customer. {words(rng, 150)}. "
+    texts = []
+    for family in range(100):
+        lead = notice if family < 100 * share else ""
+        name, body = words(rng, 2), words(rng, 30)
+        for _ in range(3):
+            own = f"{name}. {words(rng, 30)}" if kind == "openings" else f"{words(rng, 3)} {body}"
+            texts.append(lead + own)
+    assert same_partition(find_families(pd.DataFrame({"text": texts})), np.arange(300) // 3)
+
+
+def test_near_copies_are_found_in_a_script_without_spaces():
+    rng = np.random.default_rng(0)
+    bodies = ["".join(map(chr, rng.integers(0x4E00, 0x5E00, 30))) for _ in range(50)]
+    texts = [chr(0x6000 + 2 * n + copy) + body for n, body in enumerate(bodies) for copy in (0, 1)]
+    assert same_partition(find_families(pd.DataFrame({"text": texts})), np.arange(100) // 2)
+
+
+def test_exact_copies_are_one_family_however_many_and_blank_texts_are_none():
+    rng = np.random.default_rng(0)
+    texts = ["It is so."] * 300 + ["", " "] + [words(rng, 9) for _ in range(50)]
+    assert same_partition(find_families(pd.DataFrame({"text": texts})), [0] * 300 + [*range(1, 53)])

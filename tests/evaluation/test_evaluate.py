@@ -32,7 +32,7 @@ def papers():
         " ".join([*rng.choice(words, 12), marks[label] * (row < 20)])
         for row, label in enumerate(labels)
     ]
-    return pd.DataFrame({"text": texts, "label": labels})
+    return pd.DataFrame({"text": texts, "label": labels, "family": range(60)})
 
 
 class Says(ClassifierMixin, BaseEstimator):
@@ -80,7 +80,7 @@ def test_the_four_scores_by_hand():
 def test_the_hierarchy_reaches_the_steps_of_a_search(papers):
     steps = CountVectorizer(), HierarchicalSelector(2, criterion="chi2"), MultinomialNB()
     search = GridSearchCV(make_pipeline(*steps), {"hierarchicalselector__k": [4]}, cv=2)
-    outcome = evaluate(search, papers, hierarchy="/", folds=2, keep_models=True)
+    outcome = evaluate(search, papers, hierarchy="/", folds=2, groups=None, keep_models=True)
     assert list(outcome.models[0].best_estimator_[1].scores_) == [1, 2]
     assert outcome.scores()["coverage"] < 1
 
@@ -127,7 +127,7 @@ def test_a_gap_in_the_groups_is_a_group_of_its_own(papers, gap):
 
 def test_tficf_says_when_few_classes_blank_the_documents(papers):
     with pytest.warns(UserWarning, match='occurs in every class.*weighting "tfidf"'):
-        run_experiment(papers, k=10, hierarchy="/")
+        run_experiment(papers, k=9, protocol="paper", hierarchy="/")
     fair = Study(papers, hierarchy="/", weighting="tfidf")
     assert not fair.notes and fair.evaluate().scores()["coverage"] == 1
     with pytest.warns(UserWarning, match="TFICF leaves 67% .*TfidfTransformer"):

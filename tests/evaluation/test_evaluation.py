@@ -163,9 +163,9 @@ def test_outside_predictions_are_scored_with_zero_vectors_as_zero(few):
 
 def test_a_ragged_search_runs_and_says_what_was_left_out(ragged):
     with pytest.warns(UserWarning, match="1 of 32 patents have no label"):
-        assert run_experiment(ragged, k=5).coverage.gt(0).all()
+        assert run_experiment(ragged, k=5, protocol="paper").coverage.gt(0).all()
     with pytest.raises(ValueError, match="too little data"):
-        run_experiment(ragged, k=5, protocol="held-out")
+        run_experiment(ragged, k=5)
 
 
 def test_a_level_that_only_the_test_fold_reaches_is_passed_over():
@@ -173,7 +173,7 @@ def test_a_level_that_only_the_test_fold_reaches_is_passed_over():
     titles = ["lock"] * 5 + ["laser"] * 5 + ["lock"]
     patents = pd.DataFrame({"title": titles, "abstract": "", "label": labels})
     with pytest.warns(UserWarning):
-        results = run_experiment(patents, k=2, protocol="held-out")
+        results = run_experiment(patents, k=2, groups=None)
     assert np.allclose(results.accuracy, 10 / 11)
 
 

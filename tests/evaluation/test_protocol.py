@@ -50,7 +50,7 @@ class Reads(BaseEstimator):
 
 
 def answered(truths, answers, **columns):
-    texts = [f"{row}={answer}" for row, answer in enumerate(answers)]
+    texts = [f"row{row}={answer}" for row, answer in enumerate(answers)]
     return pd.DataFrame({"text": texts, "label": truths, **columns})
 
 
@@ -120,8 +120,11 @@ def test_a_difference_in_the_rules_is_named(change, message):
     data = answered(["a/x", "a/y"] * 10, ["a/x"] * 20)
     usual = evaluate(Reads(), data, "/")
     compare({"usual": usual, "same": evaluate(Reads(), data, "/", credit=[0, 0.5, 1])}, "usual")
-    with pytest.warns(UserWarning, match=message):
-        compare({0: usual, 1: evaluate(Reads(), data, **{"hierarchy": "/"} | change)}, 0)
+    unlike = {0: usual, 1: evaluate(Reads(), data, **{"hierarchy": "/"} | change)}
+    for asked in ({"baseline": 0}, {"by": "exact"}):
+        with pytest.raises(ValueError, match=f"{message}.*allow_unlike=True"):
+            compare(unlike, **asked)
+        assert len(compare(unlike, **asked, allow_unlike=True)) == 2
 
 
 def test_only_the_same_documents_are_paired():
@@ -213,7 +216,7 @@ def test_a_fixed_split_trains_once_and_scores_the_test_rows():
     with pytest.warns(UserWarning, match="1 rows say neither"):
         outcome = evaluate(Reads(), data, "/", split="split", keep_models=True)
     assert outcome.vectors.patent.tolist() == [1, 4] and outcome.scores()["exact"] == 0.5
-    assert [list(model.taught_) for model in outcome.models] == [["0=a/x", "3=a/x"]]
+    assert [list(model.taught_) for model in outcome.models] == [["row0=a/x", "row3=a/x"]]
     with pytest.warns(UserWarning, match="2 test rows have a relative in training"):
         evaluate(Reads(), data.assign(family=1), "/", split="split")
     with pytest.raises(ValueError, match=r'must say "train".*\[\'0\'\]'):

@@ -56,20 +56,24 @@ def test_a_clean_table_gives_no_warning_and_survives_saving(tmp_path):
 
 def test_a_title_leads_its_abstract_and_ids_and_families_are_kept():
     documents = read("id,title,abstract,topic,family\n007,Kites,They fly.,toy/kite,4\n")
-    assert documents.iloc[0].tolist() == ["Kites. They fly.", "toy/kite", ["toy/kite"], "007", "4"]
+    assert documents.iloc[0].tolist() == [
+        "Kites. They fly.",
+        "toy/kite",
+        ["toy/kite"],
+        "007",
+        "4",
+        "Kites",
+    ]
 
 
-def test_a_comma_within_a_name_does_not_split_it_and_is_noted():
+def test_a_comma_within_a_name_does_not_split_it():
     content = 'text,label\nPeel it.,"Food/Fruit, dried"\nOil it.,Home/Garden tools\n'
     documents = read(content)
     assert documents.labels.tolist() == [["Food/Fruit, dried"], ["Home/Garden tools"]]
-    assert "label_separator=','" in documents.attrs["notes"][0]
     assert read(content, label_separator=",").labels[0] == ["Food/Fruit", "dried"]
-    assert not read(content, label_separator="").attrs["notes"]
 
 
-def test_a_semicolon_within_a_name_is_noted_and_codes_part_at_spaces():
-    assert "'dough'" in read("text,label\nKnead it.,Food/Baking; dough\n").attrs["notes"][0]
+def test_codes_part_at_spaces():
     assert read("text,label\nIt learns.,cs.LG stat.ML\n").labels[0] == ["cs.LG", "stat.ML"]
 
 

@@ -163,11 +163,6 @@ def test_a_strange_header_with_blank_cells_is_asked_for_its_names():
         read(f"명칭,분류,,,\nKite,{KITE},1,x,y\nPeg,{PEG},2,x,y\n")
 
 
-def test_only_english_is_offered_as_english():
-    row = "凧,https://example.invalid/a/kite,KITE WORKS LTD,A kite with a reel,A63H\n"
-    assert "may be: 'Mine'." in notes(read("title,URL,Owner,Mine,IPC\n" + 5 * row))
-
-
 @pytest.mark.parametrize(
     "content",
     [

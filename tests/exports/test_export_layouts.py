@@ -104,7 +104,6 @@ def test_english_wins_and_the_other_column_is_named():
         "E1,风筝,Kite,一种风筝,A reel.,A63H 27/08\nE2,Peg,,ペグ,A peg.,E04H 15/62\n"
     )
     assert rows(patents) == BOTH and "not 'Title'" in notes(patents)
-    assert "may be: 'Mine'" in notes(read("id,Title,Mine,IPC\nE1,风筝,Kite,A63H\n"))
 
 
 @pytest.mark.parametrize(

@@ -163,7 +163,7 @@ def test_damaged_and_foreign_files_are_refused_and_no_code_runs(saved, tmp_path)
 def test_another_version_is_named(tmp_path):
     header = json.dumps({"format": "hfslab model", "version": 99}).encode()
     np.savez(tmp_path / "new.npz", header=np.frombuffer(header, np.uint8))
-    with pytest.raises(ValueError, match="format 99, and this hfslab reads formats 1 to 2"):
+    with pytest.raises(ValueError, match="format 99, and this hfslab reads formats 1 to 3"):
         Filer.load(tmp_path / "new.npz")
 
 
@@ -244,7 +244,7 @@ def noise(rng, n_words):
     return " ".join(f"w{word}" for word in rng.integers(300, size=n_words))
 
 
-def test_a_first_sentence_is_a_title_only_if_the_table_or_the_labels_say_so():
+def test_a_first_sentence_is_a_title_if_the_table_says_so():
     rng = np.random.default_rng(0)
     labels = [f"c/{row % 5}" for row in range(200)]
     clues, rest = [f"clue{label[-1]}" for label in labels], [noise(rng, 8) for _ in labels]
@@ -254,7 +254,7 @@ def test_a_first_sentence_is_a_title_only_if_the_table_or_the_labels_say_so():
         return (filer.vectors("w1. w2") != filer.vectors("w2. w1")).nnz > 0
 
     assert is_weighted(title=rest, abstract=clues)
-    assert is_weighted(text=[f"{a}. {b}" for a, b in zip(clues, rest, strict=True)])
+    assert is_weighted(title=rest, text=clues)
     assert not is_weighted(text=[f"{b}. {a}" for a, b in zip(clues, rest, strict=True)])
 
 
@@ -265,7 +265,7 @@ def test_abstracts_alone_are_read_as_having_no_title(filer):
         filer.suggest(pd.DataFrame({"words": [BATTERY]}))
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error:Nearly all")
 def test_a_shared_first_sentence_or_blank_families_leave_calibration_on(papers):
     for data in (papers.assign(text="Abstract. " + papers.text), papers.assign(family="")):
         assert not np.allclose(Filer.train(data, "/").classifier.calibration_, DEFAULT)
@@ -374,3 +374,40 @@ def test_a_name_that_opens_a_classs_texts_is_a_title_and_one_that_opens_all_is_n
     openings = [f"Brand{number % 8}" if named else "Abstract" for number in range(40)]
     texts = [f"{opening}. It came in box{number}." for number, opening in enumerate(openings)]
     assert filing_model("/")["words"].fit(texts, labels).words_.titled is named
+
+
+@pytest.mark.filterwarnings("ignore:.*near-copies")
+@pytest.mark.parametrize("columns", [["title", "abstract"], ["title", "text"]])
+def test_evaluate_scores_the_model_that_train_builds(few, columns):
+    table = few[["title", "abstract", "label", "labels"]].set_axis(
+        [*columns, "label", "labels"], axis=1
+    )
+    table["split"] = np.where(table.index % 4, "train", "test")
+    [scored] = evaluate(filing_model(), table, split="split", keep_models=True).models
+    filer, texts = Filer.train(table[table.split == "train"]), list(few.abstract[:20])
+    built = filer.classifier.predict_proba(filer.vectors(texts))
+    assert scored["words"].words_.titled and np.array_equal(scored.predict_proba(texts), built)
+
+
+GERMAN = {
+    "essen": "Die Frau kauft {} auf dem Markt und kocht eine Suppe mit {}.",
+    "sport": "Der Spieler trifft {} im Stadion und gewinnt das Spiel gegen {}.",
+}
+
+
+def test_a_german_filer_keeps_its_language_and_accepts_german_that_is_new_to_it(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [
+        (text.format(noise(rng, 3), noise(rng, 3)), label) for label, text in [*GERMAN.items()] * 20
+    ]
+    Filer.train(pd.DataFrame(rows, columns=["text", "label"]).assign(family=range(40)), "/").save(
+        tmp_path / "m"
+    )
+    filer = Filer.load(tmp_path / "m")
+    [answer] = filer.suggest(
+        "Gestern haben zwei junge Frauen köstliche Gemüsesuppen gekocht", 1
+    ).itertuples()
+    assert answer.symbol == "essen" and {"Frauen", "Gemüsesuppen"} <= set(
+        answer.reasons.split(", ")
+    )
+    assert "another language" in filer.objection("Yesterday two women cooked some lovely Suppe")

@@ -82,12 +82,18 @@ def test_empty_broken_and_overlong_texts_get_vectors():
 
 
 @pytest.mark.parametrize(
-    "text", ["แบตเตอรี่ถูกทำให้เย็นลง", "电池被冷却液冷却", "Title: 电池被冷却液冷却"]
+    "texts, cause",
+    [
+        ([TEXTS[0], "แบตเตอรี่ถูกทำให้เย็นลง"], "1 of 2, the first in row 1"),
+        ([TEXTS[0], "Title: 电池被冷却液冷却"], "1 of 2, the first in row 1"),
+        (["Die Batterie wird gekühlt.", "Eine Zahlung wird erstattet."], "language is 'de'"),
+    ],
 )
-def test_a_script_that_the_model_lacks_gets_a_warning_even_from_the_cache(text):
-    for _ in range(2):
-        with pytest.warns(UserWarning, match="1 of 2 texts, the first in row 1.*multilingual"):
-            embed([TEXTS[0], text])
+def test_texts_that_the_model_was_not_made_for_are_refused_even_from_the_cache(texts, cause):
+    assert SentenceVectorizer(any_language=True).fit_transform(texts).shape == (2, 384)
+    for method in (SentenceVectorizer().fit, SentenceVectorizer().fit(TEXTS).transform):
+        with pytest.raises(ValueError, match=f"{cause}.*any_language=True"):
+            method(texts)
 
 
 @pytest.mark.filterwarnings("error")

@@ -54,7 +54,9 @@ def test_its_python_reproduces_its_state(explorer):
 
 
 def test_it_says_when_ties_make_the_weights_powerless(patents):
-    explorer = Explorer(patents.drop(columns="family"))  # so every class of a fold has one size
+    explorer = Explorer(
+        patents.assign(family=patents.index)
+    )  # so every class of a fold has one size
     explorer.protocol.value = "held-out"
     assert "powerless" in page(explorer)
     explorer.k.value, explorer.criterion.value = 100, "posterior-entropy"
@@ -70,7 +72,9 @@ def test_dead_ends_are_messages_and_it_recovers(explorer):
 
 
 def test_a_ragged_search_gets_explanations(ragged):
-    explorer = Explorer(ragged, k=2)  # "cell" and "hold", which are in every class
+    explorer = Explorer(
+        ragged, k=2, protocol="paper"
+    )  # "cell" and "hold", which are in every class
     assert "have no label" in page(explorer) and "Every vector is zero" in page(explorer)
     explorer.k.value = 6
     assert explorer.result["coverage"] > 0 and "Every vector is zero" not in page(explorer)
@@ -79,7 +83,7 @@ def test_a_ragged_search_gets_explanations(ragged):
 
 
 def test_no_selected_term_shows_a_dash(ragged):
-    explorer = Explorer(ragged, min_df=99)
+    explorer = Explorer(ragged, min_df=99, protocol="paper")
     assert explorer.result["coverage"] == 0 and "–" in page(explorer)
     assert "NaN" not in page(explorer)
 
@@ -120,8 +124,9 @@ def test_held_out_it_keeps_families_together_and_its_python_says_so(few):
     explorer = Explorer(few, k=50, protocol="held-out")
     exec(explorer.code, names := {"patents": few})
     assert names["result"] == explorer.result and "family stays in one fold" in page(explorer)
-    plain = Explorer(few.drop(columns="family"), k=50, protocol="held-out")
-    assert plain.result != explorer.result and "Each family" not in page(plain)
+    own = Explorer(few.drop(columns="family"), k=50)
+    assert own.protocol.value == "held-out" and "near-copies of others" in page(own)
+    assert Explorer(few, k=50).protocol.value == "paper"
 
 
 def test_a_learners_criterion_drives_the_sliders_and_is_beyond_later_cells(few):
@@ -164,7 +169,7 @@ def test_came_in_covers_a_whole_drag(few):
 
 
 def test_it_advises_only_controls_that_are_there(patents):
-    explorer = Explorer(patents.drop(columns="family"), controls=["weights"], protocol="held-out")
+    explorer = Explorer(patents.assign(family=patents.index), controls=["weights"])
     assert "powerless" in page(explorer) and "Try" not in page(explorer)
 
 

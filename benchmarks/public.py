@@ -1,6 +1,6 @@
 """Our classifier and selectors beside the usual ones, on each table in the folder $HFSLAB_TABLES.
 
-A table is whatever `read_documents` reads, with a ``split`` column. docs/benchmarks.md has more.
+A table is whatever `read_documents` reads, with a ``split`` column. docs/performance.md has more.
 """
 
 import os
@@ -113,7 +113,7 @@ def report_on(path: Path) -> pd.DataFrame:
 
 def public() -> None:
     if not (folder := os.environ.get("HFSLAB_TABLES")):
-        print("Skipped: set HFSLAB_TABLES to a folder of tables, as docs/benchmarks.md describes.")
+        print("Skipped: set HFSLAB_TABLES to a folder of tables, as docs/performance.md describes.")
         return
     paths = sorted(p for p in Path(folder).expanduser().glob("*") if p.suffix.lower() in SUFFIXES)
     if not paths:

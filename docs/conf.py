@@ -4,7 +4,7 @@ from hfslab.teach.publishing.book.conf import *  # noqa: F403
 from hfslab.teach.publishing.book.conf import extensions, include_patterns
 
 extensions = [*extensions, "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
-include_patterns = [*include_patterns, "README.md", "docs/*.md", "data/README.md"]
+include_patterns = [*include_patterns, "README.md", "CHANGELOG.md", "docs/*.md", "data/README.md"]
 
 autodoc_typehints = "none"
 # scikit-learn generates these, with links to its own site that cannot be resolved offline.

@@ -223,11 +223,11 @@ table(patents[patents.family == parking][["id", "label", "title"]].head(4))
 # If three of these are in training, the fourth is hardly *unseen*. So the corpus has a column `family`.
 # Two patents get the same number there if they have the same title, or if their words mostly agree.
 # That is a guess from the text, and a cautious one: it also joins strangers that are both called
-# *Fuel cell*. For a table of your own, `hfslab.corpus.find_families` makes the column.
+# *Fuel cell*. If a table of your own has no such column, the library finds its families in the same way.
 #
 # To measure the leak we need a good model, so we give an SVM every term, weighted by
-# [TF-IDF](reference/glossary.ipynb#tf-idf). `evaluate` keeps each family in one fold, unless we drop the
-# column, which gives *plain* folds.
+# [TF-IDF](reference/glossary.ipynb#tf-idf). `evaluate` keeps each family in one fold. To let relatives
+# part, we must ask for *plain* folds, with `groups=None`.
 
 # %%
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -235,7 +235,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 model = make_pipeline(TermVectorizer(), TfidfTransformer(sublinear_tf=True), LinearSVC(C=0.5, random_state=0))
-plain = evaluate(model, patents.drop(columns="family"), progress="Plain folds")
+plain = evaluate(model, patents, groups=None, progress="Plain folds")
 together = evaluate(model, patents, progress="Family folds")
 
 assert plain.scores()["exact"] > together.scores()["exact"] + 0.02

@@ -131,8 +131,9 @@ table(diagnoses.query("category == 'J45'")[["text", "block", "category"]].head(4
 #
 # A random split asks: can you file one more variant of a disease that you know? Keeping each category
 # in one fold asks: can you file a **new disease**? In that case its category cannot be predicted, so
-# we compare the two on blocks. `groups=` names the column whose rows must stay together. We try all
-# the terms, and three selectors: the paper's [hp-entropy](reference/glossary.ipynb#hp-entropy),
+# we compare the two on blocks. `groups=` names the column whose rows must stay together, and `None`
+# asks for a plain random split. We try all the terms, and three selectors:
+# the paper's [hp-entropy](reference/glossary.ipynb#hp-entropy),
 # [chi-square](reference/glossary.ipynb#chi-square) and
 # [greedy selection](reference/glossary.ipynb#greedy-selection). How far apart will the two splits
 # be?
@@ -140,7 +141,7 @@ table(diagnoses.query("category == 'J45'")[["text", "block", "category"]].head(4
 # %%
 blocks = diagnoses.assign(label=diagnoses.block)
 splits = {
-    "random split": Study(blocks, "held-out", weighting="tfidf", hierarchy=icd_path),
+    "random split": Study(blocks, "held-out", weighting="tfidf", hierarchy=icd_path, groups=None),
     "whole categories held out": Study(
         blocks, "held-out", weighting="tfidf", hierarchy=icd_path, groups="category"
     ),
@@ -191,7 +192,7 @@ show(
 # a *chapter* want, and which a *category*? Predict, then move the weights.
 
 # %% name="favourites"
-study = Study(diagnoses.assign(label=diagnoses.category), hierarchy=icd_path)
+study = Study(diagnoses.assign(label=diagnoses.category), "paper", hierarchy=icd_path)
 
 
 def favourites(chapter=1.0, block=0.0, category=0.0):

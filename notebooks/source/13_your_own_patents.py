@@ -27,8 +27,8 @@ from hfslab.views import Examples, Tidying, Upload, figure, live, plainly, remem
 # %% [markdown]
 # ## Export a search
 #
-# You need titles, abstracts and IPC codes, for a few hundred patents or more, in English. Menus move,
-# so look for the words in italics.
+# You need titles, abstracts and IPC codes, for a few hundred patents or more. English is read best,
+# but any one language will do. Menus move, so look for the words in italics.
 #
 # | Service | How | What you get |
 # |:--|:--|:--|
@@ -153,10 +153,12 @@ print(settings, *report, sep="\n")
 # gives such near-copies one number.
 #
 # The tests below deal the patents into five [folds](reference/glossary.ipynb#fold), and hold out each fold
-# in turn. They see this column, and keep each family inside one fold.
+# in turn. They keep each family inside one fold. Without this column, they would find the families
+# themselves. If your export has a column of family ids, that is better than any guess, so we keep it.
 
 # %%
-tidy["family"] = find_families(tidy)
+if "family" not in tidy:
+    tidy["family"] = find_families(tidy)
 print(f"{len(tidy):,} patents in {tidy.family.nunique():,} families")
 
 # %% [markdown]

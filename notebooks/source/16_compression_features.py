@@ -2,7 +2,7 @@
 # # 16 · Compression as features
 #
 # The terms of [lesson 02](02_from_patents_to_terms.ipynb) need a tagger, a stop list and a lemmatiser, all made
-# for English. For patents in another language we would have to start again.
+# for English. Each other language needs its own, and many have none.
 # **Can we describe a patent with no idea of what a word means?**
 #
 # A compressor, such as the one that makes zip files, saves space by learning the pieces that a text repeats. One

@@ -213,6 +213,31 @@ assert np.allclose(report[mine.columns].loc[mine.index], mine)
 assert np.allclose(list(plain.f1().values()), [plain.scores()["exact"], mine.f1.mean()])
 table(ends, digits=2)
 
+# %% [markdown]
+# `plain.f1()` gives both averages at once. We saw that with one label a patent, micro-F1 *is* the accuracy.
+# But we told `evaluate` to ignore the tree. Will that still hold if we let it see the IPC? Predict, then
+# run the cell.
+
+# %%
+in_tree = evaluate(model, patents, folds=3)
+micro = {
+    "sections": in_tree.f1(level=1)["micro"],
+    "classes": in_tree.f1(level=2)["micro"],
+    "subclasses": in_tree.f1(level=3)["micro"],
+}
+
+assert np.isclose(micro["subclasses"], in_tree.scores()["exact"])
+assert np.isclose(in_tree.f1()["micro"], np.mean(list(micro.values())))
+assert micro["sections"] > in_tree.f1()["micro"] > in_tree.scores()["exact"] + 0.05
+tiles({"accuracy": in_tree.scores()["exact"], "micro-F1, all levels": in_tree.f1()["micro"], **micro})
+
+# %% [markdown]
+# Now `f1()` is well above the accuracy, though the model is the same. In a tree, a label counts once for each
+# class on its path. Answer `H04W` for a patent of `H04L`, and you have hit `H` and `H04`: two out of three,
+# where accuracy gives you nothing. So `f1()` is the average of the three levels' accuracies, and the upper
+# levels are the easy ones. Papers on hierarchical classification usually report this figure. Never set it
+# beside a plain accuracy: for the labels alone, ask for their level, as in `f1(level=3)`.
+
 # %% name="by-size" tags=["hide-input"]
 axes = panels(
     "Small classes vary widely, and on the whole their recall is low",

@@ -7,7 +7,8 @@ The package is written to be read. Each part uses only those before it, so read 
 3. ``selection/``: ``counts.py``, then ``criteria.py`` (the paper's equation 2), ``strategies.py``,
    and ``hierarchical.py``, which joins the three.
 4. ``weighting.py``: TFICF.
-5. ``evaluation/``: ``metrics.py``, ``protocol.py``, then `evaluate` in ``models.py``.
+5. ``evaluation/``: ``metrics.py``, ``protocol.py``, then `evaluate` in ``models.py``. The paper's
+   own experiment is in ``study.py`` and ``fold.py``.
 
 Past the paper, ``classification/`` has the tree classifier, ``filing/`` puts it to work on texts,
 and ``related/`` has four other methods. ``corpus/`` and ``exports/`` load data. ``views/``,

@@ -4,6 +4,7 @@ A command names the function that runs it, as "module:function" in this package.
 """
 
 import argparse
+from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn, TypeAlias
 
@@ -33,6 +34,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = _Parser(
         prog="hfslab", description="Feature selection with hierarchical labels."
     )
+    parser.add_argument("--version", action="version", version=f"hfslab {version('hfslab')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for add in (_add_lab, _add_classify, _add_experiments, _add_teaching, _add_publishing):
         add(commands)

@@ -14,9 +14,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer, TfidfTransformer
 
 from hfslab.corpus.near_copies import linked, near_copies
+from hfslab.corpus.passages import shared_passages
 from hfslab.text import texts_of
-from hfslab.text.languages import ENGLISH
-from hfslab.text.tokens import Tokeniser, is_long_enough, is_unspaced
+from hfslab.text.tokens import ENGLISH, Tokeniser, is_long_enough, is_unspaced
 
 _WORDS = Tokeniser(r"\w+", punctuation="(?!)")  # which nothing matches
 _SENTENCE_END = re.compile(r"[.!?।]\s|[。！？\n]")
@@ -33,30 +33,32 @@ _OPENING_WORDS, _OPENING_CHARACTERS, _START = 3, 6, 2000
 def families_of(data: pd.DataFrame, column: str = "family", *, guess: bool = True) -> np.ndarray:
     """A number for each row of a table, which only the members of its family share.
 
-    Rows with one value in `column` are a family, and a blank is no family. If the table has no
-    such column, or it is empty, `find_families` finds them. With ``guess=False`` it does not.
+    Rows with one value in `column` are a family. For rows with a blank there, or without such a
+    column, `find_families` finds the relatives. With ``guess=False`` each of those stands alone.
 
     >>> families_of(pd.DataFrame({"family": ["b", "", "b", None, "a"]})).tolist()
     [1, 2, 1, 3, 0]
     """
-    if names_families(data, column):
-        return family_numbers(data[column])
-    return find_families(data).to_numpy() if guess else np.arange(len(data))
+    names = data[column] if column in data.columns else pd.Series(None, range(len(data)), object)
+    named, is_blank = family_numbers(names), _without_blanks(names).isna().to_numpy()
+    if not (guess and is_blank.any() and {"title", "abstract", "text"} & set(data.columns)):
+        return named
+    found = find_families(data).to_numpy()
+    of_blank_rows = np.where(np.isin(found, found[is_blank]), found, np.nan)
+    joined = _joined(named, family_numbers(of_blank_rows))
+    return joined if joined.max() < named.max() else named
 
 
-def names_families(data: pd.DataFrame, column: str = "family") -> bool:
-    """Whether the table itself says which rows are relatives."""
-    return column in data.columns and bool(_without_blanks(data[column]).notna().any())
-
-
-def describe_found(families: np.ndarray) -> str:
-    """A line on what `find_families` found, or "" if no row has a relative."""
-    sizes = np.bincount(families)
-    if not (sizes > 1).any():
+def describe_found(data: pd.DataFrame, families: np.ndarray, column: str = "family") -> str:
+    """A line on the relatives among `families` that the table did not name, or "" if none."""
+    named = families_of(data, column, guess=False)
+    has_grown = np.bincount(families)[families] > np.bincount(named)[named]
+    sizes = np.unique(families[has_grown], return_counts=True)[1]
+    if not len(sizes):
         return ""
     return (
-        f"{sizes[sizes > 1].sum():,} of {len(families):,} texts are near-copies of others, or "
-        f"open alike (families: {np.sum(sizes > 1):,}, the largest of {sizes.max():,})."
+        f"{sizes.sum():,} of {len(families):,} texts are near-copies of others, or open alike "
+        f"(families: {len(sizes):,}, the largest of {sizes.max():,})."
     )
 
 
@@ -72,9 +74,9 @@ def find_families(patents: pd.DataFrame, similarity: float = 0.6) -> pd.Series:
     """Number the rows of a table, so that the members of a family share a number.
 
     Two texts are relatives if the cosine of their sublinear TF-IDF vectors is above `similarity`,
-    or if they open alike. A text's opening is its title, in any letter case. Without one, it is
-    the first three words of its first sentence that under a tenth of the texts have. A relative's
-    relative is in the family too. This is a guess from the text, not a record of priority claims.
+    or if they have one title or one abstract, in any letter case. In a column ``text``, they also
+    are if they share a long passage, or open with the same three words that are not common. A
+    relative's relative is in the family too. This is a guess, not a record of priority claims.
 
     Boilerplate joins nothing. Words that most texts have do not count, nor does an opening that
     over a fifth of them share. A family of that size is searched again, for closer copies only.
@@ -91,25 +93,47 @@ def find_families(patents: pd.DataFrame, similarity: float = 0.6) -> pd.Series:
         return pd.Series(index=patents.index, name="family", dtype=int)
     counts, common = _count_words(texts)
     vectors = sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(counts))
-    copies = family_numbers([" ".join(text.casefold().split()).strip(". ") for text in texts])
     too_many = max(_KIND * len(texts), _FEW)
-    openings = _openings(patents, texts, common)
-    openings = family_numbers(openings.mask(openings.map(openings.value_counts()) > too_many))
+    bodies = _bodies(patents, texts)
+    signs = [list(map(_plain, bodies)), list(map(_plain, _titles(patents)))]
+    passages = np.arange(len(texts))
+    if "abstract" not in patents:  # strangers' abstracts are full of the same stock phrases
+        signs.append([_first_telling_words(body, common) for body in bodies])
+        passages = shared_passages(map(_words, bodies))
+    alike = [family_numbers(_unless_shared_by(too_many, sign)) for sign in signs]
+    copies = family_numbers(list(map(_plain, texts)))
+    family = _joined(copies, near_copies(vectors, similarity), passages, *alike)
 
     # Loose likenesses can chain a whole subject together. So the texts of a family that is too
     # large are searched again, for ever closer copies, and at last for exact ones.
-    family = np.zeros(len(texts), dtype=int)
-    rows = np.arange(len(texts))
     for closeness in (*np.linspace(similarity, 1, 4, endpoint=False), np.inf):
-        if len(rows):
-            parts = _joined(copies[rows], openings[rows], near_copies(vectors[rows], closeness))
+        if len(rows := np.flatnonzero(np.bincount(family)[family] > too_many)):
+            kept = [sign[rows] for sign in alike if closeness < 1]
+            parts = _joined(copies[rows], near_copies(vectors[rows], closeness), *kept)
             family[rows] = family.max() + 1 + parts
-            rows = np.flatnonzero(np.bincount(family)[family] > too_many)
     return pd.Series(pd.factorize(family)[0], index=patents.index, name="family")
 
 
 def _without_blanks(names: pd.Series) -> pd.Series:
     return names.mask(names.astype(str).str.strip() == "")
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).strip(". ")
+
+
+def _unless_shared_by(too_many: float, signs: list[str]) -> pd.Series:
+    column = pd.Series(signs, dtype=str)
+    return column.mask(column.map(column.value_counts()) > too_many)
+
+
+def _titles(table: pd.DataFrame) -> list[str]:
+    return table["title"].fillna("").astype(str).tolist() if "title" in table else [""] * len(table)
+
+
+def _bodies(table: pd.DataFrame, texts: list[str]) -> list[str]:
+    pairs = zip(_titles(table), texts, strict=True)
+    return [text.removeprefix(title).removeprefix(". ") for title, text in pairs]
 
 
 def _words(text: str) -> list[str]:
@@ -130,14 +154,6 @@ def _count_words(texts: Sequence[str]) -> tuple[sparse.csr_matrix, set[str]]:
     is_common = n_texts_with > max(_COMMON * len(texts), _FEW)
     is_boilerplate = n_texts_with > max(_BOILERPLATE * len(texts), _FEW)
     return counts[:, ~is_boilerplate], set(counter.get_feature_names_out()[is_common])
-
-
-def _openings(table: pd.DataFrame, texts: Sequence[str], common: set[str]) -> pd.Series:
-    titles = table["title"].fillna("").astype(str) if "title" in table else [""] * len(texts)
-    openings = []
-    for title, text in zip(titles, texts, strict=True):
-        openings.append(" ".join(title.casefold().split()) or _first_telling_words(text, common))
-    return pd.Series(openings, dtype=str)
 
 
 def _first_telling_words(text: str, common: set[str]) -> str:

@@ -15,11 +15,18 @@ Split = tuple[np.ndarray, np.ndarray]
 _MOST_CELLS = 2_000_000
 
 
+def deal(classes: np.ndarray, families: np.ndarray | None, folds: int, seed: int) -> list[Split]:
+    """Stratified folds. With no `families` they are plain ones."""
+    if not isinstance(seed, int | np.integer):  # a generator, or None, deals anew each time
+        seed = check_random_state(seed).randint(2**31 - 1)
+    as_keys = tuple(classes.tolist()), None if families is None else tuple(families.tolist())
+    return _deal(*as_keys, folds, seed)
+
+
 @lru_cache(maxsize=4)  # it takes most of a second, and a lesson asks for it many times
-def deal(
+def _deal(
     classes: tuple[int, ...], families: tuple[int, ...] | None, folds: int, random_state: int
 ) -> list[Split]:
-    """Stratified folds. With no `families` they are plain ones."""
     if families and len(set(families)) * len(set(classes)) > _MOST_CELLS:
         fold_of = _fold_of_each(classes, families, folds, random_state)
         return [(np.flatnonzero(fold_of != f), np.flatnonzero(fold_of == f)) for f in range(folds)]

@@ -8,13 +8,18 @@ import pandas as pd
 
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.corpus.builtin import is_built_in
-from hfslab.corpus.families import describe_found, families_of, names_families
+from hfslab.corpus.families import families_of
 from hfslab.evaluation.dealing import Split, deal
+from hfslab.evaluation.doubts import (
+    check_class_sizes,
+    check_copies,
+    check_found_families,
+    check_named_families,
+)
 from hfslab.evaluation.samples import Samples
 from hfslab.hierarchy.credit import Credit
 
 PROTOCOLS = ("paper", "held-out")
-_PLAIN = "for plain folds, pass groups=None"
 
 
 def protocol_for(table: pd.DataFrame, protocol: str | None) -> str:
@@ -46,9 +51,9 @@ class Protocol:
     split : str, optional
         In place of folds, a column that says "train" or "test". Other rows are left out.
     groups : str or None
-        The column of families. Rows with one value in it share a fold, and a blank is no family.
-        If the table has no column "family", `find_families` finds them. None gives plain folds,
-        in which a relative in training may give the answer away.
+        The column of families. Rows with one value in it share a fold. Where it is blank, or the
+        table has no column "family", `find_families` finds them. None gives plain folds, in which
+        a relative in training may give the answer away.
     zero_vectors : {"guess", "abstain"}
         Whether a document with no feature left is classified like any other or, as in the paper,
         teaches the classifier nothing and gets no answer, which scores 0.
@@ -74,91 +79,36 @@ class Protocol:
         order = samples.order
         if not self.held_out:
             return Division([(order, order)], families_of(samples.table, guess=False), [])
+        table, is_plain = samples.table.iloc[order], self.groups is None
         if self.groups not in (None, "family"):
-            check_choice("groups", self.groups, samples.table.columns)
-        table, classes = samples.table.iloc[order], samples.classes[order]
-        families = families_of(table, self.groups or "family", guess=self.groups is not None)
-        together = np.arange(len(order)) if self.groups is None else families
+            check_choice("groups", self.groups, table.columns)
+        # On plain folds, the families that the table names still count in an interval.
+        families = families_of(table, self.groups or "family", guess=not is_plain)
+        kept_together = np.arange(len(order)) if is_plain else families
         if self.split is None:
-            notes = self._rare_classes(samples)
-            if self.groups is not None:
-                notes += self._large_family(table, families)
-                notes += self._found(table, families, classes)
-            splits = self._dealt(table, classes, families)
+            splits, notes = self._folds(samples, table, kept_together)
         else:
-            splits, notes = self._fixed_split(table, together)
-        kin = pd.DataFrame({"text": samples.texts.to_numpy()[order], "family": together})
-        if repeats := kin[kin.text.str.strip(". ") != ""].drop_duplicates().text.duplicated().sum():
-            notes.append(
-                f"{repeats:,} {samples.noun} repeat another's text. A copy in a training fold "
-                "flatters the held-out figures: drop duplicates first."
-            )
+            splits, notes = self._fixed_split(table, kept_together)
+        notes += check_copies(samples.texts.to_numpy()[order], kept_together, samples.noun)
         splits = [(order[train], order[test]) for train, test in splits if len(test)]
         return Division(splits, families[np.argsort(order)], notes)
 
-    def _dealt(self, table: pd.DataFrame, classes: np.ndarray, families: np.ndarray) -> list[Split]:
-        dealer = deal if isinstance(self.random_state, int) else deal.__wrapped__
-        none_found = (
-            not names_families(table, self.groups or "") and np.bincount(families).max() == 1
-        )
-        together = None if self.groups is None or none_found else tuple(families.tolist())
-        return dealer(tuple(classes.tolist()), together, self.folds, self.random_state)
-
-    def _found(self, table: pd.DataFrame, families: np.ndarray, classes: np.ndarray) -> list[str]:
-        """What was found, if the table names no families. Refuse those that are whole classes."""
-        if names_families(table, self.groups or "family") or not (
-            found := describe_found(families)
-        ):
-            return []
-        by_class = pd.Series(families).groupby(classes).agg(["size", "nunique"])
-        testable = by_class[by_class["size"] >= self.folds]
-        if testable["size"][testable["nunique"] == 1].sum() > testable["size"].sum() / 2:
-            raise ValueError(
-                f"{found} Most classes are one family each, so holding a family out leaves nothing "
-                f"to learn its class from. Name the true families in a column family, or {_PLAIN}"
-            )
-        return [f"{found} Each family stays in one fold."]
-
-    def _rare_classes(self, samples: Samples) -> list[str]:
-        if (folds := check_positive_integer("folds", self.folds)) < 2:
+    def _folds(
+        self, samples: Samples, table: pd.DataFrame, families: np.ndarray
+    ) -> tuple[list[Split], list[str]]:
+        if check_positive_integer("folds", self.folds) < 2:
             raise ValueError("folds is 1: a held-out figure needs 2 or more")
-        sizes, noun = np.bincount(samples.classes), samples.noun
-        if (large := np.sum(sizes >= folds)) < 2:
-            raise ValueError(
-                f"too little data for a held-out figure: {folds} folds need two classes of {folds} "
-                f"or more {noun}, and these {len(samples):,} {noun} have {large}. Cut the labels "
-                f"at a higher level, or ask for protocol='paper', which scores its training {noun}"
-            )
-        note = (
-            f"{len(sizes) - large:,} of {len(sizes):,} classes have under {folds} {noun}. They are "
-            "kept, and lower the held-out figures: a class of one can never be predicted."
-        )
-        return [note] if large < len(sizes) else []
-
-    def _large_family(self, table: pd.DataFrame, families: np.ndarray) -> list[str]:
-        sizes = np.bincount(families)
-        if not names_families(table, self.groups or "family"):
-            if len(sizes) < self.folds or sizes.max() > len(table) / 2:
-                raise ValueError(
-                    f"{describe_found(families)} That leaves too few for {self.folds} folds: "
-                    f"drop the copies, or {_PLAIN}"
-                )
-            return []
-        if len(sizes) < self.folds:
-            raise ValueError(
-                f"{self.folds} folds need {self.folds} or more values in the column "
-                f"{self.groups!r}, since rows that share one share a fold, and it has {len(sizes)}"
-            )
-        if sizes.max() <= 1.5 * len(table) / self.folds:
-            return []
-        name = table[self.groups].iloc[np.argmax(families == sizes.argmax())]
-        note = (
-            f"{sizes.max():,} of {len(table):,} rows have '{name}' in the column {self.groups!r}, "
-            "so they all share one fold. If that value means no family, leave those cells blank."
-        )
-        if sizes.max() > len(table) / 2:
-            raise ValueError(note)
-        return [note]
+        classes = samples.classes[samples.order]
+        notes = check_class_sizes(samples, self.folds)
+        is_named = self.groups in table.columns
+        if self.groups is not None:
+            named = families_of(table, self.groups, guess=False)
+            notes += check_named_families(table, self.groups, named, self.folds)
+            notes += check_found_families(table, self.groups, families, classes, self.folds)
+        has_families = is_named or np.bincount(families).max() > 1
+        return deal(
+            classes, families if has_families else None, self.folds, self.random_state
+        ), notes
 
     def _fixed_split(
         self, table: pd.DataFrame, families: np.ndarray

@@ -18,6 +18,7 @@ from hfslab.exercises.watch import CHECKS_MODULE
 CHECKS = ".checks.py"
 # A cell that checks an exercise: its id, and the variable that holds the answer.
 CHECK_CALL = re.compile(r"""^(?:\w+ = )?check(?:_or_borrow)?\(\s*["'](.+?)["'],\s*(\w+)""", re.M)
+CHECK_LINE = re.compile(CHECK_CALL.pattern + r"[^)]*\).*\n?", re.M)
 _ANSWER_CELL = re.compile(
     r"""^# ?%%[^\n]*\bexercise=["']([^"']+)["'][^\n]*\n(.*?)(?=^# ?%%|\Z)""", re.M | re.S
 )

@@ -11,7 +11,8 @@ from hfslab.exports.table import Table
 _ENGLISH = {"en", "eng", "english", "translated", "translation", "英文", "英语"}
 FAMILY = Role(
     "family_column",
-    ("family", "family id", "simple family id", "docdb family id", "inpadoc family id"),
+    ("family", "family id", "family number", "patent family")
+    + tuple(f"{kind} family id" for kind in ("simple", "docdb", "inpadoc", "dwpi")),
 )
 _SAMPLE = 500
 _ADDRESS_OR_NUMBER = re.compile(r"(?<![!-~])[!-~]*[/@\d][!-~]*")

@@ -17,7 +17,7 @@ from hfslab.exports.columns import (
     sample,
 )
 from hfslab.exports.headers import Role, Wanted, key
-from hfslab.exports.labels import cells_of, read_labels, read_levels, twins
+from hfslab.exports.labels import are_marks, cells_of, read_labels, read_levels, twins
 from hfslab.exports.notes import DAMAGED, damage, deliver, row_faults
 from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, no_header, read_table
@@ -127,6 +127,11 @@ def read_documents(
     if need_labels and not any(labels):
         raise table.refusal(f"no labels: {table.names(label_at)} is empty. Name the label column")
 
+    if 2 * sum(DAMAGED in text for text in texts) > len(texts):
+        raise ValueError(
+            f"most of the texts are not {encoding}: name their encoding with encoding="
+        )
+
     firsts = [row[0] if row else None for row in labels]
     documents = pd.DataFrame({"text": texts, "label": firsts, "labels": labels})
     for name, at in kept.items():
@@ -151,6 +156,8 @@ def read_documents(
 def _levels(table: Table) -> list[int]:
     """The columns called level1, level2 and so on, unless a header says that it has the labels."""
     levels = sorted((key(name), at) for at, name in enumerate(table.header) if _LEVEL.match(name))
+    if table.header[0] == "level_0" and len(set(table.column(0))) == len(table.rows):
+        del levels[0]  # pandas calls an old index so
     return [] if ranks(table, _LABEL) else [at for _, at in levels]
 
 
@@ -198,6 +205,11 @@ def _label_columns(table: Table, taken: list[int], needed: bool) -> list[int]:
         return fitting[:1]
     columns = [best if (best := choose(table, _LABEL)) in free and best is not None else free[0]]
     keys = list(map(key, table.header))
+    marks = [at for at in rest if are_marks(table.column(at))]
+    if columns[0] in marks and len(marks) > 1 and keys[columns[0]] != "label":
+        raise table.refusal(
+            f"{table.names(marks)} say yes or no: name each class's with label_column="
+        )
     if keys[columns[0]] == "labels" and "label" in keys:
         columns.insert(0, keys.index("label"))
     below = [at for at in rest if _LABEL.rank(keys[at].removeprefix("sub")) is not None]

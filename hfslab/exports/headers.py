@@ -97,7 +97,8 @@ class Wanted:
     is_data: Callable[[str], bool]
     #: A header to show to someone whose file has none.
     example: str
-    may_be_empty: bool = False
+    #: A person types in it, so it may have no rows yet, or a spare separator after some.
+    is_typed: bool = False
 
     def arguments(self, cells: list[str], exactly: bool = False) -> set[str]:
         """The kinds of column that a row would provide if it were the header."""

@@ -13,7 +13,11 @@ from hfslab.exports.table import Table
 
 #: What stands between the levels of a path.
 _STEP = re.compile("/|>|::|→")
-_YES, _NO = {"1", "1.0", "1.", "true", "yes", "x"}, {"0", "0.0", "0.", "false", "no", ""}
+_YES = {"1", "1.0", "1,0", "1.", "true", "yes", "x", "wahr", "ja"}
+_NO = {"0", "0.0", "0,0", "0.", "false", "no", "", "falsch", "nein"}
+#: Semicolons, a bar, commas and a space, also as Chinese, Japanese and Arabic write them.
+_SEMICOLONS = ";；؛"
+_SEPARATORS = _SEMICOLONS + "|,，、، "
 
 
 def cells_of(table: Table, at: int, no_label: Collection[str] | None) -> list[str]:
@@ -57,8 +61,8 @@ def read_labels(
     """Each row's labels, from the cells of all these columns."""
     # A table that we saved has each document's own label, and then the list that includes it.
     is_saved = [table.header[at].casefold() for at in columns] == ["label", "labels"]
-    are_marks = [any(c) and set(map(str.casefold, c)) <= _YES | _NO for c in columns.values()]
-    if len(columns) > 1 and any(are_marks) and not is_saved:
+    two_values = len(set(chain(*columns.values())) - {""}) <= 2
+    if len(columns) > 1 and not is_saved and (two_values or any(map(are_marks, columns.values()))):
         lists = [_marked(table, at, cells) for at, cells in columns.items()]
     elif is_saved:
         (first, own), (second, every) = columns.items()
@@ -70,10 +74,15 @@ def read_labels(
     return [list(dict.fromkeys(chain(*row))) for row in zip(*lists, strict=True)]
 
 
+def are_marks(cells: list[str]) -> bool:
+    """Whether a column only says yes or no."""
+    return any(cells) and set(map(str.casefold, cells)) <= _YES | _NO
+
+
 def _marked(table: Table, at: int, cells: list[str]) -> list[list[str]]:
     """A column of 0 and 1 marks the rows that have the label in its header."""
     if strays := [cell for cell in cells if cell.casefold() not in _YES | _NO]:
-        raise ValueError(f"the label columns hold 0 and 1, but {table.name(at)} has {strays[0]!r}")
+        raise ValueError(f"these columns must hold 0 and 1, but {table.name(at)} has {strays[0]!r}")
     return [[table.header[at]] if cell.casefold() in _YES else [] for cell in cells]
 
 
@@ -91,6 +100,9 @@ def _split(table: Table, at: int, cells: list[str], separator: str | None) -> li
             "names or paths in it, with a semicolon between two"
         )
     listed = {cell: items for cell in filled if (items := _as_list(cell)) is not None}
+    in_brackets = all(re.fullmatch(r"\[.*\]|\{.*\}|<.*>", cell) for cell in filled)
+    if in_brackets and separator != "" and not any(listed.values()):
+        listed = {cell: re.split(",|><", cell[1:-1]) for cell in filled}  # lists without quotes
     if separator is None:
         separator = _separator_in(table, at, [cell for cell in filled if cell not in listed])
     rows = []
@@ -103,12 +115,13 @@ def _split(table: Table, at: int, cells: list[str], separator: str | None) -> li
 
 def _as_list(cell: str) -> list[str] | None:
     """The items of a cell that is a list beyond doubt: one on each line, or as Python prints it."""
-    if re.fullmatch(r"[\[({][\d.,\s]*[\])}]", cell):
+    if re.fullmatch(r"(?:set)?[\[({][\d.,\s]*[\])}]", cell):
         return re.findall(r"[\d.]+", cell)
-    if re.fullmatch(r"""(?s)[\[({]\s*["'].*["'],?\s*[\])}]""", cell):
+    if re.fullmatch(r"""(?s)c?[\[({]\s*["'].*["'],?\s*[\])}]""", cell):
         with suppress(ValueError, SyntaxError, TypeError):
-            # NumPy prints a list with no commas between its items.
-            return list(map(str, ast.literal_eval(re.sub(r"'\s+'", "', '", cell))))
+            # A set keeps its written order, and NumPy prints no commas between the items.
+            items = re.sub(r"'\s+'", "', '", cell.removeprefix("c")[1:-1])
+            return list(map(str, ast.literal_eval(f"[{items}]")))
     return cell.splitlines() if "\n" in cell else None
 
 
@@ -117,7 +130,7 @@ def _separator_in(table: Table, at: int, cells: list[str]) -> str:
     times = Counter(cell.replace("&amp;", "&") for cell in cells)
     if any(re.search(r";\S", cell) for cell in times):  # in a name, a space would follow it
         return ";"
-    for separator in ";|, ":
+    for separator in _SEPARATORS:
         if not (divided := [cell for cell in times if separator in cell]):
             continue
         share = _share_of_lists(times, separator)
@@ -125,8 +138,14 @@ def _separator_in(table: Table, at: int, cells: list[str]) -> str:
             return separator
         # A name comes again and again, or is part of a path. Lists that never do show nothing.
         names = [cell for cell in divided if times[cell] > 1 or _STEP.search(cell)]
-        are_names = separator != ";" and share < 1 / 10 and 3 * len(names) >= len(divided)
-        if separator != " " and not are_names:
+        are_names = (
+            separator not in _SEMICOLONS and share < 1 / 10 and 3 * len(names) >= len(divided)
+        )
+        if separator == " ":  # most names have one, so we ask only if their words are labels too
+            are_names = sum(set(cell.split()) <= times.keys() for cell in divided) <= max(
+                len(divided) / 2, 1
+            )
+        if not are_names:
             raise ValueError(
                 f"in {table.name(at)}, {separator!r} may stand between labels, or may be part of a "
                 f"name{examples(divided)}: label_separator={separator!r} splits them, and "

@@ -9,6 +9,7 @@ from pathlib import Path
 
 Records = list[list[object]]
 
+_SPLIT = re.compile(r"(?i)(?<![a-z])(train|test|val|dev)(?:ing|id|idation)?$")
 _LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
@@ -37,14 +38,17 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def from_folder(folder: Path, encoding: str) -> Records:
-    """A record for each file, labelled by its folders. A top one may be train or test."""
+    """A record for each file, labelled by its folders. The top ones may be train and test."""
     records: Records = [["id", "text", "labels", "split"]]
-    for path in files_in(folder):
+    paths = files_in(folder)
+    tops = {path.relative_to(folder).parts[0] for path in paths if path.parent != folder}
+    is_split = all(map(_SPLIT.search, tops))  # "train" beside "bus" is a class
+    for path in paths:
         text = path.read_text(encoding, errors="replace").removeprefix("\ufeff")
         if "\0" in text or text.startswith("%PDF"):
             raise ValueError(f"{path} is not {encoding} text: convert it, or move it away")
         name = path.relative_to(folder)
         classes = list(name.parent.parts)
-        split = classes.pop(0) if classes and classes[0].lower() in ("train", "test") else None
+        split = _SPLIT.findall(classes.pop(0))[0].lower() if classes and is_split else None
         records.append([name.as_posix(), text, ["/".join(classes)], split])
     return records

@@ -145,7 +145,7 @@ def read_table(source: sheets.Source, wanted: Wanted, encoding: str, sheet: str 
     ]
     outside += tally(above, "row", f"above the header, in line {header[0]}, left out")
     body = _body(below, header[1], wanted)
-    if not (body or wanted.may_be_empty):
+    if not (body or wanted.is_typed):
         raise ValueError(
             f"the table is empty: it has a header but no {wanted.noun}s. Export it again"
         )
@@ -174,8 +174,8 @@ def _choose_sheet(
         fit = {name: (header.named, name in with_data) for name, header in tables.items()}
         if len(rivals := [name for name in fit if fit[name] == max(fit.values())]) > 1:
             raise ValueError(
-                f"the sheets {listing(rivals)} each hold a table of {wanted.noun}s: name one as "
-                f"the sheet, such as sheet={rivals[0]!r}"
+                f"the sheets {listing(rivals)} each hold a table of {wanted.noun}s: save one "
+                f"alone, or name one as the sheet, such as sheet={rivals[0]!r}"
             )
         chosen = max(rivals or book, key=lambda name: (name in with_data, headers[name] or ()))
     elif chosen not in book:
@@ -234,7 +234,7 @@ def _body(rows: Iterable[Row], header: list[str], wanted: Wanted) -> list[Row]:
         if filled(cells) == 1 < width and _is_whole_line(cells[0], header):
             raise ValueError(f"the whole of line {line} {_ONE_COLUMN}")
         body.append((line, cells))
-    padded = len({len(cells) for _, cells in body[:50]}) == 1
+    padded = wanted.is_typed or len({len(cells) for _, cells in body[:50]}) == 1
     for line, cells in body:
         if len(cells) > width and not _overflows_harmlessly(cells, width, padded):
             raise ValueError(

@@ -16,7 +16,7 @@ from hfslab._writing import whole_file
 from hfslab.classification.belief import Belief, Suggestion
 from hfslab.classification.classifier import TreeClassifier, check_confidence
 from hfslab.corpus import load_patents
-from hfslab.corpus.families import describe_found, families_of, names_families
+from hfslab.corpus.families import describe_found, families_of, family_numbers
 from hfslab.filing import builtin, saving
 from hfslab.filing.catalogue import Catalogue
 from hfslab.filing.model import filing_model
@@ -116,7 +116,7 @@ class Filer:
         vectorizer.set_params(verbose=classifier.verbose)
         vectors, labels = model.fit_features(data)
         families = families_of(data)
-        if not names_families(data) and (found := describe_found(families)):
+        if found := describe_found(data, families):
             warnings.warn(f"{found} The confidence is for texts with no relative.", stacklevel=2)
         scope = Scope.learn(texts_of(data).array, vectorizer.words_.language)
         catalogue = Catalogue.of(data, labels) if classifier.n_neighbors else None
@@ -296,7 +296,8 @@ def _all_patents() -> pd.DataFrame:
     """Oldest first. Titles alone make the families, since a search would need too much memory."""
     patents = load_patents("all")
     patents = patents.iloc[patents.id.astype(int).argsort()]
-    return patents.assign(family=patents.title.str.casefold().str.split().str.join(" "))
+    titles = patents.title.str.casefold().str.split().str.join(" ")
+    return patents.assign(family=family_numbers(titles))
 
 
 def _by_spelling(strengths: pd.Series, written: dict[str, str]) -> pd.Series:

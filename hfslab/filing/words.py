@@ -16,9 +16,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from hfslab._parallel import progress_bar
-from hfslab.text.languages import ENGLISH, is_english, lemma_of, stop_words_of
+from hfslab.text.languages import is_english, lemma_of, stop_words_of
 from hfslab.text.technical import RECIPE
-from hfslab.text.tokens import STORED_ENGLISH, Tokeniser, is_long_enough, is_unspaced
+from hfslab.text.tokens import ENGLISH, STORED_ENGLISH, Tokeniser, is_long_enough, is_unspaced
 
 # Punctuation is a token too, so that no pair spans it.
 _TOKENISER = Tokeniser(r"\w+", punctuation=r"[.,;:!?()]")

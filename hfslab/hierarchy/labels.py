@@ -14,7 +14,7 @@ from hfslab.hierarchy.paths import Hierarchy, Path, path_of, separator_of
 
 _COLLECTIONS = (list, set, frozenset, np.ndarray)
 
-__getattr__ = stored_names_of(__name__)
+__getattr__ = stored_names_of(__name__)  # pickles look for `flat` here
 
 
 class Labels:

@@ -13,22 +13,26 @@ from hfslab.hierarchy.paths import Hierarchy, Path, path_of
 def labels_of(table: pd.DataFrame, hierarchy: Hierarchy | None) -> list[list[Hashable]]:
     """Each row's labels, with its ``label`` first, and without any that is another's ancestor.
 
-    A ``label`` that was cut to a higher level, while ``labels`` was not, stands alone.
+    A ``label`` that is not in ``labels`` has been renamed or cut since, and stands alone.
 
     >>> table = pd.DataFrame({"label": ["a", "a"], "labels": [["a", "a/x"], ["a/x", "b/y"]]})
     >>> labels_of(table, "/")
     [['a/x'], ['a']]
     """
     path_of_label = cache(partial(path_if_any, hierarchy))
-    firsts = each_row(table["label" if "label" in table else "labels"], hierarchy)
-    lists = each_row(table["labels" if "labels" in table else "label"], hierarchy)
+    lists = _rows(table["labels" if "labels" in table else "label"], hierarchy)
+    firsts = _rows(table["label"], hierarchy) if "label" in table else lists
     rows = []
     for first, listed in zip(firsts, lists, strict=True):
-        labels = [label for label in first + listed if pd.isna(label) is not True and label != ""]
-        kept = list(deepest(labels, path_of_label))
-        was_cut = labels and labels[0] not in kept and labels[0] not in listed
-        rows.append(labels[:1] if was_cut else kept)
+        classes = [path_of_label(label) or label for label in first[:1] + listed]
+        is_listed = not first or classes[0] in classes[1:]
+        rows.append(list(deepest(first + listed if is_listed else first, path_of_label)))
     return rows
+
+
+def _rows(column: pd.Series, hierarchy: Hierarchy | None) -> list[list[Hashable]]:
+    rows = each_row(column, hierarchy)
+    return [[label for label in row if pd.isna(label) is not True and label != ""] for row in rows]
 
 
 def path_if_any(hierarchy: Hierarchy | None, label: Hashable) -> Path | None:

@@ -55,6 +55,8 @@ class Tally:
     """Sums of a documents-by-terms matrix, ready to be added up into the classes of any level.
 
     A document counts once in each class that its labels reach, and once in a shared ancestor.
+    Documents with the same set of labels fall in the same classes at every level. So they are added
+    up once, by set, and each level then has only a few sets to add.
 
     >>> labels = Labels([["H01L 27/18", "H01L 27/14"], ["G06F 16/10"]])
     >>> top = Tally(sparse.csr_array([[1, 0], [1, 1]]), labels).by(*labels.classes(1))
@@ -94,6 +96,7 @@ def nonzero_counts(counts: sparse.csc_array) -> Iterator[Cells]:
     n_terms, n_classes = counts.shape
     for start in range(0, counts.nnz, _BLOCK):
         stop = min(start + _BLOCK, counts.nnz)
+        # The cells are stored class by class, and `indptr` says where each class starts.
         cells_a_class = np.diff(counts.indptr.clip(start, stop))
         classes = np.repeat(np.arange(n_classes), cells_a_class)
         values = counts.data[start:stop].astype(float)

@@ -6,7 +6,8 @@ span of the chosen columns. All columns count as centred, which gives the regres
 
 Updating both for every column after every step is slow. So a round takes several steps among a few
 finalists, updates the outsiders for all those steps at once, and keeps the steps before the first
-that an outsider could have won. The choices are those of taking one step at a time.
+that an outsider could have won. The choices are those of taking one step at a time, which
+`_eliminate` shows: start reading there.
 """
 
 import numpy as np

@@ -1,8 +1,12 @@
-"""From each level's scores to one set of terms. Here a lower score is always better."""
+"""From each level's scores to one set of terms. Here a lower score is always better.
+
+The paper's three strategies are in `choose`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,9 +36,6 @@ class ChosenTerms:
     levels: np.ndarray
     tied: int = 0
     by_tie: int = 0
-
-
-__getattr__ = stored_names_of(__name__)
 
 
 def check_weights(weights: Mapping[int, float] | None, depth: int) -> dict[int, float]:
@@ -132,18 +133,29 @@ def choose(
     """Choose `k` of the columns `candidates`, or all of them if they are fewer."""
     depth, k = len(scores), min(k, len(candidates))
     shares = check_weights(weights, depth)
-    if strategy == "weighted":
+    if strategy == "traditional":  # the deepest level alone
+        turns = [_Turn(depth, scores[depth], k)]
+    elif strategy == "proportional":  # each level fills its quota, from the deepest up
+        turns = [_Turn(level, scores[level], quota) for level, quota in quotas(shares, k).items()]
+    else:  # one ranking, by the weighted sum of the levels' scores
         largest = max(shares.values())
         weighted = [weight / largest * scores[level] for level, weight in shares.items()]
-        rounds = [(0, np.sum(weighted, axis=0), k)]
-    else:
-        shares = {depth: 1.0} if strategy == "traditional" else shares
-        rounds = [(level, scores[level], quota) for level, quota in quotas(shares, k).items()]
+        turns = [_Turn(0, np.sum(weighted, axis=0), k)]
+    return _take_turns(turns, candidates)
 
+
+class _Turn(NamedTuple):
+    level: int
+    scores: np.ndarray
+    quota: int
+
+
+def _take_turns(turns: list[_Turn], candidates: np.ndarray) -> ChosenTerms:
+    """Each turn takes its quota of the best terms that are left."""
     terms: list[int] = []
     levels: list[int] = []
     tied = by_tie = 0
-    for level, score, quota in rounds:
+    for level, score, quota in turns:
         groups = tie_groups(score[candidates])
         order = _in_order(groups)
         taken, rest = order[:quota], order[quota:]
@@ -155,3 +167,6 @@ def choose(
         levels += [level] * quota
         candidates = np.delete(candidates, taken)
     return ChosenTerms(np.array(terms, dtype=np.intp), np.array(levels, dtype=int), tied, by_tie)
+
+
+__getattr__ = stored_names_of(__name__)  # pickles call ChosenTerms by an earlier name

@@ -10,9 +10,7 @@ from math import inf
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from hfslab.text.lexicon import in_lexicon
-from hfslab.text.tokens import STORED_ENGLISH, Tokeniser, is_unspaced, without_marks
-
-ENGLISH = "en"
+from hfslab.text.tokens import ENGLISH, STORED_ENGLISH, Tokeniser, is_unspaced, without_marks
 
 _WORDS = Tokeniser(r"\w+")
 #: So many texts, and so many characters of each, are enough to tell a language.
@@ -29,9 +27,14 @@ _CLEAR_LEAD = 20
 _NO_LEAD = 5
 #: Latin, Nigerian Pidgin and "no language", which it names for English jargon and for codes.
 _TAKEN_FOR_ENGLISH = ("la", "pcm", "zxx")
-#: The other two libraries' codes, where they are not the detector's.
+#: simplemma's codes, where they are not the detector's.
 _LEMMAS_AS = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
-_STOP_WORDS_AS = {"no": "nb"}
+#: The lists of bm25s that hold only words such as "der" and "mit". The stop-words package covers
+#: more languages, but drops "trabajo", "état" and "год" too.
+_SHORT_LISTS = {
+    "da": "DANISH", "de": "GERMAN", "es": "SPANISH", "fr": "FRENCH", "it": "ITALIAN",
+    "nl": "DUTCH", "no": "NORWEGIAN", "pt": "PORTUGUESE", "ru": "RUSSIAN", "sv": "SWEDISH",
+}  # fmt: skip
 
 
 def language_of(texts: Sequence[str]) -> str:
@@ -74,10 +77,12 @@ def is_english(language: str) -> bool:
 @cache
 def stop_words_of(language: str) -> frozenset[str]:
     """Another language's stop words. About 30 languages have any."""
+    from bm25s import stopwords
     from stop_words import safe_get_stop_words
 
-    words = safe_get_stop_words(_STOP_WORDS_AS.get(language, language))
-    return frozenset(word.lower() for word in words)
+    if language in _SHORT_LISTS:
+        return frozenset(getattr(stopwords, f"STOPWORDS_{_SHORT_LISTS[language]}"))
+    return frozenset(word.lower() for word in safe_get_stop_words(language))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -25,7 +25,8 @@ from tqdm import tqdm
 from hfslab._parallel import progress_bar, run_all
 from hfslab._validation import check_choice, check_texts
 from hfslab.text import vector_cache
-from hfslab.text.languages import ENGLISH, language_of
+from hfslab.text.languages import language_of
+from hfslab.text.tokens import ENGLISH
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer

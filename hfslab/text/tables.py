@@ -28,7 +28,7 @@ def texts_of(patents: pd.DataFrame) -> pd.Series:
 
 def with_title(title: str, text: str) -> str:
     """The text after its title, unless it has none or starts with it already."""
-    if not title or text == title or text.startswith(f"{title}. "):
+    if not title or f"{text}. ".casefold().startswith(f"{title}. ".casefold()):
         return text
     return f"{title}. {text}" if text else title
 

@@ -6,9 +6,8 @@ from functools import lru_cache
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from hfslab.text import terms
-from hfslab.text.languages import ENGLISH
 from hfslab.text.lexicon import in_lexicon
-from hfslab.text.tokens import Tokeniser
+from hfslab.text.tokens import ENGLISH, Tokeniser
 
 #: On scikit-learn's stop list, but the name of a thing, or of a property, in technical writing.
 _MEANINGFUL = (

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from hfslab.text.languages import ENGLISH, is_english, lemma_of
+from hfslab.text.languages import is_english, lemma_of
 from hfslab.text.lexicon import english_parser
-from hfslab.text.tokens import Tokeniser, is_long_enough, without_marks
+from hfslab.text.tokens import ENGLISH, Tokeniser, is_long_enough, without_marks
 
 Tagger = Callable[[list[str]], Iterable[tuple[str, str]]]
 Lemmatizer = Callable[[str, str], str]

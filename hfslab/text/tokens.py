@@ -11,6 +11,7 @@ from itertools import pairwise
 
 import regex
 
+ENGLISH = "en"
 #: The language of what was stored before there were others: English, with no rule for scripts.
 STORED_ENGLISH = "en-v1"
 
@@ -46,8 +47,10 @@ class Tokeniser:
         if language == STORED_ENGLISH:
             return self._stored.findall(text)
         tokens = []
-        # An é may be stored as one character, or as an e and an accent.
-        for token in self._any_script.findall(unicodedata.normalize("NFC", text)):
+        # An é may be stored as one character or as two, and a Japanese letter in two widths. The
+        # second form would also turn an English "m²" into "m2".
+        text = unicodedata.normalize("NFC" if language == ENGLISH else "NFKC", text)
+        for token in self._any_script.findall(text):
             if is_unspaced(token):
                 characters = _CHARACTER.findall(token)
                 tokens += characters
@@ -68,5 +71,5 @@ def without_marks(token: str) -> str:
 
 
 def is_long_enough(token: str) -> bool:
-    """Whether a token can be a term. One letter cannot, unless it is a word of its script."""
-    return len(token) > 1 or is_unspaced(token)
+    """Whether a token can be a term. One letter cannot, but a Chinese or Korean syllable can."""
+    return len(token) > 1 or is_unspaced(token) or "가" <= token <= "힣"

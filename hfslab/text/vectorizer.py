@@ -18,9 +18,9 @@ from hfslab._parallel import run_all
 from hfslab._validation import check_choice, check_texts
 from hfslab.text import cache, technical, terms
 from hfslab.text.cache import Counted
-from hfslab.text.languages import ENGLISH, chosen_language, is_english, stop_words_of
+from hfslab.text.languages import chosen_language, is_english, stop_words_of
 from hfslab.text.terms import Steps
-from hfslab.text.tokens import STORED_ENGLISH
+from hfslab.text.tokens import ENGLISH, STORED_ENGLISH
 
 RECIPES = {"paper": terms.RECIPE, "technical": technical.RECIPE}
 _BATCH, _SLOW = 500, 2000

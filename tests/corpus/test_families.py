@@ -34,7 +34,7 @@ def test_a_column_names_the_families_and_without_one_they_are_found():
     assert (
         families_of(table).tolist() == families_of(table.assign(family="")).tolist() == [0, 0, 1, 2]
     )
-    assert families_of(table.assign(family=[" ", " ", 7, 7])).tolist() == [1, 2, 0, 0]
+    assert families_of(table.assign(family=[" ", " ", 7, 7]), guess=False).tolist() == [1, 2, 0, 0]
 
 
 def words(rng, n):
@@ -71,3 +71,26 @@ def test_exact_copies_are_one_family_however_many_and_blank_texts_are_none():
     rng = np.random.default_rng(0)
     texts = ["It is so."] * 300 + ["", " "] + [words(rng, 9) for _ in range(50)]
     assert same_partition(find_families(pd.DataFrame({"text": texts})), [0] * 300 + [*range(1, 53)])
+
+
+def test_a_blank_in_the_column_does_not_hide_a_relative_and_names_are_trusted():
+    texts = ["a steel lock", "a steel lock!", "a blue laser", "a blue laser!", "a kite"]
+    table = pd.DataFrame({"text": texts, "family": ["a", None, "b", "c", "a"]})
+    assert same_partition(families_of(table), [0, 0, 1, 2, 0])
+
+
+@pytest.mark.parametrize("kind", ["new titles", "footers", "excerpts"])
+def test_one_body_is_found_whatever_surrounds_it(kind):
+    rng = np.random.default_rng(0)
+    footers, rows = [words(rng, 60) for _ in range(8)], []
+    for _ in range(60):
+        body = words(rng, 7 if kind == "new titles" else 20)
+        for _ in range(3):
+            after = footers[rng.integers(8)] if kind == "footers" else words(rng, 40)
+            surrounded = {"text": f"{words(rng, 3)} {body} {after}"}
+            rows.append(
+                {"title": words(rng, 5), "text": body} if kind == "new titles" else surrounded
+            )
+    found = find_families(pd.DataFrame(rows))
+    assert (found.groupby(np.arange(180) // 3).nunique() == 1).mean() > 0.95
+    assert found.nunique() > 5

@@ -101,3 +101,11 @@ def test_many_families_and_classes_are_dealt_evenly_in_little_memory():
     for train, test in folds:
         assert set(train // 2).isdisjoint(test // 2) and abs(len(test) - 2400) <= 4
         assert np.sum(test < 100) == 20 and set(table.label[test]) <= set(table.label[train])
+
+
+def test_a_class_that_was_renamed_in_label_is_gone(copies):
+    renamed = copies.assign(
+        labels=copies.label.map(lambda label: [label]), label=copies.label + "x"
+    )
+    assert set(Filer.train(renamed, "/").classifier.classes_) == set(renamed.label)
+    assert set(tidy_patents(renamed, hierarchy="/")[0].labels.explode()) == set(renamed.label)

@@ -24,7 +24,9 @@ def read(content, **options):
     return read_documents(io.BytesIO(content), **options)
 
 
-@pytest.mark.parametrize("yes, no", [(1, 0), (1.0, 0.0), (True, False), ("x", "")])
+@pytest.mark.parametrize(
+    "yes, no", [(1, 0), (1.0, 0.0), (True, False), ("x", ""), ("WAHR", "FALSCH")]
+)
 def test_columns_of_marks_give_their_headers(yes, no):
     content = csv_of(saws=[yes, no, yes, no], wool=[no, yes, yes, no], id=list("abcd"))
     found = read(content, label_column=["saws", "wool"]).labels.tolist()
@@ -34,6 +36,10 @@ def test_columns_of_marks_give_their_headers(yes, no):
 def test_a_stray_value_among_marks_is_refused_and_one_column_is_two_classes():
     with pytest.raises(ValueError, match="'wool' has '2'"):
         read(csv_of(saws=[1, 0], wool=[0, 2]), label_column=["saws", "wool"])
+    with pytest.raises(ValueError, match="must hold 0 and 1, but 'saws' has 'oui'"):
+        read(csv_of(saws=["oui", "non"], wool=["non", "oui"]), label_column=["saws", "wool"])
+    with pytest.raises(ValueError, match="'topic', 'wool' say yes or no"):
+        read(csv_of(topic=[1, 0], wool=[0, 1]))
     assert read(csv_of(label=[1, 0])).label.tolist() == ["1", "0"]
 
 
@@ -48,6 +54,7 @@ def test_a_stray_value_among_marks_is_refused_and_one_column_is_two_classes():
         (["Bars; sale of wine", "Bars; sale of wine", "Mining"], "';' may stand between"),
         (["Food/Baking; dough"], "';' may stand between"),
         (["Doors, oak", "Doors, steel", "Chairs, oak", "Chairs, steel"], "',' may stand between"),
+        (["saws", "wool", "oak", "saws wool", "oak wool"], "' ' may stand between"),
         (["EU", "NA"], "'NA' may be a class"),
     ],
 )
@@ -81,10 +88,35 @@ def test_whole_numbers_with_a_gap_lose_the_point_that_pandas_gave_them():
     assert read(csv_of(label=[8471, None, 101])).labels.tolist() == [["8471"], [], ["101"]]
 
 
-@pytest.mark.parametrize("joint", [", ", ",", "; ", ";", " | "])
+@pytest.mark.parametrize("joint", [", ", ",", "; ", ";", " | ", "、", "；", "، "])
 def test_parts_that_are_labels_elsewhere_are_split(joint):
     labels = [["Saws"], ["Wool", "Seeds"], ["Saws", "Seeds"], ["Wool"], ["Saws", "Wool"]]
     assert read(csv_of(tags=list(map(joint.join, labels)))).labels.tolist() == labels
+
+
+@pytest.mark.parametrize(
+    "cells", [["[b, a]", "[a]"], ["{b,a}", "{a}"], ["<b><a>", "<a>"], ["{'b', 'a'}", 'c("a")']]
+)
+def test_lists_as_other_programs_write_them(cells):
+    assert read(csv_of(tags=cells)).labels.tolist() == [["b", "a"], ["a"]]
+
+
+@pytest.mark.parametrize(
+    "tops, labels",
+    [(["Training", "val", "x-test"], {"wool"}), (["train", "bus"], {"train/wool", "bus/wool"})],
+)
+def test_top_folders_are_splits_only_if_all_are(tmp_path, tops, labels):
+    for top in tops:
+        (tmp_path / top / "wool").mkdir(parents=True)
+        (tmp_path / top / "wool/1.txt").write_text("It is soft")
+    assert set(read_documents(tmp_path).label) == labels
+
+
+def test_texts_in_another_encoding_are_refused():
+    content = "text,label\n木を切る,a\n羊の毛,b\n".encode("shift-jis")
+    with pytest.raises(ValueError, match="not utf-8.*encoding="):
+        read(content)
+    assert read(content, encoding="shift-jis").text[0] == "木を切る"
 
 
 def test_the_items_of_a_list_are_never_split():

@@ -8,14 +8,13 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ComputeChecksums, LockCells
 
 from hfslab.exercises import Entry
-from hfslab.exercises.catalogue import CHECK_CALL, Lesson, load, without_hidden_tests
+from hfslab.exercises.catalogue import CHECK_LINE, Lesson, load, without_hidden_tests
 from hfslab.exercises.kinds import Settings
 from hfslab.teach.course.editions import show_progress_to_validate
 from hfslab.teach.course.guards import without_guards
 from hfslab.teach.course.sources import Task, exercises, is_test, read
 
 _LOCAL_LINK = re.compile(r"\[([^\]]+)\]\([\w./]+\.ipynb[^)]*\)")
-_CHECK_LINE = re.compile(CHECK_CALL.pattern + r"[^)]*\).*\n?", re.M)
 #: A test cell as far as its call of `mark`, which the marker completes.
 MARK_CALL = re.compile(r'\A.*?^mark\("([^"]+)"\)$', re.M | re.S)
 
@@ -79,7 +78,7 @@ def _for_marking(
                 task.cell, grade_id(name), solution=True, points=None if name in tested else points
             )
         if task.check:
-            task.check.source = f"{test(task)}\n{_CHECK_LINE.sub('', task.check.source)}".strip()
+            task.check.source = f"{test(task)}\n{CHECK_LINE.sub('', task.check.source)}".strip()
     return notebook
 
 

@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
 
-from hfslab.exports.headers import Role, Wanted
+from hfslab.exports.delimited import Row
+from hfslab.exports.headers import MAX_PREAMBLE, Header, Wanted, filled, key
 from hfslab.exports.notes import DAMAGED
 from hfslab.exports.saving import FORMULA, save_table
 from hfslab.exports.table import Table, read_table
@@ -16,19 +18,32 @@ from hfslab.exports.table import Table, read_table
 _ESCAPE = re.compile(rf"^'(?={FORMULA.pattern})", re.S)
 
 
+class _ByNames(Wanted):
+    """Students' cells may say anything, so the header is the first row with most of our names."""
+
+    def find_header(self, rows: Iterable[Row]) -> Header | None:
+        names = set(map(key, self.named))
+        candidates = []
+        for line, cells in islice(rows, MAX_PREAMBLE):
+            n_names = sum(key(cell) in names for cell in cells)
+            if any(cells):
+                candidates.append(Header(n_names, True, 1, 0, filled(cells), (line, cells)))
+        return max(candidates, key=lambda header: (header.named, header.width), default=None)
+
+
 def read_spreadsheet(path: Path, headers: Sequence[str], data: Collection[str] = ()) -> Table:
     """The table whose header has some of these names, with every row as wide as that header.
 
-    A row with one of the cells in `data` is no title, so it is refused above the header.
+    A row with one of these names, or with a cell in `data`, is refused above the header.
     """
-    roles = [Role(name, [name]) for name in headers]
-    wanted = Wanted("student", roles, (), lambda cell: cell in data, headers[0], may_be_empty=True)
+    no_title = {key(cell) for cell in [*headers, *data]}
+    wanted = _ByNames("student", (), headers, lambda cell: key(cell) in no_title, headers[0], True)
     try:
         table = read_table(path, wanted, "utf-8", sheet=None)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
-    if data and table.outside:
-        raise ValueError(f"{path} has rows above its header, in line {table.line}: move it up")
+    if any("above the header" in note for note in table.outside):
+        raise ValueError(f"{path} has rows above its header, in line {table.line}: put them below")
     rows = []
     for line, cells in table.rows:
         if DAMAGED in "".join(cells):

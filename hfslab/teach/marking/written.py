@@ -92,6 +92,8 @@ class Written:
 
     def _read(self) -> None:
         table = read_spreadsheet(self.path, COLUMNS, data=self.out_of)
+        if doubts := [note for note in table.notes if "may hide a row" in note]:
+            raise ValueError(f"{self.path} has {doubts[0]} Mend its quotation marks")
         self.header = list(table.header)
         for name in COLUMNS:
             place = table.first_of(name)

@@ -222,7 +222,7 @@ def test_a_slip_in_written_csv_is_named_and_the_file_left_alone(term, row, says)
 def test_points_that_were_sorted_above_the_header_are_not_dropped(term):
     term.mark({ANN: notebook(says="Because.")}, GRADEBOOK)
     path = term.returns / "written.csv"
-    path.write_text("hw.2,007,,3,Good\nquestion,id,name,points,comment\n")
+    path.write_text("HW.2,007,,3,Good\nquestion,id,name,points,comment\n")
     assert "rows above its header" in term.mark(status=2) and "3,Good" in path.read_text()
 
 

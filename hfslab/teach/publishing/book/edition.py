@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from hfslab.exercises import ByHand
-from hfslab.exercises.catalogue import CHECK_CALL, Lesson
+from hfslab.exercises.catalogue import CHECK_LINE, Lesson
 from hfslab.exercises.compare import typed
 from hfslab.exercises.feedback import prose
 from hfslab.teach.course.editions import PROGRESS_CALL, lesson_of
@@ -17,7 +17,6 @@ from hfslab.teach.publishing.book.answers import answer_box
 from hfslab.teach.publishing.book.running import Results
 
 _BLANK = re.compile(r"\w+ = \.\.\.  # your answer here|# Your code here\..*")
-_CHECK_LINE = re.compile(CHECK_CALL.pattern + r"[^)]*\).*\n?", re.M)
 _ABOUT_A_BLANK = ("○ Not yet tried", "Computed with borrowed code")
 _RUN_THE_CELL = re.compile(r"\brun\s+(the|both)\s+cells?\.", re.I)
 
@@ -30,7 +29,7 @@ def for_the_book(notebook: NotebookNode, page: Page, results: Results) -> Notebo
         place = notebook.cells.index(task.cell)
         notebook.cells[place : place + 1] = _exercise(task, lesson, results.get(task.name, []))
         if task.check:
-            task.check.source = _CHECK_LINE.sub("", task.check.source).strip()
+            task.check.source = CHECK_LINE.sub("", task.check.source).strip()
     notebook.cells = [cell for cell in notebook.cells if _is_shown(cell)]
     for cell in notebook.cells:
         if cell.cell_type == "code":

@@ -2,6 +2,7 @@
 
 import csv
 
+import pandas as pd
 import pytest
 
 from hfslab.cli import main
@@ -116,8 +117,8 @@ def test_a_plain_list_reads_the_same_however_it_was_saved(saved, text):
     [
         (b"", "is empty"),
         (b"id\n", "no students"),
-        (b"ann\nbob", "names such as id"),
-        (b"ann@example.org\nbob@example.org", "names such as id"),
+        (b"ann\nbob", "a column called id"),
+        (b"ann@example.org\nbob@example.org", "a column called id"),
         (b"name,room\nAnn,3", "a column called id"),
         (b"id\nann\nAnn", "twice"),
         (b"id,name\nbob,Bob\n,Ann", "line 3 of"),
@@ -168,3 +169,25 @@ def test_a_table_opens_right_in_excel_and_comes_back_the_same(tmp_path):
     assert content.startswith(b"\xef\xbb\xbfid,points\r\n'=1+1,-1.5\r\n'@x,")
     assert b"'+a" in content and b"'-2+3" in content and b"'\t=x" in content and b"\n-," in content
     assert read_spreadsheet(tmp_path / "t.csv", ["id"]).column(0) == texts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"id,first name,last name\n1,Ann,Lee\n2,Test,Student\n3,Cy,Ng\n",
+        b"id,name,role\n1,Ann,Student\n2,Login,Name\n3,Cy,ID\n",
+        b"Course;Text mining\nID:;Name\n1;Ann;\n2;Bo\n3;Cy\n",
+    ],
+)
+def test_no_students_cell_passes_for_the_header(saved, content):
+    assert [student.id for student in read_students(saved(content))] == ["1", "2", "3"]
+
+
+def test_two_lists_in_one_file_are_refused(saved, tmp_path):
+    with pytest.raises(ValueError, match="rows above its header"):
+        read_students(saved(b"id,name\n1,Ann\nid,name,email\n2,Bo,b@example.org\n"))
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        for sheet, ids in {"Class": [1], "Dropped": [2, 3]}.items():
+            pd.DataFrame({"id": ids, "name": "Ann"}).to_excel(book, sheet_name=sheet, index=False)
+    with pytest.raises(ValueError, match="'Class'.*'Dropped'.*save one alone"):
+        read_students(tmp_path / "two.xlsx")

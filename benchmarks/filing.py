@@ -20,14 +20,13 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.kernel_approximation import Nystroem
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline, make_union
-from sklearn.preprocessing import MultiLabelBinarizer, normalize
+from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.filing_peers import PEERS, Guesser, Patents, napkinxc, tree
 from benchmarks.measure import children_megabytes, in_new_python, medians
 from hfslab import (
     IPC,
-    HierarchicalSelector,
     SentenceVectorizer,
     TermVectorizer,
     TreeClassifier,
@@ -172,12 +171,8 @@ def filing_depth() -> None:
         model = Path(folder, "model.npz")
         script = f"""
 import time
-from hfslab import load_patents
-from hfslab.filing import Filer
-def older():
-    patents = load_patents("all").dropna(subset="label")
-    return patents.iloc[patents.id.astype(int).argsort()][:-{NEWEST}]
-filer = Filer.train(older(), drift=True)
+from hfslab.filing.filer import Filer, all_patents
+filer = Filer.train(all_patents().dropna(subset="label")[:-{NEWEST}], drift=True)
 print(f"{{time.process_time():.0f}} CPU s")
 filer.save({str(model)!r})
 """
@@ -214,22 +209,6 @@ def by_level(filer: Filer, test: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(figures)
 
 
-def filing_vocabulary() -> None:
-    """Accuracy against size, for the linear part alone, as a selector cuts the vocabulary."""
-    train, test = subclasses()
-    ranked = {"commonest": np.argsort(-train.vectors.getnnz(axis=0), kind="stable")}
-    for criterion in ("information-gain", "chi2", "hp-entropy"):
-        selector = HierarchicalSelector(train.vectors.shape[1], criterion=criterion)
-        ranked[criterion] = selector.fit(train.vectors, train.labels).selected_
-    cuts = {f"{name}, {k}": order[:k] for k in (1000, 5000) for name, order in ranked.items()}
-    for name, terms in {**cuts, "all": np.arange(train.vectors.shape[1])}.items():
-        model = TreeClassifier(n_neighbors=0, drift=True)
-        model.fit(normalize(train.vectors[:, terms]), train.labels)
-        found = model.suggest(normalize(test.vectors[:, terms]), 3, level=3)
-        hits = found.path.str[-1] == np.array(test.first())[found.row]
-        print(name, f"top 3: {hits.sum() / len(test.texts):.1%}, {model.n_weights_:,} weights")
-
-
 def filing_exp1() -> None:
     patents = load_patents("exp1")
     terms = TermVectorizer(), TfidfTransformer(sublinear_tf=True)
@@ -251,6 +230,5 @@ BENCHMARKS = [
     filing_labels,
     filing_peers,
     filing_depth,
-    filing_vocabulary,
     filing_exp1,
 ]

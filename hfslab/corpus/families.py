@@ -95,13 +95,13 @@ def find_families(patents: pd.DataFrame, similarity: float = 0.6) -> pd.Series:
     vectors = sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(counts))
     too_many = max(_KIND * len(texts), _FEW)
     bodies = _bodies(patents, texts)
-    signs = [list(map(_plain, bodies)), list(map(_plain, _titles(patents)))]
+    alike = [_alike(bodies, too_many), _alike(_titles(patents), too_many)]
     passages = np.arange(len(texts))
     if "abstract" not in patents:  # strangers' abstracts are full of the same stock phrases
-        signs.append([_first_telling_words(body, common) for body in bodies])
+        alike.append(_alike([_first_telling_words(body, common) for body in bodies], too_many))
         passages = shared_passages(map(_words, bodies))
-    alike = [family_numbers(_unless_shared_by(too_many, sign)) for sign in signs]
-    copies = family_numbers(list(map(_plain, texts)))
+    copies = _alike(texts)
+    del texts, bodies, counts  # to make room
     family = _joined(copies, near_copies(vectors, similarity), passages, *alike)
 
     # Loose likenesses can chain a whole subject together. So the texts of a family that is too
@@ -118,13 +118,12 @@ def _without_blanks(names: pd.Series) -> pd.Series:
     return names.mask(names.astype(str).str.strip() == "")
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split()).strip(". ")
-
-
-def _unless_shared_by(too_many: float, signs: list[str]) -> pd.Series:
-    column = pd.Series(signs, dtype=str)
-    return column.mask(column.map(column.value_counts()) > too_many)
+def _alike(texts: list[str], too_many: float = np.inf) -> np.ndarray:
+    """A number that texts share if they differ only in case or spacing, unless too many do."""
+    plain = (" ".join(text.casefold().split()).strip(". ") for text in texts)
+    hashes = pd.Series([hash(text) if text else None for text in plain], dtype="Int64")
+    is_boilerplate = hashes.map(hashes.value_counts()).fillna(0) > too_many
+    return family_numbers(hashes.mask(is_boilerplate))
 
 
 def _titles(table: pd.DataFrame) -> list[str]:

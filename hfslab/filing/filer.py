@@ -11,7 +11,7 @@ import pyarrow
 from scipy import sparse
 
 from hfslab._parallel import progress_bar
-from hfslab._validation import check_positive_integer, check_texts
+from hfslab._validation import check_positive_integer, check_table, check_texts
 from hfslab._writing import whole_file
 from hfslab.classification.belief import Belief, Suggestion
 from hfslab.classification.classifier import TreeClassifier, check_confidence
@@ -90,7 +90,7 @@ class Filer:
         """The model of all the built-in patents. The first call trains it, and caches it."""
         if parts := builtin.load():
             return cls(*parts)
-        filer = cls.train(_all_patents(), drift=True)
+        filer = cls.train(all_patents(), drift=True)
         builtin.keep(filer._parts())
         return filer
 
@@ -114,8 +114,9 @@ class Filer:
         model = filing_model(_saveable(hierarchy), language=language, **settings)
         vectorizer, classifier = model["words"], model["tree"]
         vectorizer.set_params(verbose=classifier.verbose)
+        check_table(data)
+        families = families_of(data)  # before the vectors take their room
         vectors, labels = model.fit_features(data)
-        families = families_of(data)
         if found := describe_found(data, families):
             warnings.warn(f"{found} The confidence is for texts with no relative.", stacklevel=2)
         scope = Scope.learn(texts_of(data).array, vectorizer.words_.language)
@@ -292,7 +293,7 @@ def as_percent(confidence: float) -> str:
     return {"100%": ">99%", "0%": "<1%"}.get(text, text)
 
 
-def _all_patents() -> pd.DataFrame:
+def all_patents() -> pd.DataFrame:
     """Oldest first. Titles alone make the families, since a search would need too much memory."""
     patents = load_patents("all")
     patents = patents.iloc[patents.id.astype(int).argsort()]

@@ -290,8 +290,9 @@ for name, selector in progress(entrants.items(), "Entrants"):
     outcomes[name] = evaluate(model, mine, hierarchy="/")
 
 race = 100 * compare(outcomes, baseline="chi-square")
-assert race.lead["commonest terms"] < -race.lead_ci["commonest terms"]
-assert abs(race.lead["greedy"]) < race.lead_ci["greedy"] and race.lead_ci.max() > 5
+assert -12 < race.lead["commonest terms"] < -8
+assert (race.lead.abs() <= race.lead_ci).all() and race.lead_ci.max() > 5
+assert mine.family.value_counts().head(5).sum() > len(mine) / 5
 assert len(mine) > 4000 and mine.family.nunique() < 300
 table(race[["coverage", "exact", "hierarchical", "lead", "lead_ci"]].rename_axis("selector"), digits=1)
 
@@ -299,7 +300,8 @@ table(race[["coverage", "exact", "hierarchical", "lead", "lead_ci"]].rename_axis
 # `lead` is the gain in hierarchical accuracy over chi-square, give or take `lead_ci`. Those intervals are
 # far wider than on our patents, though we have more texts. Near-copies tend to be right or wrong together, so
 # `compare` counts each family as one piece of evidence, and our 4,000 texts come in fewer than 300 families.
-# Ignoring the labels costs points even so. Between the other two we cannot tell.
+# Five of those hold over a fifth of the texts. So although ignoring the labels seems to cost about ten points,
+# even that gap could be luck. This race has no winner: it needs more families, and not more texts.
 #
 # One rule differs from a `Study`. A Pipeline still guesses at a text that has none of the chosen terms,
 # and `evaluate` scores that guess. `coverage` tells you how many texts did have one.

@@ -309,7 +309,7 @@ show(
 by_age = {}
 for start in progress([0, len(past) // 2 - 1000, len(past) - 2000], "Training"):
     era = past[start : start + 2000]
-    by_subclass = era[["title", "abstract"]].assign(label=era.label.str[:4])
+    by_subclass = era[["title", "abstract", "family"]].assign(label=era.label.str[:4])
     small = Filer.train(by_subclass, decision="probability", verbose=False)  # it names the likeliest
     answers = small.classifier.predict(small.vectors(future))
     by_age[f"{era.year.min()} to {era.year.max()}"] = (answers == results.truth).mean()

@@ -20,6 +20,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.public_peers import NapkinXC, Omikuji
 from hfslab import GreedySelector, HierarchicalSelector, TermVectorizer, evaluate, read_documents
+from hfslab.corpus import families_of
 from hfslab.evaluation import compare
 from hfslab.filing import filing_model
 from hfslab.hierarchy import flat
@@ -31,7 +32,7 @@ SIZES = (100, 1000)
 def classifiers() -> dict[str, BaseEstimator]:
     """Ours first. All read the features of `filing_model`."""
     return {
-        "filing_model()": filing_model()[-1],
+        "TreeClassifier": filing_model()[-1],
         "LinearSVC": LinearSVC(random_state=0),
         "Omikuji": Omikuji(),
         "napkinXC": NapkinXC(),
@@ -96,6 +97,7 @@ def report_on(path: Path) -> pd.DataFrame:
     documents = read_documents(path)
     if "split" not in documents:
         raise ValueError('it has no column called split, with "train" and "test"')
+    documents["family"] = families_of(documents)  # once, so that no model's time includes it
     print(f"{path.name}: {len(documents):,} documents, {documents.label.nunique():,} labels")
     words = shared(filing_model()[:-1], documents)
     terms = shared(TermVectorizer(recipe="technical"), documents)

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 import pandas as pd
 import pytest
+from sklearn.pipeline import Pipeline
 
 from benchmarks import public
 from hfslab import evaluate, read_documents
@@ -37,7 +38,7 @@ def test_sharing_the_features_scores_as_the_whole_pipeline_does(folder):
     documents = read_documents(folder / "shop.parquet")
     words = public.shared(filing_model()[:-1], documents)
     figures = public.race({"ours": filing_model()[-1]}, words, documents).loc["ours"]
-    whole = evaluate(filing_model(), documents, "/", split="split").scores()
+    whole = evaluate(Pipeline(filing_model().steps), documents, "/", split="split").scores()
     assert 0.3 < figures.exact == whole["exact"] < 1
     assert figures.hierarchical == pytest.approx(whole["hierarchical"])
 

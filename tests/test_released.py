@@ -76,6 +76,10 @@ def test_a_released_lesson_runs_and_its_answers_are_right(path):
     notebook = nbformat.read(path, 4)
     if list(map(ast.dump, code_of(notebook))) == list(map(ast.dump, code_of(today(path)))):
         pytest.skip("its code is today's, which test_notebooks.py runs")
+    for cell in notebook.cells:  # the changelog's step for plain folds
+        cell.source = cell.source.replace(
+            'patents.drop(columns="family"),', "patents, groups=None,"
+        )
     checks = [cell for cell in execute(notebook).cells if CHECK_CALL.match(cell.source)]
     assert {cell.outputs[0].data["text/plain"][0] for cell in checks} <= {"✓"}
     assert checks or path.stem == "00_start_here"

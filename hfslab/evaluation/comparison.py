@@ -130,10 +130,12 @@ def _check_alike(
     for name, outcome in outcomes.items():
         first = next(iter(outcomes)) if baseline is None else baseline
         other, differences = outcomes[first], []
-        if outcome.protocol.held_out != other.protocol.held_out:
+        is_mixed = outcome.protocol.held_out != other.protocol.held_out
+        is_paired = baseline is not None or is_ranked
+        if is_mixed:
             differences = ["cannot be compared: one was scored on its own training rows."]
         if _same_documents(outcome, other):
-            differences += _differences(outcome, other, paired=baseline is not None or is_ranked)
+            differences += _differences(outcome, other, is_paired)
         elif baseline is not None and (allow_unlike or not differences):
             raise ValueError(
                 f"{name!r} and {first!r} were scored on different rows, so they cannot be paired: "
@@ -142,11 +144,7 @@ def _check_alike(
         if not differences or allow_unlike:
             continue
         message = f"{name!r} and {first!r} {differences[0]}"
-        if (
-            baseline is not None
-            or is_ranked
-            or outcome.protocol.held_out != other.protocol.held_out
-        ):
+        if is_paired or is_mixed:
             raise ValueError(f"{message} To show that very difference, pass allow_unlike=True")
         warnings.warn(message, stacklevel=3)
 

@@ -38,7 +38,7 @@ def margin(values: ArrayLike, families: ArrayLike | None = None) -> float:
 
     # A large family may be near the mean by luck, or have pulled the mean towards itself.
     if (large := dominant(sizes)).any():
-        squares[large] = _expected_squares(departures, family, sizes)[large]
+        squares[large] = np.maximum(squares, _expected_squares(departures, family, sizes))[large]
 
     total = squares.sum() * len(sizes) / (len(sizes) - 1)
     if len(np.unique(family[scores != stats.mode(scores).mode])) < _RARE:

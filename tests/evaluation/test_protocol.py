@@ -101,11 +101,11 @@ def test_the_papers_selector_has_no_lead_over_itself(few):
         study = Study(few, "held-out", weighting="tfidf", **rules)
         return compare({"study": study.evaluate(selector), "ours": ours}, "ours").lead["study"]
 
-    assert lead(groups="family", zero_vectors="guess") == 0
-    with pytest.warns(UserWarning, match="score zero vectors differently"):
-        assert lead(groups="family") < 0
-    with pytest.warns(UserWarning, match="different folds"):
-        lead(zero_vectors="guess")
+    assert lead(zero_vectors="guess") == 0
+    with pytest.raises(ValueError, match="score zero vectors differently"):
+        lead()
+    with pytest.raises(ValueError, match="different folds"):
+        lead(zero_vectors="guess", groups=None)
 
 
 @pytest.mark.parametrize(

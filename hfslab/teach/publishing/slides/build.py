@@ -94,6 +94,7 @@ def _stub(week: Week, sources: Path) -> str:
 def _run_sphinx(sources: Path, folder: Path, pages: Mapping[str, Page]) -> None:
     settings = {
         "extensions": ["myst_parser", "sphinx_revealjs", directives.__name__],
+        "source_suffix": {".md": "markdown"},  # a book built in this process changes the default
         "myst_enable_extensions": ["colon_fence", "dollarmath"],
         "html_copy_source": False,
         "html_math_renderer": "mathml",

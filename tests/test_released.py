@@ -149,6 +149,7 @@ def test_what_a_terms_files_import_is_still_there(path, tmp_path):
     assert len(names) > 20 and all(pkgutil.resolve_name(name) is not None for name in names)
 
 
+@pytest.mark.slow
 def test_a_term_keeps_the_marks_that_a_person_gave(tmp_path):
     shutil.unpack_archive(RELEASED / "20d59d9/term.zip", tmp_path)
     returns = tmp_path / "returns/project1"

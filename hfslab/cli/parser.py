@@ -36,7 +36,9 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"hfslab {version('hfslab')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (_add_lab, _add_classify, _add_experiments, _add_teaching, _add_publishing):
+    for add in (_add_lab, _add_classify, _add_experiments):
+        add(commands)
+    for add in (_add_teaching, _add_marking, _add_publishing):
         add(commands)
     return parser
 
@@ -184,10 +186,10 @@ def _add_teaching(commands: Commands) -> None:
         "--source", type=Path, nargs="+", default=[], help="your own, in place of the projects"
     )
 
-    sub = _command(commands, "teaching:mark", "mark an assignment, and write the files to upload")
+
+def _add_marking(commands: Commands) -> None:
+    sub = _assignment_command(commands, "mark", "mark an assignment, and write the files to upload")
     sub.epilog = "The sheet and the options are remembered for the next run on that assignment."
-    sub.add_argument("folder", type=Path, help="as written by `hfslab graded`")
-    sub.add_argument("assignment", help="such as project1")
     sub.add_argument(
         "submissions", type=Path, nargs="?", help="a zip or a folder (default: FOLDER/submitted)"
     )
@@ -202,13 +204,38 @@ def _add_teaching(commands: Commands) -> None:
     sub.add_argument(
         "--count-drafts", action=argparse.BooleanOptionalAction, help="take drafts as handed in"
     )
+    sub.add_argument(
+        "--again", nargs="*", metavar="ID", help="run these students' notebooks anew, or everyone's"
+    )
     _add_limits(sub)
+
+    read = _assignment_command(commands, "read", "read reports and settle doubts, in the browser")
+    read.add_argument("--port", type=int, default=8890, help="default: %(default)s, or one near it")
+    read.add_argument("--no-launch", action="store_true", help="only print the address")
+
+    give = _assignment_command(commands, "give", "enter points or a choice from a script")
+    give.add_argument("student", help="an id, a login or an address")
+    give.add_argument("part", help="a step or a question; late or total; or held or conflict")
+    give.add_argument(
+        "points",
+        help="a number, ticks such as full,half,none, same or clear; or accept, ours or theirs",
+    )
+    give.add_argument("--comment", help="for the student")
+    for sub in read, give:
+        sub.add_argument("--as", dest="who", metavar="NAME", help="default: your login")
 
     sub = _command(
         commands, "teaching:bakeoff", "enter the bake-off's marks in nbgrader's gradebook"
     )
     sub.add_argument("folder", type=Path)
     _add_limits(sub)
+
+
+def _assignment_command(commands: Commands, name: str, summary: str) -> argparse.ArgumentParser:
+    sub = _command(commands, f"teaching:{name}", summary)
+    sub.add_argument("folder", type=Path, help="as written by `hfslab graded`")
+    sub.add_argument("assignment", help="such as project1")
+    return sub
 
 
 def _add_publishing(commands: Commands) -> None:

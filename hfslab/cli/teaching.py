@@ -2,15 +2,18 @@
 
 import argparse
 import sys
-from getpass import getpass
+from getpass import getpass, getuser
 from pathlib import Path
 
 from hfslab.teach.course.build import refuse_if_edited
 from hfslab.teach.course.editions import export_solutions
 from hfslab.teach.course.own import build_editions, start, verify
 from hfslab.teach.marking.courses import master_of, write_graded, write_lessons, write_own
+from hfslab.teach.marking.decisions import CHOICES
 from hfslab.teach.marking.lms.class_list import read_students
 from hfslab.teach.marking.options import OPTIONS
+from hfslab.teach.marking.reading.desk import Desk
+from hfslab.teach.marking.reading.server import serve
 from hfslab.teach.marking.register import Register
 from hfslab.teach.marking.term import bake_off_for_nbgrader, mark_term
 
@@ -47,8 +50,30 @@ def graded(args: argparse.Namespace) -> None:
 
 
 def mark(args: argparse.Namespace) -> None:
-    options = _options(args)
-    print(mark_term(args.folder, args.assignment, args.submissions, args.sheet, options, _say_now))
+    files = args.submissions, args.sheet
+    print(mark_term(args.folder, args.assignment, *files, _options(args), args.again, _say_now))
+
+
+def read(args: argparse.Namespace) -> None:
+    serve(Desk(args.folder, args.assignment, args.who or getuser()), args.port, not args.no_launch)
+
+
+def give(args: argparse.Namespace) -> None:
+    desk = Desk(args.folder, args.assignment, args.who or getuser())
+    kind = args.part.lower()
+    if kind in CHOICES:
+        items = desk.unsettled(args.student, kind)
+        desk.settle(kind, args.points.lower(), items, args.comment or "")
+        if not items:
+            raise ValueError(f"{args.student} has no such thing to settle: see marks.csv")
+        for student_id, _, cause in items:
+            print(f"{student_id}: {args.points} ({cause})")
+    else:
+        entry = desk.give(args.student, args.part, args.points, args.comment)
+        given = desk.mark(entry.student)
+        total = "" if given.total is None else f", {given.total:g} of {desk.assignment.points:g}"
+        print(f"{given.student.name} ({entry.student}): {given.status}{total}".strip())
+    print("The files to upload change only when you run `hfslab mark`.")
 
 
 def bakeoff(args: argparse.Namespace) -> None:

@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
-from hfslab.exercises import Entry, Investigation, Report
+from hfslab.exercises import Entry, Investigation, Report, RubricRow
 from hfslab.exercises.catalogue import Lesson, checks_of, load
 from hfslab.teach.course.assignments import MARK_CALL
 from hfslab.teach.marking.register import Register
@@ -39,6 +39,11 @@ class Part:
     def names(self) -> list[str]:
         """The variables that hold a report."""
         return list(self.exercise.names) if isinstance(self.exercise, Report) else []
+
+    @property
+    def rubric(self) -> list[RubricRow]:
+        """The rows by which a report is marked."""
+        return list(self.exercise.rubric) if isinstance(self.exercise, Report) else []
 
 
 class Assignment:
@@ -116,3 +121,13 @@ class Assignment:
         heading = re.search(rf"^#+ +{re.escape(name)} +(.*)", text, re.M)
         exercise = self.lesson.exercises.get(name) if self.lesson else None
         return Part(name, heading[1] if heading else "", cell, exercise)
+
+
+def open_assignment(course: Path, name: str) -> Assignment:
+    """An assignment of a graded course."""
+    register = Register.of(course)
+    if not register.sources:
+        raise ValueError(f"{course} is no graded course: write one with `hfslab graded`")
+    if name not in register.sources:
+        raise ValueError(f"{course} has no {name}: choose from {', '.join(register.sources)}")
+    return Assignment(course, register, name)

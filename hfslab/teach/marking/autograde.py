@@ -32,7 +32,8 @@ class RunMarker(Execute):
             raise ValueError(f"{student_id} was set no variant: name the folder as in handouts/")
         cells, handout = cells_of(notebook), assignment.handout_of(student_id)
         limits = Limits(seconds=self.timeout if (self.timeout or 0) > 0 else _NO_LIMIT)
-        marked = mark_notebook(assignment, cells, handout, paper, limits, list(folder.iterdir()))
+        files = {path.relative_to(folder): path for path in folder.iterdir()}
+        marked = mark_notebook(assignment, cells, handout, paper, limits, files)
 
         notebook.cells = [_as_run(cell, marked, place) for place, cell in enumerate(cells)]
         notebook.cells.append(new_markdown_cell("# Marks"))
@@ -101,8 +102,7 @@ def _to_be_read(
             if f"def {name}" in cell.text or f"{name} =" in cell.text
         ]
     else:
-        is_the_only = len(assignment.questions) == 1
-        answer = [cells[place] for place in places_of_answer(part, cells, handout, is_the_only)]
+        answer = [cells[place] for place in places_of_answer(assignment, part, cells, handout)]
     labels = {"nbgrader": deepcopy(part.cell.metadata.nbgrader)}
     make = _NEW_CELL.get(part.cell.cell_type, new_code_cell)
     cell = make("\n\n".join(cell.text for cell in answer), metadata=labels)

@@ -23,7 +23,7 @@ from hfslab.exercises.kinds import Settings
 from hfslab.teach.course.editions import solved
 from hfslab.teach.marking.assignment import Assignment
 from hfslab.teach.marking.notebooks import cells_of
-from hfslab.teach.marking.register import derive
+from hfslab.teach.marking.register import Paper, derive
 from hfslab.teach.marking.results import Result
 from hfslab.teach.marking.running.kernel import Limits
 from hfslab.teach.marking.running.marker import Job, Score, mark_notebook
@@ -168,9 +168,8 @@ def _published_solution(assignment: Assignment, job: Job) -> list[str]:
     assert assignment.source and assignment.entry
     notebook = solved(assignment.source)
     limits = Limits(seconds=600, megabytes=4000)
-    ours = mark_notebook(
-        assignment, cells_of(notebook), notebook, {"variant": {}, "seed": 0}, limits, job=job
-    )
+    paper = Paper(variant={}, seed=0)
+    ours = mark_notebook(assignment, cells_of(notebook), notebook, paper, limits, {}, job)
     if not ours.predicted:
         raise ValueError(f"the solution to {assignment.entry.name} failed: {ours.entry_fault}")
     return ours.predicted

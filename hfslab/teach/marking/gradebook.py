@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager
 from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -14,11 +15,23 @@ from nbgrader.preprocessors import ComputeChecksums, LockCells, SaveCells
 
 from hfslab.teach.marking.assignment import Assignment
 from hfslab.teach.marking.register import Register
-from hfslab.teach.marking.written import Given, Key
 
 COURSE_ID = "hfslab"
 _FILE = "gradebook.db"
 _URL = f"sqlite:///{_FILE}"
+
+#: A student's id, and the name of a question or a step.
+Key = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a person entered for one student and one part, outside the ledger."""
+
+    points: float | None = None
+    comment: str = ""
+    version: str = ""  # written.csv's digest of the answer
+    read_again: bool = False  # written.csv says that the answer has changed since
 
 
 @contextmanager
@@ -65,7 +78,8 @@ def given_in_formgrader(assignment: Assignment) -> dict[Key, Given]:
                 notebook = gradebook.find_submission_notebook(*_place(assignment, student_id))
             except MissingEntry:
                 continue
-            points = {grade.name: grade.manual_score for grade in notebook.grades}
+            by_hand = [g for g in notebook.grades if g.manual_score is not None or g.extra_credit]
+            points = {grade.name: grade.score for grade in by_hand}
             comments = {comment.name: comment.manual_comment for comment in notebook.comments}
             for part in assignment.parts:
                 comment = comments.get(part.grade_id) or comments.get(f"{part.grade_id}-answer")

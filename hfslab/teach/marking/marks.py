@@ -1,21 +1,24 @@
-"""Adding up: each student's status and total, from the marker's points and a person's."""
+"""Adding up: each student's status and total, from the marker's points and the ledger."""
 
-import warnings
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
+from hfslab.teach.marking import doubts, results, submissions
 from hfslab.teach.marking.assignment import Assignment, Part
-from hfslab.teach.marking.gradebook import given_in_formgrader
+from hfslab.teach.marking.decisions import most_points
+from hfslab.teach.marking.doubts import Doubt
+from hfslab.teach.marking.ledger import HELD, LATE, NOTHING, TOTAL, Entry, Ledger, latest
+from hfslab.teach.marking.lms.cells import GradeCell, Verdict, cell_for
 from hfslab.teach.marking.notebooks import places_of_answer
 from hfslab.teach.marking.options import Options
-from hfslab.teach.marking.people import SheetRow, Student
+from hfslab.teach.marking.people import Student
 from hfslab.teach.marking.results import Result
+from hfslab.teach.marking.roster import Roster
 from hfslab.teach.marking.running.marker import Score
-from hfslab.teach.marking.written import LATE, TOTAL, Given, Key, Written, version_of
+from hfslab.teach.marking.submissions import Receipt
 
-WAITING = "waiting to be read"
+MARKED, WAITING, NOT_RUN = "marked", "waiting to be read", "not run yet"
+_NOT_SENT = {Verdict.CONFLICT: "in conflict", Verdict.KEPT: "kept", Verdict.LOCKED: "locked"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,6 @@ class Line:
     part: Part
     points: float | None
     message: str = ""  # the marker's
-    comment: str = ""  # a person's
 
 
 @dataclass
@@ -33,7 +35,10 @@ class Mark:
     """Where one student stands. There is a `total` only when it is final."""
 
     student: Student
-    result: Result | None
+    version: str
+    entries: Sequence[Entry]
+    receipt: Receipt | None = None
+    result: Result | None = None
     state: str = "missing"
     late: bool = False
     lines: list[Line] = field(default_factory=list)
@@ -41,149 +46,162 @@ class Mark:
     written: float | None = None
     penalty: float | None = None
     total: float | None = None
-    is_by_hand: bool = False  # a person gave the total
-    comment: str = ""  # a person's, on the whole
+    doubts: list[Doubt] = field(default_factory=list)  # those that are not settled
+    cell: GradeCell | None = None
     notes: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> str:
         """As marks.csv gives it: the state, and whether the work came late."""
+        state = self.state
+        if self.doubts:
+            state = f"held back: {'; '.join(doubt.cause for doubt in self.doubts)}"
+        elif self.cell and self.cell.verdict in _NOT_SENT:
+            state = f"{_NOT_SENT[self.cell.verdict]}: {self.cell.conflict}"
         if not self.late:
-            return self.state
-        return LATE if self.state == "marked" else f"{LATE}, {self.state}"
+            return state
+        return LATE if state == MARKED else f"{LATE}, {state}"
 
+    @property
+    def conflict(self) -> GradeCell | None:
+        """The cell, if a person has yet to choose between its mark and ours."""
+        return self.cell if self.cell and self.cell.verdict is Verdict.CONFLICT else None
 
-def answer_places(assignment: Assignment, question: Part, result: Result) -> list[int]:
-    """The places of the cells that answer a written question."""
-    is_the_only = len(assignment.questions) == 1
-    return places_of_answer(question, result.cells, result.handout, is_the_only)
+    @property
+    def is_kept(self) -> bool:
+        """Whether a person chose the system's mark over ours."""
+        return bool(self.cell and self.cell.verdict is Verdict.KEPT)
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether a report needs a reader."""
+        return self.state == WAITING and self.given(TOTAL) is None
+
+    def decision(self, part: str) -> Entry | None:
+        """What a person has entered for this version of the work."""
+        return latest(self.entries, part, self.version)
+
+    def given(self, part: str) -> float | None:
+        """The points that a person gave to this version."""
+        decision = self.decision(part)
+        return decision.points if decision else None
+
+    def reopened(self, part: str) -> Entry | None:
+        """The points of another version, if nobody has decided on this one."""
+        earlier = latest(self.entries, part)
+        if earlier is None or earlier.points is None or self.decision(part):
+            return None
+        return earlier
 
 
 def marks_of_class(
-    assignment: Assignment,
-    results: Mapping[str, Result],
-    rows: Mapping[str, SheetRow],
-    options: Options,
-    written_path: Path,
+    assignment: Assignment, roster: Roster, options: Options, ledger: Ledger
 ) -> list[Mark]:
-    """Everyone's mark. With a sheet, the class is those on it, and anybody who has handed in."""
-    register = assignment.register
-    drafts = {
-        student_id for student_id, row in rows.items() if row.draft and not options.count_drafts
-    }
-    readable = {student_id: result for student_id, result in results.items() if not result.fault}
-    given = _given_by_people(assignment, readable, drafts, Written(written_path, assignment))
-    off_the_sheet = [
-        student_id for student_id in register.students if rows and student_id not in rows
-    ]
-    if off_the_sheet:
-        names = ", ".join(off_the_sheet)
-        warnings.warn(f"not on the sheet, so not in the upload: {names}", stacklevel=2)
-
+    """With a sheet, the class is those on it, and anybody who has handed in."""
     marks = []
-    for student_id in register.students:
-        if student_id in results or student_id not in off_the_sheet:
-            student = register.student(student_id)
-            result, row = results.get(student_id), rows.get(student_id)
-            marks.append(_add_up(assignment, student, result, row, given[student_id], options))
+    for student in map(assignment.register.student, assignment.register.students):
+        is_expected = student.id in roster.rows if roster.sheet else not student.is_anonymous
+        has_sent = submissions.folder_of(assignment, student.id).is_dir()
+        has_entries = ledger.entries[student.id] and not student.is_anonymous
+        if is_expected or has_sent or has_entries:
+            marks.append(mark_of(assignment, student, roster, options, ledger))
     return marks
 
 
-def _given_by_people(
-    assignment: Assignment, results: Mapping[str, Result], drafts: set[str], written: Written
-) -> dict[str, dict[str, Given]]:
-    """By student and question. On the way, written.csv gets its rows for the new answers."""
-    in_nbgrader = given_in_formgrader(assignment)
-    waiting = []
-    versions: dict[Key, str] = {}
-    for student_id, result in results.items():
-        whole = version_of(result.own_cells)
-        versions |= {(student_id, name): whole for name in written.out_of}
-    for question in assignment.questions:
-        for student_id, result in results.items():
-            key, places = (student_id, question.name), answer_places(assignment, question, result)
-            versions[key] = version_of(result.cells[place] for place in places)
-            if places and student_id not in drafts and in_nbgrader.get(key, Given()).points is None:
-                waiting.append(key)
-    written.update(waiting, versions)
-
-    given: dict[str, dict[str, Given]] = defaultdict(dict)
-    for (student_id, name), entered in [*in_nbgrader.items(), *written.given().items()]:
-        earlier = given[student_id].get(name, Given())
-        points = earlier.points if entered.points is None else entered.points
-        comment = entered.comment or earlier.comment
-        given[student_id][name] = Given(points, comment, entered.read_again)
-    return given
-
-
-def _add_up(
-    assignment: Assignment,
-    student: Student,
-    result: Result | None,
-    row: SheetRow | None,
-    given: Mapping[str, Given],
-    options: Options,
+def mark_of(
+    assignment: Assignment, student: Student, roster: Roster, options: Options, ledger: Ledger
 ) -> Mark:
-    """One student's mark. `given` is what a person entered for them, by question."""
-    mark = Mark(student, result)
-    if result:
-        mark.late = result.receipt.late or bool(row and row.late)
-        mark.notes = [*result.notes, *result.marked.stops]
-    if result and result.fault:
-        mark.state = f"unreadable: {result.fault}"
-    elif result:
-        _add_up_the_parts(mark, assignment, result, given)
-    if mark.state == "marked":
-        _take_off_for_lateness(mark, given.get(LATE, Given()), options)
-    if row and row.draft and not options.count_drafts:
-        mark.state, mark.total, mark.penalty = "draft", None, None
+    """One student's mark, from the kept result of their work. Nothing is run."""
+    folder, row = submissions.folder_of(assignment, student.id), roster.rows.get(student.id)
+    mark = Mark(student, submissions.version_of(folder), ledger.entries[student.id])
+    raised: list[Doubt] = []
+    if mark.version != NOTHING:
+        mark.receipt, mark.state = submissions.receipt_in(folder), NOT_RUN
+        mark.late = mark.receipt.late or bool(row and row.late)
+        result = results.kept(assignment, student.id)
+        if result and result.version == mark.version:
+            raised += _add_up_the_parts(mark, assignment, result)
+    if row and row.status == "draft" and not options.count_drafts and mark.receipt:
+        mark.state, raised = "draft", []
+    raised += _reopened(mark, assignment)
+    if not (mark.result and mark.result.fault):
+        raised += doubts.about_the_download(mark.receipt, row, options)
+    mark.doubts = [doubt for doubt in raised if not _is_settled(doubt, mark)]
 
-    whole = given.get(TOTAL, Given())
-    mark.comment = " ".join(filter(None, [whole.comment, given.get(LATE, Given()).comment]))
-    if whole.points is not None:
-        mark.total, mark.is_by_hand = whole.points, True
-        mark.notes.append("the total was given by hand")
-        if mark.state == WAITING:
-            mark.state = "marked"
-    for question, entered in given.items():
-        if entered.read_again:
-            mark.notes.append(f"{question} has changed since it was given its points by hand")
-            mark.total = None
-            mark.state = WAITING if mark.state == "marked" else mark.state
+    if not mark.doubts:
+        _total_up(mark, options)
+    if mark.total is not None and roster.sheet and row:
+        scaled = round(mark.total * roster.sheet.out_of / (assignment.points or 1), 2)
+        mark.cell = cell_for(roster.sheet, row, scaled, mark.version, mark.entries)
     return mark
 
 
-def _add_up_the_parts(
-    mark: Mark, assignment: Assignment, result: Result, given: Mapping[str, Given]
-) -> None:
+def _add_up_the_parts(mark: Mark, assignment: Assignment, result: Result) -> list[Doubt]:
+    mark.result, mark.notes = result, [*result.notes, *result.marked.stops]
+    if result.fault:
+        mark.state = f"unreadable: {result.fault}"
+        return []
     automatic: list[float | None] = []
     written: list[float | None] = []
+    blank = []
     for part in assignment.parts:
-        entered = given.get(part.name, Given())
-        score = result.marked.scores.get(part.name)
-        is_question = part in assignment.questions
-        if is_question and not answer_places(assignment, part, result):
+        score, is_question = result.marked.scores.get(part.name), part in assignment.questions
+        if is_question and not places_of_answer(assignment, part, result.cells, result.handout):
+            blank.append(part)
             score = Score(0, "It is blank.")
-            mark.notes.append(f"{part.name} is blank")
-        points, message = (score.points, score.message) if score else (None, "")
-        if entered.points is not None:
-            points = entered.points
+        line = Line(part, score.points, score.message) if score else Line(part, None)
+        if (given := mark.given(part.name)) is not None:
+            # The marker's complaint would contradict a person who found the answer right.
+            is_overruled = is_question or given == part.points
+            line = Line(part, given, "" if is_overruled else line.message)
             if not is_question:
                 mark.notes.append(f"the points of {part.name} were given by hand")
-        mark.lines.append(Line(part, points, message, entered.comment))
-        (written if is_question else automatic).append(points)
+        elif part in blank:
+            mark.notes.append(f"{part.name} is blank")
+        mark.lines.append(line)
+        (written if is_question else automatic).append(line.points)
 
-    mark.automatic = sum(points or 0 for points in automatic)
-    if None in written:
-        mark.state = WAITING
-    else:
-        mark.state, mark.written = "marked", sum(points or 0 for points in written)
+    if None not in automatic:  # or else a run was stopped before its bake-off
+        mark.automatic, mark.state = sum(points or 0 for points in automatic), WAITING
+        if None not in written:
+            mark.written, mark.state = sum(points or 0 for points in written), MARKED
+    return list(doubts.about_the_work(assignment, result, blank))
 
 
-def _take_off_for_lateness(mark: Mark, by_hand: Given, options: Options) -> None:
-    earned = (mark.automatic or 0) + (mark.written or 0)
-    if by_hand.points is not None:
-        mark.penalty = min(by_hand.points, earned)
-    elif mark.late and options.late_penalty:
-        mark.penalty = round(earned * options.late_penalty / 100, 2)
-    mark.total = round(earned - (mark.penalty or 0), 2)
+def _reopened(mark: Mark, assignment: Assignment) -> list[Doubt]:
+    """What was decided on other work. A report that waits to be read needs no doubt besides."""
+    unread = {line.part.name for line in mark.lines if line.points is None}
+    is_read = any(mark.given(question.name) is not None for question in assignment.questions)
+    found = []
+    for part in most_points(assignment):
+        earlier = mark.reopened(part)
+        if earlier is None or part in unread:
+            continue
+        if part == TOTAL and earlier.version == NOTHING and is_read:
+            mark.notes.append(f"the total of {earlier.points:g} for missing work has lapsed")
+            continue
+        what = "when nothing had come" if earlier.version == NOTHING else "for other work"
+        found.append(Doubt(f"{part} was given {earlier.points:g} {what}", (part,)))
+    return found
+
+
+def _is_settled(doubt: Doubt, mark: Mark) -> bool:
+    accepted = [e.about for e in mark.entries if (e.part, e.version) == (HELD, mark.version)]
+    if doubt.cause in accepted:
+        return True
+    all_are_given = all(mark.given(part) is not None for part in doubt.parts)
+    return bool(doubt.parts) and (all_are_given or mark.given(TOTAL) is not None)
+
+
+def _total_up(mark: Mark, options: Options) -> None:
+    if (by_hand := mark.given(TOTAL)) is not None:
+        mark.total = by_hand
+        mark.notes.append("the total was given by hand")
+        mark.state = MARKED if mark.state == WAITING else mark.state
+    elif mark.state == MARKED:
+        earned = (mark.automatic or 0) + (mark.written or 0)
+        if (penalty := mark.given(LATE)) is not None:
+            mark.penalty = min(penalty, earned)
+        elif mark.late and options.late_penalty:
+            mark.penalty = round(earned * options.late_penalty / 100, 2)
+        mark.total = round(earned - (mark.penalty or 0), 2)

@@ -1,9 +1,8 @@
-"""An assignment's options and its sheet. They are remembered, so a second run needs neither."""
+"""An assignment's options. They are remembered, so a second run needs none."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
-from pathlib import Path
 
 from hfslab._writing import whole_file
 from hfslab.teach.marking.assignment import Assignment
@@ -46,16 +45,8 @@ def options_for(assignment: Assignment, changes: Mapping[str, object]) -> Option
     return Options(**{**earlier, **changes})
 
 
-def remembered_sheet(assignment: Assignment) -> Path:
-    """Where the copy of the last sheet is, if there was one."""
-    return assignment.work_folder / "(sheet)"
-
-
-def remember(assignment: Assignment, options: Options, sheet: Path | None) -> None:
-    """Keep the options, and a copy of the sheet."""
+def remember(assignment: Assignment, options: Options) -> None:
+    """Keep the options."""
     assignment.work_folder.mkdir(parents=True, exist_ok=True)
     with whole_file(assignment.work_folder / _FILE) as file:
         file.write(json.dumps(asdict(options)).encode())
-    if sheet:
-        with whole_file(remembered_sheet(assignment)) as file:
-            file.write(sheet.read_bytes())

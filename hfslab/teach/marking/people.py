@@ -4,9 +4,13 @@ import hashlib
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from datetime import datetime
+
+#: With a number, the id of someone whom Moodle's anonymous marking hides.
+PARTICIPANT = "Participant "
 
 _PLAIN = re.compile(r"\w([\w.@-]{0,78}\w)?")
-_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
+RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,12 @@ class Student:
     id: str
     name: str = ""
     aliases: list[str] = field(default_factory=list)
+    canvas_id: str = ""
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether they are known only by a number, which holds for one assignment."""
+        return self.id.startswith(PARTICIPANT)
 
     def identifiers(self) -> set[str]:
         """The id and the aliases, in the form in which they are compared."""
@@ -30,8 +40,11 @@ class SheetRow:
     number: str  # what the system writes in the names of this student's files
     cells: list[str]  # what must go back with a mark
     mark: str = ""  # as it stands in the system
+    #: Moodle's "submitted", "draft" or "no submission"; or "unknown", as in another language.
+    status: str = ""
     late: bool = False
-    draft: bool = False
+    locked: bool = False  # Moodle takes no mark for it
+    handed_in: str = ""  # when, in Moodle's words
 
 
 @dataclass(frozen=True)
@@ -42,7 +55,9 @@ class Sheet:
     top: list[list[str]]  # the rows above the students'
     rows: list[SheetRow]
     mark_column: int
-    out_of: float | None
+    out_of: float
+    saved: datetime  # when it was downloaded, going by its file
+    column_id: str = ""  # Canvas's number for the assignment
 
 
 def folded(identifier: str) -> str:
@@ -65,7 +80,7 @@ def file_name_for(text: str) -> str:
     >>> file_name_for("ann@example.org"), file_name_for("O'Neil"), file_name_for("con")
     ('ann@example.org', 'O_Neil-a803de', 'con-1143da')
     """
-    if _PLAIN.fullmatch(text) and not _RESERVED_ON_WINDOWS.fullmatch(text):
+    if _PLAIN.fullmatch(text) and not RESERVED_ON_WINDOWS.fullmatch(text):
         return text
     readable = re.sub(r"\W+", "_", unicodedata.normalize("NFC", text)).strip("_")[:40]
     return f"{readable or 'x'}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"

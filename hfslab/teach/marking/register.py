@@ -5,14 +5,14 @@ import hmac
 import json
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from hfslab._writing import whole_file
-from hfslab.teach.marking.people import Student, file_name_for, folded, letters_of
+from hfslab.teach.marking.people import Student, file_name_for, folded
 
 _FILE = "register.json"
 #: What the file calls the secret's hash, and the purpose that the hash is derived for.
@@ -39,7 +39,7 @@ class Register:
     papers: dict[str, dict[str, Paper]] = field(default_factory=dict)
     #: From an assignment to the whole class's paper, where there is one handout.
     shared: dict[str, Paper] = field(default_factory=dict)
-    #: From a student to their name, their aliases and the name of their folders.
+    #: From a student to their name, their other ids and the name of their folders.
     people: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
@@ -59,7 +59,8 @@ class Register:
     def student(self, student_id: str) -> Student:
         """The student of that id."""
         person = self.people.get(student_id, {})
-        return Student(student_id, person.get("name", ""), person.get("aliases", []))
+        name, aliases = person.get("name", ""), person.get("aliases", [])
+        return Student(student_id, name, aliases, person.get("canvas_id", ""))
 
     def folder_of(self, student_id: str) -> str:
         """The name of a student's folders, which is also what nbgrader calls them."""
@@ -71,21 +72,14 @@ class Register:
             return self.papers[assignment].get(student_id)
         return self.shared.get(assignment, {"variant": {}, "seed": 0})
 
-    def enrol(self, listed: Sequence[Student], by_name: bool = False) -> list[str]:
+    def enrol(self, listed: Sequence[Student]) -> list[str]:
         """Add those who are new, and give each one's id on the register.
 
-        Two lists mean the same student if they share an identifier. With `by_name`, so does a
-        name that nobody else has on either list.
+        Two lists mean the same student if they share an id, a login or an address. Names never
+        count, and two Canvas ids are two people even if a login has passed from one to the other.
         """
         owners = self.owners()
-        ids = [_the_one(student, owners) for student in listed]
-        if by_name:
-            names = [letters_of(student.name) for student in listed]
-            times_listed = Counter(names)
-            left = self.namesakes(set(self.students) - set(ids))
-            for place, name in enumerate(names):
-                if name and not ids[place] and len(left[name]) == times_listed[name] == 1:
-                    ids[place] = left[name][0]
+        ids = [self._the_one(student, owners) for student in listed]
         enrolled = [found or student.id for found, student in zip(ids, listed, strict=True)]
         for student_id, times in Counter(enrolled).items():
             if times > 1:
@@ -104,12 +98,26 @@ class Register:
                 owners[identifier].append(student_id)
         return owners
 
-    def namesakes(self, among: Iterable[str]) -> dict[str, list[str]]:
-        """From the letters of a name to those of these students who have it."""
-        namesakes = defaultdict(list)
-        for student_id in among:
-            namesakes[letters_of(self.student(student_id).name)].append(student_id)
-        return namesakes
+    def find(self, identifier: str) -> str:
+        """The student whom a person means by an id, a login or an address."""
+        if identifier in self.students:
+            return identifier
+        fitting = self.owners()[folded(identifier)]
+        if len(fitting) != 1:
+            raise ValueError(f"{identifier!r} is no one student's id: copy it from marks.csv")
+        return fitting[0]
+
+    def _the_one(self, student: Student, owners: Mapping[str, list[str]]) -> str | None:
+        """The student on the register who shares an identifier with this one."""
+        fitting = sorted({one for name in student.identifiers() for one in owners.get(name, [])})
+        if student.canvas_id:
+            same = [one for one in fitting if self.student(one).canvas_id == student.canvas_id]
+            fitting = same or [one for one in fitting if not self.student(one).canvas_id]
+        if len(fitting) > 1:
+            raise ValueError(f"{student.id} fits both {fitting[0]} and {fitting[1]}")
+        if not fitting and student.id in self.students:
+            raise ValueError(f"{student.id} is a newcomer's id in Canvas, but another's here")
+        return fitting[0] if fitting else None
 
     def _note(self, student_id: str, student: Student) -> None:
         is_new = student_id not in self.students
@@ -117,6 +125,7 @@ class Register:
         self.people[student_id] = {
             "name": student.name or before.name,
             "aliases": sorted({*before.aliases, student.id, *student.aliases} - {student_id}),
+            "canvas_id": student.canvas_id or before.canvas_id,
             "folder": file_name_for(student_id) if is_new else self.folder_of(student_id),
         }
         if is_new:
@@ -129,16 +138,6 @@ class Register:
         self.secret_hash = self.secret_hash or derive(secret, _HASH)
         if self.secret_hash != derive(secret, _HASH):
             raise ValueError("that is not the secret that this course was written with")
-
-
-def _the_one(student: Student, owners: Mapping[str, list[str]]) -> str | None:
-    """The student on the register who shares an identifier with this one."""
-    fitting = sorted(
-        {student_id for name in student.identifiers() for student_id in owners.get(name, [])}
-    )
-    if len(fitting) > 1:
-        raise ValueError(f"{student.id} fits both {fitting[0]} and {fitting[1]} on the register")
-    return fitting[0] if fitting else None
 
 
 def derive(secret: str, *purpose: object) -> str:

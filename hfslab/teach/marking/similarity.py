@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from pathlib import Path
 
 from copydetect import CodeFingerprint
 
-from hfslab.exercises.catalogue import Lesson
+from hfslab.exercises import Report
+from hfslab.exercises.catalogue import checks_of, load, text_of
 from hfslab.teach.marking.notebooks import Cell
 from hfslab.teach.marking.people import folded
 
@@ -68,16 +70,22 @@ def work_of(own: Sequence[Cell], handout: Sequence[Cell]) -> Work:
     return Work(code, _fingerprints(code) - boilerplate, phrases, typed_id)
 
 
-def published_by(lesson: Lesson | None) -> set[int]:
-    """The fingerprints of our solutions."""
-    return _fingerprints("\n".join(lesson.solutions.values())) if lesson else set()
+def published_by(source: Path | None) -> Work:
+    """Our solutions, and the checks file, which has an answer for every variant and a report."""
+    cells = []
+    if source and checks_of(source).exists():
+        lesson = load(source)
+        code = [*lesson.solutions.values(), text_of(checks_of(source))]
+        reports = [part for part in lesson.exercises.values() if isinstance(part, Report)]
+        cells = [Cell("code", text) for text in code]
+        cells += [Cell("markdown", report.model_answer) for report in reports]
+    return work_of(cells, [])
 
 
-def like_published(work: Work, published: set[int]) -> float:
-    """The share of a student's code that is also in our solutions."""
-    if len(work.fingerprints) < _LEAST_FINGERPRINTS:
-        return 0
-    return len(work.fingerprints & published) / len(work.fingerprints)
+def like_published(work: Work, published: Work) -> float:
+    """The share of a student's code or prose that is ours, or of ours that they have pasted."""
+    code = _share(work.fingerprints, published.fingerprints, _LEAST_FINGERPRINTS)
+    return max(code, _share(work.phrases, published.phrases, _LEAST_PHRASES))
 
 
 def alike_pairs(works: Mapping[str, Work], published: set[int]) -> list[Pair]:

@@ -1,28 +1,34 @@
-"""Sorting a download into `submitted/STUDENT/ASSIGNMENT/`, where the marker and nbgrader look."""
+"""Keeping each student's newest work in `submitted/STUDENT/ASSIGNMENT/`, as nbgrader does."""
 
 import hashlib
 import json
 import re
 import tempfile
 import warnings
-import zipfile
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from datetime import timedelta
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from hfslab._writing import whole_file
 from hfslab.teach.marking.assignment import Assignment
-from hfslab.teach.marking.lms import canvas, moodle
-from hfslab.teach.marking.people import SheetRow, file_name_for, folded, letters_of
-
-MAX_FILES = 5_000
-MAX_FILE_BYTES = 50_000_000
-MAX_TOTAL_BYTES = 2_000_000_000
+from hfslab.teach.marking.ledger import NOTHING
+from hfslab.teach.marking.lms import canvas, downloads
+from hfslab.teach.marking.lms.downloads import Parcel, files_in
+from hfslab.teach.marking.notebooks import (
+    OfAnotherAssignment,
+    Unreadable,
+    cells_of,
+    choose,
+    read_cells,
+)
+from hfslab.teach.marking.people import RESERVED_ON_WINDOWS, Sheet, SheetRow
 
 _RECEIPT = ".receipt.json"
+#: A worksheet that is so much older than a zip was not downloaded with it.
+_ONE_SITTING = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -30,20 +36,20 @@ class Receipt:
     """What only the download said about a submission."""
 
     system: str = ""  # "canvas" or "moodle"
-    sender: str = ""  # Moodle's name for the student
-    number: str = ""  # Moodle's number for them in this assignment
+    number: str = ""  # Moodle's number for the student in this assignment
     late: bool = False
-    fault: str = ""  # why a file could not be unpacked
+    fault: str = ""  # what went wrong on the way in
     digest: str = ""  # of the files as they came
     #: From a file's name here to its name in the download.
     sent_as: dict[str, str] = field(default_factory=dict)
+    downloaded: str = ""
+    handed_in: str = ""  # as the worksheet of that download had it
 
-
-@dataclass(frozen=True)
-class _File:
-    path: PurePosixPath  # in the download
-    size: int
-    read: Callable[[], bytes]
+    @property
+    def file_id(self) -> int:
+        """Canvas's number for the last of the files."""
+        names = self.sent_as.values() if self.system == "canvas" else []
+        return max(map(canvas.file_id_of, names), default=0)
 
 
 def folder_of(assignment: Assignment, student_id: str) -> Path:
@@ -52,191 +58,177 @@ def folder_of(assignment: Assignment, student_id: str) -> Path:
     return assignment.course / "submitted" / student / assignment.name
 
 
-def files_in(folder: Path) -> list[Path]:
-    """A submission's files, without hidden ones such as Jupyter's checkpoints."""
-    found = sorted(path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
-    return [path for path in found if not _is_hidden(path.relative_to(folder).parts)]
-
-
 def receipt_in(folder: Path) -> Receipt:
     """A submission's receipt. One that was put there by hand has an empty one."""
     path = folder / _RECEIPT
-    return Receipt(**json.loads(path.read_bytes())) if path.exists() else Receipt()
+    stored = json.loads(path.read_bytes()) if path.exists() else {}
+    return Receipt(**{name: stored[name] for name in stored.keys() & asdict(Receipt())})
 
 
-def collect(assignment: Assignment, download: Path, rows: Mapping[str, SheetRow]) -> None:
-    """Unpack a zip or copy a folder. `rows` has each student's row of the sheet, if there is one.
-
-    Only the files' own names are used, so no path in a zip can lead out of the course. What a new
-    submission replaces is kept in `replaced/`.
-    """
-    with _opened(download) as files:
-        _check_limits(files, download)
-        senders = _Senders(assignment, rows)
-        sent: dict[str, list[_File]] = defaultdict(list)
-        receipts, strays = {}, []
-        for file in files:
-            if senders.is_for_another_assignment(file.path):
-                continue
-            if found := senders.of(file.path):
-                student_id, receipts[student_id] = found
-                sent[student_id].append(file)
-            else:
-                strays.append(str(file.path))
-        _account_for(strays, len(sent), download, has_sheet=bool(rows))
-        for student_id, theirs in sent.items():
-            _store(assignment, student_id, theirs, receipts[student_id])
-
-
-def check_numbers(assignment: Assignment, rows: Mapping[str, SheetRow]) -> None:
-    """Refuse another assignment's worksheet, whose numbers would mark the wrong people."""
-    for student_id, row in rows.items():
-        number = receipt_in(folder_of(assignment, student_id)).number
-        if number and number != row.number:
-            raise ValueError(
-                f"the sheet is of another assignment than the zip: {student_id} is number "
-                f"{row.number} in it, and was {number} in the zip"
-            )
-
-
-class _Senders:
-    """Whose file a path names."""
-
-    def __init__(self, assignment: Assignment, rows: Mapping[str, SheetRow]) -> None:
-        register = assignment.register
-        self.other_assignments = register.sources.keys() - {assignment.name}
-        self.rows = rows
-        self.namesakes = register.namesakes(register.students)
-        owners = register.owners().items()
-        self.by_identifier = {identifier: ids[0] for identifier, ids in owners if len(ids) == 1}
-        self.by_number = {row.number: student_id for student_id, row in rows.items()}
-
-    def is_for_another_assignment(self, path: PurePosixPath) -> bool:
-        return bool(self.other_assignments & set(path.parent.parts))
-
-    def of(self, path: PurePosixPath) -> tuple[str, Receipt] | None:
-        if sender := moodle.sender_of(str(path)):
-            student_id = self._in_moodle(*sender)
-            return (student_id, Receipt("moodle", *sender)) if student_id else None
-        numbers = self.by_number or self.by_identifier
-        if found := canvas.sender_of(path.name, numbers):
-            return numbers[found[0]], Receipt("canvas", late=found[1])
-        # A folder that is named after a student, or a file whose name is or starts with their id.
-        starts = [path.stem[: gap.start()] for gap in re.finditer(r"[ _-]", path.stem)]
-        for name in [*path.parent.parts, path.stem, *reversed(starts)]:
-            if folded(name) in self.by_identifier:
-                return self.by_identifier[folded(name)], Receipt()
-        return None
-
-    def _in_moodle(self, name: str, number: str) -> str | None:
-        """The numbers change with the assignment, so the name must bear the number out."""
-        fitting = self.namesakes[letters_of(name)]
-        if not self.rows:
-            return fitting[0] if len(fitting) == 1 else None
-        anonymous = self.namesakes[letters_of(f"{name} {number}")]  # "Participant 8"
-        student_id = self.by_number.get(number)
-        return student_id if student_id in fitting + anonymous else None
+def version_of(folder: Path) -> str:
+    """A digest of the work. Renaming a file, or running a notebook and saving it, leaves it."""
+    if not folder.is_dir():
+        return NOTHING
+    digests = []
+    for path in files_in(folder):
+        cells = read_cells(path)
+        written = [(cell.kind, cell.text, cell.pictures) for cell in cells or []]
+        digests.append(_digest([json.dumps(written).encode() if cells else path.read_bytes()]))
+    return _digest(digest.encode() for digest in sorted(digests))[:16]
 
 
 @contextmanager
-def _opened(download: Path) -> Iterator[list[_File]]:
-    if download.is_dir():
-        yield [
-            _File(
-                PurePosixPath(*path.relative_to(download).parts),
-                path.stat().st_size,
-                path.read_bytes,
-            )
-            for path in files_in(download)
-        ]
-        return
-    try:
-        archive = zipfile.ZipFile(download, metadata_encoding="utf-8")
-    except (zipfile.BadZipFile, UnicodeDecodeError) as error:
-        raise ValueError(
-            f"{download} cannot be read as a zip: download it again, or give an unpacked folder"
-        ) from error
-    with archive:
-        files = []
-        for entry in archive.infolist():
-            path = PurePosixPath(entry.filename.replace("\\", "/"))
-            if not entry.is_dir() and not _is_hidden(path.parts):
-                # zipfile gives no more bytes than an entry declares.
-                files.append(_File(path, entry.file_size, partial(archive.read, entry)))
-        yield files
+def collecting(
+    assignment: Assignment, download: Path, sheet: Sheet | None, rows: Mapping[str, SheetRow]
+) -> Iterator[None]:
+    """Unpack and check a download, run the block, and then take in the work that is newer.
+
+    So a download that is refused changes nothing. What is replaced is kept in `replaced/`.
+    """
+    with (
+        downloads.parcels_in(download, assignment, rows) as parcels,
+        tempfile.TemporaryDirectory(prefix=".unpacking", dir=assignment.course) as scratch,
+    ):
+        drafts = {student_id: Path(scratch, str(n)) for n, student_id in enumerate(parcels)}
+        folders = {student_id: folder_of(assignment, student_id) for student_id in parcels}
+        receipts = {one: _unpack(parcels[one], rows.get(one), drafts[one]) for one in parcels}
+        strangers = [one for one in drafts if _is_of_another_assignment(assignment, drafts[one])]
+        if len(strangers) > len(drafts) / 2:
+            raise ValueError(f"{download} holds another assignment's work, not {assignment.name}")
+        for student_id, receipt in receipts.items():
+            is_new = receipt.digest != receipt_in(folders[student_id]).digest
+            if sheet and receipt.system == "moodle" and is_new:
+                _check_dates(sheet, download)
+        yield
+        older = [one for one in receipts if _is_older(receipts[one], folders[one])]
+        if older:
+            said = f"{download} is older than the work of {', '.join(older)}, which stays"
+            warnings.warn(said, stacklevel=2)
+        for student_id in receipts.keys() - older:
+            _store(drafts[student_id], receipts[student_id], folders[student_id])
 
 
-def _is_hidden(parts: tuple[str, ...]) -> bool:
-    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in parts)
+def move(assignment: Assignment, old_id: str, new_id: str) -> None:
+    """Give one id's work to another, if it has any."""
+    old, new = folder_of(assignment, old_id), folder_of(assignment, new_id)
+    if old.is_dir():
+        _store(old, receipt_in(old), new)
+    if old.is_dir():  # the same files were there already
+        _put_away(old)
 
 
-def _check_limits(files: list[_File], download: Path) -> None:
-    if len(files) > MAX_FILES:
-        raise ValueError(f"{download} has {len(files):,} files, and the limit is {MAX_FILES:,}")
-    total = sum(file.size for file in files if file.size <= MAX_FILE_BYTES)
-    if total > MAX_TOTAL_BYTES:
-        raise ValueError(
-            f"{download} unpacks to {total / 1e6:,.0f} MB, and the limit is "
-            f"{MAX_TOTAL_BYTES / 1e6:,.0f}: mark it in parts"
-        )
-
-
-def _account_for(strays: list[str], students: int, download: Path, has_sheet: bool) -> None:
-    """Refuse a download that is mostly nobody's, and name the strays of any other."""
-    advice = "Give --sheet the worksheet or gradebook of this very assignment"
-    if has_sheet:
-        advice = "Check that the sheet and the zip are of the same assignment"
-    advice += ", which must not be a group's or, in Canvas, anonymous."
-    from_moodle = [path for path in strays if moodle.sender_of(path)]
-    if not students and not strays:
-        raise ValueError(f"{download} holds no files for this assignment")
-    # Another assignment's worksheet fits a few students by chance, and may swap two namesakes.
-    if not students or (has_sheet and len(from_moodle) > max(1, students / 10)):
-        raise ValueError(
-            f"{len(strays)} of the files in {download} fit no student, "
-            f"such as {strays[0]!r}. {advice}"
-        )
-    for path in strays:
-        warnings.warn(
-            f"{path!r} fits no one student, and was left out. {advice} Or put the file in "
-            "submitted/ID/ASSIGNMENT/ yourself.",
-            stacklevel=3,
-        )
-
-
-def _store(assignment: Assignment, student_id: str, files: list[_File], receipt: Receipt) -> None:
-    contents: dict[str, bytes] = {}
-    sent_as, faults = {}, []
-    for file in files:
-        name = _free_name(file.path, contents)
+def _unpack(parcel: Parcel, row: SheetRow | None, folder: Path) -> Receipt:
+    folder.mkdir()
+    sent_as: dict[str, str] = {}
+    faults = []
+    for own_name, file in parcel.files:
+        name = _free_name(own_name, sent_as)
         try:
-            if file.size > MAX_FILE_BYTES:
-                raise ValueError(f"it is over {MAX_FILE_BYTES / 1e6:g} MB")
-            contents[name], sent_as[name] = file.read(), file.path.name
+            if file.size > downloads.MAX_FILE_BYTES:
+                raise ValueError(f"it is over {downloads.MAX_FILE_BYTES / 1e6:g} MB")
+            content = file.read()
         except Exception as error:  # zipfile and zlib report damage in many unrelated types
             faults.append(f"{name} was not unpacked: {error}")
-    digest = hashlib.sha256(b"".join(contents.values())).hexdigest()
-    receipt = replace(receipt, fault="; ".join(faults), sent_as=sent_as, digest=digest)
-    folder = folder_of(assignment, student_id)
-    if receipt_in(folder) == receipt:  # so a file that a person has put there since stays
+            continue
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        sent_as[name] = file.path.name
+    return Receipt(
+        parcel.system,
+        parcel.number,
+        parcel.late,
+        fault="; ".join(faults),
+        digest=_digest((folder / name).read_bytes() for name in sent_as),
+        sent_as=sent_as,
+        downloaded=max(file.date for _, file in parcel.files),
+        handed_in=row.handed_in if row else "",
+    )
+
+
+def _is_of_another_assignment(assignment: Assignment, folder: Path) -> bool:
+    try:
+        choose(files_in(folder), assignment, cells_of(assignment.master))
+    except Unreadable as cause:
+        return isinstance(cause, OfAnotherAssignment)
+    return False
+
+
+def _is_older(new: Receipt, folder: Path) -> bool:
+    """By Canvas's file ids, or else by the downloads' dates, or else if it was replaced before."""
+    here = receipt_in(folder)
+    if new.digest == here.digest and new.file_id == here.file_id:
+        return False
+    if new.file_id and here.file_id and new.file_id != here.file_id:
+        return new.file_id < here.file_id
+    if here.downloaded and new.downloaded != here.downloaded:
+        return new.downloaded < here.downloaded
+    return any(receipt_in(earlier).digest == new.digest for earlier in _attic(folder).glob("*"))
+
+
+def _check_dates(worksheet: Sheet, download: Path) -> None:
+    if worksheet.saved.timestamp() < download.stat().st_mtime - _ONE_SITTING.total_seconds():
+        raise ValueError(
+            f"{download} has new work, and the worksheet is too old to say if it is late or a "
+            "draft: download the worksheet again, and give it with --sheet"
+        )
+
+
+def _store(draft: Path, receipt: Receipt, folder: Path) -> None:
+    here = receipt_in(folder)
+    if receipt.digest == here.digest and receipt.fault in here.fault:
+        # The files stay, and so does any that a person has put there since.
+        if receipt.downloaded > here.downloaded or receipt.file_id > here.file_id:
+            sent_as = dict(zip(here.sent_as, receipt.sent_as.values(), strict=False))
+            _write(replace(receipt, sent_as=sent_as, fault=here.fault), folder)
         return
-    contents[_RECEIPT] = json.dumps(asdict(receipt)).encode()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    # The new folder is filled under another name, so that an interruption leaves no half of one.
-    draft = Path(tempfile.mkdtemp(prefix=".", dir=folder.parent))
-    for name, content in contents.items():
-        (draft / name).write_bytes(content)
     if folder.exists():
-        attic = assignment.course / "replaced" / folder.parent.name / assignment.name
-        attic.mkdir(parents=True, exist_ok=True)
-        folder.rename(next(attic / str(n) for n in count(1) if not (attic / str(n)).exists()))
+        as_it_came = [folder / name for name in here.sent_as]
+        is_untouched = set(files_in(folder)) == set(as_it_came)
+        is_untouched = is_untouched and _digest(map(Path.read_bytes, as_it_came)) == here.digest
+        if not is_untouched and version_of(folder) != version_of(draft):
+            fault = "a download has taken the place of files put here by hand: see replaced/"
+            receipt = replace(receipt, fault="; ".join(filter(None, [receipt.fault, fault])))
+    _write(receipt, draft)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    if folder.exists():
+        _put_away(folder)
     draft.rename(folder)
 
 
-def _free_name(path: PurePosixPath, taken: Mapping[str, bytes]) -> str:
-    """The name that the student gave a file, as nearly as every file system allows."""
-    original = re.sub(r"^.*?(_assignsubmission_[a-z]+_|_\d+_\d+_)", "", path.stem)
-    suffix = path.suffix if re.fullmatch(r"\.\w{1,8}", path.suffix) else ""
-    stem = file_name_for(re.sub(r"\W+", "_", original))
-    names = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
-    return next(name for name in names if name.lower() not in map(str.lower, taken))
+def _write(receipt: Receipt, folder: Path) -> None:
+    with whole_file(folder / _RECEIPT) as file:
+        file.write(json.dumps(asdict(receipt)).encode())
+
+
+def _attic(folder: Path) -> Path:
+    return folder.parents[2] / "replaced" / folder.parent.name / folder.name
+
+
+def _put_away(folder: Path) -> None:
+    attic = _attic(folder)
+    attic.mkdir(parents=True, exist_ok=True)
+    folder.rename(next(attic / str(n) for n in count(1) if not (attic / str(n)).exists()))
+
+
+def _digest(contents: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for content in contents:
+        digest.update(content)
+    return digest.hexdigest()
+
+
+def _free_name(own_name: str, taken: Collection[str]) -> str:
+    """The student's name for a file, as nearly as all file systems allow, and below its folder."""
+    parts = []
+    for part in own_name.split("/"):
+        safe = re.sub(r'[\x00-\x1f<>:"|?*\\]', "_", part)[-60:].strip(" .")
+        if safe:
+            parts.append(f"_{safe}" if RESERVED_ON_WINDOWS.fullmatch(safe) else safe)
+    path = PurePosixPath(*parts[-4:] or ["file"])
+    others = [PurePosixPath(name.lower()) for name in taken]
+    for n in count(2):
+        lower = PurePosixPath(str(path).lower())
+        if not any(lower.is_relative_to(other) or other.is_relative_to(lower) for other in others):
+            break
+        path = PurePosixPath(f"{path.stem} ({n}){path.suffix}")
+    return str(path)

@@ -3,7 +3,7 @@
 import re
 
 from benchmarks.students import IN_LOOPS, IN_NUMPY, answers
-from hfslab.exercises.catalogue import load
+from hfslab.exercises.catalogue import checks_of, load
 from hfslab.teach.course.assignments import handout
 from hfslab.teach.course.sources import project_sources
 from hfslab.teach.marking.notebooks import Cell, cells_of
@@ -19,7 +19,7 @@ from hfslab.teach.marking.similarity import (
 LESSON = load(project_sources()[1])
 VARIANT = deal(LESSON.variants, 0, "key")
 HANDOUT = cells_of(handout(project_sources()[1], VARIANT, public=True))
-PUBLISHED = published_by(LESSON)
+PUBLISHED = published_by(project_sources()[1])
 
 
 def work(code):
@@ -27,7 +27,7 @@ def work(code):
 
 
 def pairs(**works):
-    return [(pair.first, pair.second) for pair in alike_pairs(works, PUBLISHED)]
+    return [(pair.first, pair.second) for pair in alike_pairs(works, PUBLISHED.fingerprints)]
 
 
 def test_a_copy_is_found_under_other_names_numbers_and_comments():
@@ -48,6 +48,14 @@ def test_independent_right_answers_are_like_neither_each_other_nor_ours():
     shares = {name: like_published(theirs, PUBLISHED) for name, theirs in works.items()}
     assert not pairs(**works) and max(shares["loops"], shares["numpy"]) < ALIKE / 2
     assert shares["paster"] == 1
+
+
+def test_a_pasted_checks_file_or_model_report_is_like_ours():
+    checks = checks_of(project_sources()[1]).read_text(encoding="utf-8")
+    report = f'my_verdict = """{LESSON.exercises["P2.10"].model_answer}"""'
+    for pasted in (checks, report):
+        theirs = work(answers(IN_LOOPS, VARIANT) | {"more": pasted})
+        assert like_published(theirs, PUBLISHED) >= ALIKE
 
 
 def test_one_short_step_in_common_is_no_pair():

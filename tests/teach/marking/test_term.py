@@ -17,6 +17,7 @@ from hfslab.exercises.catalogue import checks_of, load
 from hfslab.teach.course.sources import project_sources
 from hfslab.teach.marking.courses import write_graded
 from hfslab.teach.marking.people import Student
+from hfslab.teach.marking.reading.desk import Desk
 from hfslab.teach.marking.register import Register
 
 GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Project 1 (1),Project 2 (2)
@@ -109,14 +110,13 @@ def test_from_canvas_the_honest_student_beats_the_half_finisher_and_the_copier_i
     marks = pd.read_csv(returns / "marks.csv", index_col="id")
     assert marks.status.tolist() == ["waiting to be read", "late", "marked", "missing"]
     assert marks.automatic[101] == 18 > marks.automatic[102] > 0
-    assert "It has 360 &lt;patents&gt;" in (returns / "read.html").read_text(encoding="utf-8")
+    outputs = Desk(term, "project2", "Kim").mark("101").result.marked.outputs
+    assert "It has 360 <patents>" in str(outputs)
     alike = (returns / "alike.html").read_text(encoding="utf-8")
     assert "(101) and <bdi>Ray, Sam</bdi> (103)" in alike and "(102)" not in alike
 
-    pd.read_csv(returns / "written.csv").assign(points=9).to_csv(
-        returns / "written.csv", index=False
-    )
-    assert main(["mark", str(term), "project2"]) == 0
+    assert main(["give", str(term), "project2", "101", "P2.10", "9"]) == 0
+    mark(term, "project2", notebooks, GRADEBOOK)
     upload = pd.read_csv(returns / "canvas.csv", index_col="ID")
     assert list(upload.columns[-2:]) == ["Section", "Project 2 (2)"]
     assert upload.iloc[1:, -1].to_dict() == {

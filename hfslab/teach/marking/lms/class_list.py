@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from hfslab.exports.cells import without_point
@@ -25,7 +26,7 @@ def read_students(path: Path) -> list[Student]:
     if canvas.is_gradebook(table):
         students = [student for student, _ in canvas.students_in(table)]
     elif moodle.is_worksheet(table):
-        students = [row.student for row in moodle.read_worksheet(table).rows]
+        students = moodle.students_in(table)
     else:
         students = _plain_list(table)
     _check(students, path)
@@ -35,10 +36,11 @@ def read_students(path: Path) -> list[Student]:
 def read_sheet(path: Path, titles: Sequence[str], column: str = "") -> Sheet:
     """The file in which Canvas or Moodle takes an assignment's marks back."""
     table = read_spreadsheet(path, _HEADERS)
+    saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     if canvas.is_gradebook(table):
-        sheet = canvas.read_gradebook(table, titles, column)
+        sheet = canvas.read_gradebook(table, saved, titles, column)
     elif moodle.is_worksheet(table):
-        sheet = moodle.read_worksheet(table)
+        sheet = moodle.read_worksheet(table, saved)
     else:
         raise ValueError(
             f"{path} is neither a Canvas gradebook nor a Moodle grading worksheet, so it cannot "

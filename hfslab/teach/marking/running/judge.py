@@ -17,9 +17,9 @@ from hfslab.exercises.kinds import Settings
 from hfslab.exercises.marking import set_for, stand_in
 
 BLANK = "It is blank."
-#: The name that the judge has in the kernel.
-NAME = "_hfslab_judge"
-_LENDS = re.compile(rf"lend=True|check_or_borrow\(|{NAME}")
+#: Where the judge is in the kernel: not among the notebook's names, which a student may clear.
+NAME = "get_ipython().hfslab_judge"
+_LENDS = re.compile(r"lend=True|check_or_borrow\(|hfslab_judge")
 _ROUNDS = 3  # of a function's cases, each with another seed
 
 

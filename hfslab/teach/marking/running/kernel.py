@@ -1,5 +1,7 @@
-"""A Jupyter kernel for one submission, with limits on each cell's time and memory."""
+"""A Jupyter kernel for one submission. nbclient runs its cells, and we hold them to limits."""
 
+import asyncio
+import logging
 import os
 import sys
 import threading
@@ -8,23 +10,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from queue import Empty
 from subprocess import DEVNULL
 
 import psutil
-from jupyter_client import BlockingKernelClient, KernelManager
+from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import run_sync
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import output_from_msg
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 #: Set this to stop every kernel, as after Ctrl-C.
 STOP = threading.Event()
 
-_OUTPUTS = ("stream", "display_data", "execute_result", "error")
-_OUTPUT_CHARACTERS = 1_000_000  # kept of one cell
+_OUTPUT_CHARACTERS = 3_000_000  # kept of one cell
 _SECONDS_TO_START = 300
 _SECONDS_TO_OBEY = 10  # after an interrupt
 _SECONDS_BETWEEN_LOOKS = 0.2
+_SILENT = logging.Logger(__name__, logging.CRITICAL)
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",  # there is a kernel for each core
     "OPENBLAS_NUM_THREADS": "1",
@@ -50,84 +54,96 @@ class Ran:
     stopped: str = ""
 
     @property
-    def error(self) -> NotebookNode | None:
-        """The error that ended it."""
-        return next((output for output in self.outputs if output.output_type == "error"), None)
+    def errors(self) -> list[NotebookNode]:
+        """The errors that it raised, in order."""
+        return [output for output in self.outputs if output.output_type == "error"]
 
 
 class KernelLost(Exception):
     """A cell killed the kernel, or could only be stopped by killing it."""
 
 
-class Kernel:
+class Kernel(NotebookClient):
     """Runs cells one at a time. Get one from `started_in`."""
-
-    def __init__(self, manager: KernelManager, client: BlockingKernelClient) -> None:
-        self._manager = manager
-        self._client = client
-        self._process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
 
     def run(self, code: str, limits: Limits) -> Ran:
         """Run a cell. Past its time it is interrupted, as by Jupyter's stop button."""
+        return run_sync(self._watch)(code, limits)
+
+    def process_message(
+        self, msg: dict, cell: NotebookNode, cell_index: int
+    ) -> NotebookNode | None:
+        """nbclient would keep every output, however many come."""
+        self._characters += len(str(msg["content"]))
+        if self._characters > _OUTPUT_CHARACTERS and msg["msg_type"] not in ("error", "status"):
+            return None
+        return super().process_message(msg, cell, cell_index)
+
+    async def _watch(self, code: str, limits: Limits) -> Ran:
+        assert isinstance(self.km, AsyncKernelManager)
         most_bytes = self._bytes_in_use() + limits.megabytes * 1e6
-        request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
-        next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         deadline = time.monotonic() + limits.seconds
-        outputs: list[NotebookNode] = []
-        characters, stopped = 0, ""
-        while True:
-            with suppress(Empty):
-                message = self._client.get_iopub_msg(timeout=_SECONDS_BETWEEN_LOOKS)
-                kind, content = message["msg_type"], message["content"]
-                if message["parent_header"].get("msg_id") == request:
-                    if content.get("execution_state") == "idle":
-                        return Ran(outputs, stopped)
-                    characters += len(str(content))
-                    if kind == "error" or (kind in _OUTPUTS and characters < _OUTPUT_CHARACTERS):
-                        outputs.append(output_from_msg(message))
-            if time.monotonic() < next_look:
-                continue
-            next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
-            if STOP.is_set():
-                raise KeyboardInterrupt
-            if not self._manager.is_alive():
-                raise KernelLost(stopped or "killed the kernel")
-            if self._bytes_in_use() > most_bytes:
-                raise KernelLost(f"took over {limits.megabytes:g} MB")
-            if time.monotonic() > deadline:
-                if stopped:
-                    raise KernelLost(stopped)
-                stopped = f"ran for over {limits.seconds:g} s"
-                deadline = time.monotonic() + _SECONDS_TO_OBEY
-                self._manager.interrupt_kernel()
+        self._characters, stopped = 0, ""
+        cell = new_code_cell(code)
+        self.nb.cells.append(cell)
+        running = asyncio.create_task(self.async_execute_cell(cell, len(self.nb.cells) - 1))
+        try:
+            while True:
+                await asyncio.wait([running], timeout=_SECONDS_BETWEEN_LOOKS)
+                if running.done():
+                    return Ran(running.result().outputs, stopped)
+                if STOP.is_set():
+                    raise KernelLost("was interrupted")
+                if self._bytes_in_use() > most_bytes:
+                    raise KernelLost(f"took over {limits.megabytes:g} MB")
+                if time.monotonic() > deadline:
+                    if stopped:
+                        raise KernelLost(stopped)
+                    stopped = f"ran for over {limits.seconds:g} s"
+                    deadline = time.monotonic() + _SECONDS_TO_OBEY
+                    await self.km.interrupt_kernel()
+        except DeadKernelError:
+            raise KernelLost(stopped or "killed the kernel") from None
+        finally:
+            unfinished = asyncio.all_tasks() - {asyncio.current_task()}
+            for task in unfinished:
+                task.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)
 
     def _bytes_in_use(self) -> int:
-        try:
-            family = [self._process, *self._process.children(recursive=True)]
-            return sum(process.memory_info().rss for process in family)
-        except psutil.Error:  # one of them has just ended
-            return 0
+        """A forked worker shares most of the kernel's memory, so only what is its own counts."""
+        with suppress(psutil.Error):  # one of them has just ended
+            kernel = psutil.Process(self.km.provisioner.pid)  # type: ignore[union-attr]
+            workers = kernel.children(recursive=True)
+            return kernel.memory_info().rss + sum(w.memory_full_info().uss for w in workers)
+        return 0
+
+
+def _show_error(cell: NotebookNode, cell_index: int, execute_reply: dict) -> None:
+    """A test passes if it shows no error, but a kernel cannot always show one that was raised."""
+    if not Ran(cell.outputs).errors:
+        reply = execute_reply["content"]
+        cell.outputs.append(new_output("error", ename=reply["ename"], evalue=reply["evalue"]))
 
 
 @contextmanager
-def started_in(folder: Path) -> Iterator[Kernel]:
-    """A kernel of this very Python, whatever kernel the student's notebook names."""
-    manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+def started_in(folder: Path, scratch: Path) -> Iterator[Kernel]:
+    """A kernel of this very Python, whose temporary files go in `scratch`."""
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     if sys.platform != "win32":  # kernels that start together could race for a port
-        manager.transport, manager.ip = "ipc", str(folder / ".kernel")
-    manager.start_kernel(
-        cwd=folder,
-        env=os.environ | _ENVIRONMENT,
-        extra_arguments=["--HistoryManager.hist_file=:memory:"],
-        stdout=DEVNULL,
-        stderr=DEVNULL,
+        manager.transport, manager.ip = "ipc", str(scratch / ".kernel")
+    kernel = Kernel(
+        new_notebook(),
+        manager,
+        allow_errors=True,
+        shutdown_kernel="immediate",
+        startup_timeout=_SECONDS_TO_START,
+        iopub_timeout=_SECONDS_TO_START,  # on a busy machine, outputs trail the reply
+        log=_SILENT,
+        on_cell_error=_show_error,
     )
-    client = manager.blocking_client()
-    try:
-        client.start_channels(hb=False)
-        client.parent = manager
-        client.wait_for_ready(timeout=_SECONDS_TO_START)
-        yield Kernel(manager, client)
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel(now=True)
+    environment = os.environ | _ENVIRONMENT | {"TMPDIR": str(scratch)}
+    with kernel.setup_kernel(
+        cwd=folder, env=environment, stdout=DEVNULL, stderr=DEVNULL, cleanup_kc=True
+    ):
+        yield kernel

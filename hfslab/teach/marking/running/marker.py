@@ -10,7 +10,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -21,10 +21,10 @@ from nbgrader.utils import determine_grade
 from hfslab._files import PACKAGE
 from hfslab.teach.course.assignments import MARK_CALL
 from hfslab.teach.marking.assignment import Assignment, Part
-from hfslab.teach.marking.notebooks import Cell, Unreadable, cells_of
+from hfslab.teach.marking.notebooks import Cell, Unreadable, as_text, cells_of
 from hfslab.teach.marking.register import Paper
 from hfslab.teach.marking.running import judge
-from hfslab.teach.marking.running.kernel import Kernel, KernelLost, Limits, Ran, started_in
+from hfslab.teach.marking.running.kernel import STOP, Kernel, KernelLost, Limits, Ran, started_in
 
 #: What an entry for the bake-off is given: the arguments of `run_entry`.
 Job = dict[str, Any]
@@ -32,6 +32,12 @@ Job = dict[str, Any]
 _MOST_LOSSES = 5  # of the kernel, each of which costs a run from the top
 _FOR_OUR_CODE = Limits(seconds=600)
 _LEAST_SECONDS = 10
+_MOST_CHARACTERS = 20_000  # of one message or printed output
+#: Errors that may come of the marker's machine, and not of the student's work.
+_OF_THE_MACHINE = re.compile(r"\b(Import|ModuleNotFound|FileNotFound|Permission|OS|URL)Error\b.*")
+_LACKS_A_NAME = re.compile(r"\bNameError\b|gives `\w+` no value")
+#: What Canvas adds to the name of a file that is handed in again.
+_HANDED_IN_AGAIN = re.compile(r"-(\d+|[0-9a-f-]{36})$")
 _FRAME = re.compile(r'^  File "(?P<file>[^"]*)", (?P<rest>.*\n(?:    .*\n)*)', re.M)
 
 
@@ -53,6 +59,7 @@ class Marked:
     features: int | None = None
     entry_fault: str = ""
     stops: list[str] = field(default_factory=list)  # what the limits cut short
+    doubts: dict[str, str] = field(default_factory=dict)  # why a failed step may be right
 
 
 def mark_notebook(
@@ -61,22 +68,30 @@ def mark_notebook(
     handout: NotebookNode,
     paper: Paper,
     limits: Limits,
-    files: Sequence[Path] = (),
+    files: Mapping[Path, Path],
     job: Job | None = None,
 ) -> Marked:
-    """Run a submission beside a copy of `files`, and test it. With a `job`, run its entry too."""
+    """Run a submission, and test it. With a `job`, run its entry too.
+
+    `files` leads from each path that the notebook may open to the file that is copied there.
+    """
+    given = assignment.course / "source" / assignment.name
+    files = {**files, **{path.relative_to(given): path for path in given.iterdir()}}
     demos = [cell for cell in handout.cells if "demo" in cell.metadata.get("tags", [])]
     skipped = {cell.text for cell in cells_of(NotebookNode(cells=demos))}
     lost: dict[int | str, str] = {}
     while len(lost) <= _MOST_LOSSES:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            folder = Path(scratch).resolve()
-            _copy([*files, *(assignment.course / "source" / assignment.name).iterdir()], folder)
-            with started_in(folder) as kernel:
-                run = _Run(assignment, kernel, folder, limits, lost)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+            scratch = Path(name).resolve()
+            folder = scratch / "student" / "work"  # so that ../ is nobody else's
+            _copy(files, folder, scratch)
+            with started_in(folder, scratch) as kernel:
+                run = _Run(assignment, kernel, scratch, limits, lost)
                 try:
                     marked = run.everything(cells, paper, skipped, job)
                 except KernelLost as cause:
+                    if STOP.is_set():
+                        raise KeyboardInterrupt from None
                     lost[run.running] = str(cause)
                     continue
         if not (skipped and run.missed_something):
@@ -94,13 +109,13 @@ class _Run:
         self,
         assignment: Assignment,
         kernel: Kernel,
-        folder: Path,
+        scratch: Path,
         limits: Limits,
         lost: dict[int | str, str],
     ) -> None:
         self.assignment = assignment
         self.kernel = kernel
-        self.folder = folder
+        self.scratch = scratch
         self.limits = limits
         self.cell_limits = limits
         self.lost = lost
@@ -132,15 +147,17 @@ class _Run:
                 self._test(test)
         if job and self.assignment.entry:
             self._enter(self.assignment.entry, job)
+        self._find_doubts(latest)
         return self.marked
 
     def _prepare(self, paper: Paper) -> None:
-        lines = ["get_ipython().ask_exit = lambda: None"]  # which is what exit() calls
+        package = "hfslab.teach.marking.running"
+        lines = [f"from {package}.habits import forgive as _forgive", "_forgive(get_ipython())"]
         if source := self.assignment.source:
             arguments = f"get_ipython(), {str(source)!r}, {paper['variant']!r}, {paper['seed']}"
-            lines.append(f"from hfslab.teach.marking.running.judge import Judge as {judge.NAME}")
-            lines.append(f"{judge.NAME} = {judge.NAME}({arguments})")
-        if error := self.kernel.run("\n".join(lines), _FOR_OUR_CODE).error:
+            lines.append(f"from {package}.judge import Judge as _Judge")
+            lines.append(f"{judge.NAME} = _Judge({arguments})")
+        for error in self.kernel.run("\n".join(lines), _FOR_OUR_CODE).errors:
             raise ValueError(f"the checks of {self.assignment.name} do not load: {error.evalue}")
 
     def _cell(self, place: int, code: str) -> Ran:
@@ -177,9 +194,9 @@ class _Run:
             if not earlier:
                 self.marked.stops.append(f"{test.name} {ran.stopped}")
             score = Score(0, f"Your answer {ran.stopped}.")
-        elif ran.error:
-            self.missed_something |= "NameError" in ran.error.evalue
-            score = Score(0, self._said(ran.error))
+        elif ran.errors:
+            self.missed_something |= "NameError" in ran.errors[0].evalue
+            score = Score(0, self._said(ran.errors[0]))
         else:  # nbgrader lets a test end in a number, which gives part of its points
             results = [output for output in ran.outputs if output.output_type == "execute_result"]
             score = Score(determine_grade(NotebookNode({**test.cell, "outputs": results}))[0] or 0)
@@ -187,18 +204,35 @@ class _Run:
             self.marked.scores[test.name] = score
 
     def _enter(self, entry: Part, job: Job) -> None:
-        given, result = self.folder / ".job.json", self.folder / ".result.json"
+        given, result = self.scratch / ".job.json", self.scratch / ".result.json"
         given.write_text(json.dumps(job), encoding="utf-8")
         code = f"{judge.NAME}.enter({entry.name!r}, {str(given)!r}, {str(result)!r})"
         ran = self._run(entry.name, code, self.limits)
         if ran.stopped:
             self.marked.stops.append(f"{entry.name} {ran.stopped}")
             self.marked.entry_fault = f"It {ran.stopped}."
-        elif ran.error:
+        elif ran.errors:
             self.missed_something |= _lacked_something(ran)
-            self.marked.entry_fault = self._said(ran.error)
+            self.marked.entry_fault = self._said(ran.errors[0])
         else:
             self.marked.predicted, self.marked.features = json.loads(result.read_bytes())
+
+    def _find_doubts(self, latest: Mapping[int, Ran]) -> None:
+        """Note each step that may have failed for want of something that the student had."""
+        errors = [self._said(error) for ran in latest.values() for error in ran.errors]
+        # Nothing that a step needs is imported from Colab.
+        wants = [said for said in errors if _OF_THE_MACHINE.match(said) and "'google" not in said]
+        failed = {name: s.message for name, s in self.marked.scores.items() if not s.points}
+        if self.assignment.entry and self.marked.entry_fault:
+            failed[self.assignment.entry.name] = self.marked.entry_fault
+        for name, message in failed.items():
+            is_undone = judge.BLANK in message or "NotImplementedError" in message
+            lacks_a_name = _LACKS_A_NAME.search(message)
+            lost_cells = [f"cell {at + 1} {self.lost[at]}" for at in latest if at in self.lost]
+            if own_want := _OF_THE_MACHINE.search(message):
+                self.marked.doubts[name] = own_want[0]
+            elif (wants or lost_cells) and (is_undone or lacks_a_name):
+                self.marked.doubts[name] = [*wants, *lost_cells][0]
 
     def _run(self, what: int | str, code: str, limits: Limits) -> Ran:
         if what in self.lost:
@@ -224,20 +258,31 @@ class _Run:
         def frame(match: re.Match[str]) -> str:
             return f"  In your cell, {match['rest']}" if "ipykernel_" in match["file"] else ""
 
-        text = _FRAME.sub(frame, text)
-        package = PACKAGE
-        folders = [self.folder, self.assignment.course, package, sys.prefix, sys.base_prefix]
+        if len(text) > _MOST_CHARACTERS:
+            text = f"{text[: _MOST_CHARACTERS // 2]}\n…\n{text[-_MOST_CHARACTERS // 2 :]}"
+        text = _FRAME.sub(frame, as_text(text))
+        folders = [self.scratch, self.assignment.course, PACKAGE, sys.prefix, sys.base_prefix]
         for folder in map(str, [*folders, Path.home(), tempfile.gettempdir()]):
             text = text.replace(folder, "…") if len(folder) > 3 else text
         return text
 
 
-def _copy(paths: Sequence[Path], folder: Path) -> None:
-    for path in paths:
+def _copy(files: Mapping[Path, Path], folder: Path, scratch: Path) -> None:
+    """A file such as helpers-1.py is also copied as helpers.py, for Canvas may have renamed it."""
+    folder.mkdir(parents=True)
+    as_first_named = {
+        place.with_stem(_HANDED_IN_AGAIN.sub("", place.stem) or place.stem): path
+        for place, path in files.items()
+    }
+    for place, path in {**as_first_named, **files}.items():
+        target = (folder / place).resolve()
+        if path.suffix == ".ipynb" or not target.is_relative_to(scratch):
+            continue
+        target.parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
-            shutil.copytree(path, folder / path.name, dirs_exist_ok=True)
-        elif path.suffix != ".ipynb":
-            shutil.copyfile(path, folder / path.name)
+            shutil.copytree(path, target, dirs_exist_ok=True)
+        else:
+            shutil.copyfile(path, target)
 
 
 def _without_our_check(code: str) -> str:
@@ -246,8 +291,8 @@ def _without_our_check(code: str) -> str:
 
 
 def _is_a_name_error(ran: Ran) -> bool:
-    return bool(ran.error and ran.error.ename == "NameError")
+    return any(error.ename == "NameError" for error in ran.errors)
 
 
 def _lacked_something(ran: Ran) -> bool:
-    return bool(ran.error and ran.error.ename in ("NameError", "KeyError"))
+    return any(error.ename in ("NameError", "KeyError") for error in ran.errors)

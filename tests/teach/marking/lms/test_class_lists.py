@@ -1,6 +1,7 @@
 """Class lists and sheets as Canvas, Moodle and spreadsheets write them."""
 
 import csv
+import re
 
 import pandas as pd
 import pytest
@@ -48,9 +49,9 @@ def with_semicolons(text):
 )
 def test_a_canvas_gradebook_gives_its_students_and_the_projects_column(saved, text):
     assert read_students(saved(text)) == [
-        Student("101", "King, Jr., Lee", ["0007", "lee"]),
-        Student("102", "Ray, Sam", ["sam1"]),
-        Student("103", "Ray, Sam", ["sam2"]),
+        Student("101", "King, Jr., Lee", ["0007", "lee"], "101"),
+        Student("102", "Ray, Sam", ["sam1"], "102"),
+        Student("103", "Ray, Sam", ["sam2"], "103"),
     ]
     sheet = read_sheet(saved(text), ["project1", "class_counts"])
     assert sheet.top[0][-2:] == ["Section", "Project 1 (8)"] and sheet.out_of == 50
@@ -67,10 +68,10 @@ def test_a_canvas_column_is_never_guessed(saved):
 @pytest.mark.parametrize("text", [MOODLE, with_semicolons(MOODLE)])
 def test_a_moodle_worksheet_gives_numbers_lateness_and_drafts_and_no_comments(saved, text):
     sheet = read_sheet(saved(text), [])
-    assert [(r.student.id, r.number, r.late, r.draft) for r in sheet.rows] == [
-        ("lee@example.org", "31", True, False),
-        ("sam1@example.org", "4", False, True),
-        ("sam2@example.org", "5", False, False),
+    assert [(r.student.id, r.number, r.late, r.status) for r in sheet.rows] == [
+        ("lee@example.org", "31", True, "submitted"),
+        ("sam1@example.org", "4", False, "draft"),
+        ("sam2@example.org", "5", False, "no submission"),
     ]
     assert sheet.top[0][sheet.mark_column] == "Grade" and sheet.out_of == 50
     assert sheet.top[0][-1] == "Last modified (grade)" and "Keep going" not in sheet.rows[1].cells
@@ -79,8 +80,9 @@ def test_a_moodle_worksheet_gives_numbers_lateness_and_drafts_and_no_comments(sa
 def test_a_translated_worksheet_is_read_by_its_values_and_says_what_it_cannot_tell(saved):
     header = "Kennung,Name,Adresse,Status,Note,Bestnote,Änderbar,Abgabe,Benotung,Kommentar\n"
     text = header + MOODLE.partition("\n")[2].replace("Participant ", "Teilnehmer/in")
-    with pytest.warns(UserWarning, match="late work and drafts cannot be told"):
-        sheet = read_sheet(saved(text), [])
+    text = re.sub("Submitted|Draft|No submission", "Irgendwie", text)
+    sheet = read_sheet(saved(text), [])
+    assert {row.status for row in sheet.rows} == {"unknown"}
     assert sheet.top[0][sheet.mark_column] == "Note" and sheet.top[0][-1] == "Benotung"
     assert (sheet.rows[0].student.id, sheet.rows[0].number) == ("lee@example.org", "31")
 
@@ -89,15 +91,16 @@ def test_a_participants_list_joins_a_worksheet_on_the_address_whatever_the_numbe
     register = Register()
     listed = "First name,Last name,Email address,Groups\nSam,Ray,SAM2@example.org,\n"
     register.enrol(read_students(saved(listed + "Sam,Ray,sam1@example.org,\n")))
-    ids = register.enrol([row.student for row in read_sheet(saved(MOODLE), []).rows], by_name=True)
+    ids = register.enrol([row.student for row in read_sheet(saved(MOODLE), []).rows])
     assert ids == ["lee@example.org", "sam1@example.org", "SAM2@example.org"]
 
 
-def test_a_name_joins_two_lists_only_if_nobody_else_has_it():
+def test_a_name_joins_no_two_lists_and_a_login_no_two_canvas_ids():
     register = Register()
-    register.enrol([Student("a", "Zoe\u0308 O'Neil"), Student("b", "Sam Ray")])
-    others = [Student("1", "ONeil, Zoë"), Student("2", "Ray, Sam"), Student("3", "Ray, Sam")]
-    assert register.enrol(others, by_name=True) == ["a", "2", "3"]
+    register.enrol([Student("a", "Zoë O'Neil"), Student("b", "Sam Ray")])
+    in_canvas = [Student("1", "Zoë O'Neil", [], "1"), Student("2", "Ray, Sam", ["b"], "2")]
+    assert register.enrol(in_canvas) == ["1", "b"]
+    assert register.enrol([Student("3", "Ray, Sam", ["b"], "3")]) == ["3"]
 
 
 @pytest.mark.parametrize(
@@ -152,13 +155,14 @@ def test_any_id_gets_a_folder_of_its_own_on_any_system():
     ],
 )
 def test_whose_a_canvas_file_is(name, sender):
-    assert canvas.sender_of(name, {"102", "103"}) == sender
+    found = canvas.sender_of(name, {"102", "103"})
+    assert (found and (found.user_id, found.late)) == sender
 
 
 @pytest.mark.parametrize("ending", ["/x.ipynb", "_/x.ipynb", "_1_class_counts.ipynb"])
 def test_whose_a_moodle_file_is(ending):
     path = f"all_of_it/Lee King, Jr._31_assignsubmission_file{ending}"
-    assert moodle.sender_of(path) == ("Lee King, Jr.", "31")
+    assert moodle.sender_of(path) == ("Lee King, Jr.", "31", ending.lstrip("_/"))
     assert moodle.feedback_name("A_b", "3") == "A b_3_assignsubmission_file_feedback.html"
 
 

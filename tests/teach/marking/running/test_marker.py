@@ -3,16 +3,18 @@
 from dataclasses import replace
 from unittest.mock import patch
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from benchmarks.students import IN_LOOPS, answers, filled_in
 from hfslab.teach.course.sources import project_sources
 from hfslab.teach.marking import courses, gradebook
+from hfslab.teach.marking.assignment import open_assignment
 from hfslab.teach.marking.notebooks import Cell, cells_of
 from hfslab.teach.marking.people import Student
 from hfslab.teach.marking.running.kernel import KernelLost, Limits, started_in
 from hfslab.teach.marking.running.marker import mark_notebook
-from hfslab.teach.marking.term import open_assignment
 
 pytestmark = pytest.mark.slow
 RIGHT = {"P2.1": 2, "P2.3": 2, "P2.8": 1, "P2.9": 2}
@@ -41,7 +43,7 @@ def cells(project, **changed):
 
 
 def mark(project, submission, limits=Limits()):  # noqa: B008
-    return mark_notebook(project, submission, project.handout_of("ann"), paper(project), limits)
+    return mark_notebook(project, submission, project.handout_of("ann"), paper(project), limits, {})
 
 
 def earned(project, marked):
@@ -96,8 +98,59 @@ def test_a_wrong_step_costs_only_its_own_points_and_feedback_gives_nothing_away(
 
 
 def test_a_cell_is_held_to_its_memory_and_its_output_is_cut(tmp_path):
-    with started_in(tmp_path) as kernel:
+    with started_in(tmp_path, tmp_path) as kernel:
         flood = kernel.run("for n in range(50):\n    print('x' * 100_000, flush=True)", Limits())
-        assert 0 < sum(len(output.text) for output in flood.outputs) <= 1_000_000
+        assert 0 < sum(len(output.text) for output in flood.outputs) <= 3_000_000
         with pytest.raises(KernelLost, match="took over 200 MB"):
             kernel.run("import time; x = b'x' * 400_000_000; time.sleep(600)", Limits(60, 200))
+
+
+WORKERS = """
+import multiprocessing, time, numpy
+data = numpy.ones(20_000_000)
+with multiprocessing.get_context("fork").Pool(8) as pool:
+    pool.map(time.sleep, [1] * 8)
+"""
+PRIVATE = """
+import os
+assert os.listdir("..") == [os.path.basename(os.getcwd())]
+assert open("stop-words.txt").read() == "the"
+"""
+RIGHT_STEP = "def double(x):\n    return 2 * x"
+
+
+def of_cells(*code):
+    return nbformat.writes(new_notebook(cells=[*map(new_code_cell, code)]))
+
+
+def test_what_suits_a_students_own_machine_costs_nothing(real_term):
+    colab = "from google.colab import drive\ndrive.mount('/content')\n%matplotlib widget\nTWO = 2"
+    restart = "get_ipython().kernel.do_shutdown(restart=True)"
+    files = {
+        "a_007_1_hw.ipynb": of_cells(
+            colab, "%reset -f", restart, "def double(x): return TWO * x", "exit()"
+        ),
+        "b_102_2_hw-1.ipynb": of_cells(
+            f"{PRIVATE}{WORKERS}from helpers import double\ndouble = double"
+        ),
+        "b_102_3_helpers-1.py": RIGHT_STEP,
+        "b_102_4_stop-words.txt": "the",
+        "c_103_5_hw.ipynb": of_cells("def double(x): raise ValueError('\\ud83d' * 20_000_000)"),
+    }
+    real_term.mark(files, None, "--megabytes", 700)
+    marks = real_term.marks("status", "total")
+    assert marks == {"007": ("marked", "6"), "102": ("marked", "6"), "103": ("marked", "0")}
+    assert len(real_term.feedback()["c_103_5_hw.ipynb"]) < 100_000
+
+
+def test_a_step_that_fails_for_want_of_a_module_or_a_file_is_held_back(real_term):
+    blank = "def double(x):\n    raise NotImplementedError"
+    files = {
+        "007.ipynb": of_cells(blank, "from absent import double"),
+        "102.ipynb": of_cells("two = int(open('two.txt').read())", "def double(x): return two * x"),
+        "103.ipynb": of_cells("import absent", "def double(x): return 3 * x"),
+    }
+    real_term.mark(files)
+    status = {student: said for student, (said,) in real_term.marks("status").items()}
+    assert status["007"].startswith("held back: hw.1 earned nothing after ModuleNotFoundError")
+    assert "two.txt" in status["102"] and status["103"] == "marked"

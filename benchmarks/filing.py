@@ -36,7 +36,7 @@ from hfslab import (
 from hfslab.corpus import find_families
 from hfslab.evaluation import compare
 from hfslab.filing import Filer
-from hfslab.filing.words import Words
+from hfslab.filing.vocabulary import learn_words
 from hfslab.text import texts_of
 
 NEWEST = 5000
@@ -73,7 +73,7 @@ def subclasses(part: str = "test") -> tuple[Patents, Patents]:
 
 def as_subclasses(old: pd.DataFrame, new: pd.DataFrame) -> tuple[Patents, Patents]:
     """Both tables as vectors in the first one's terms, with their labels cut to subclasses."""
-    words, vectors = Words.learn(texts_of(old).tolist(), True, "en")
+    words, vectors = learn_words(texts_of(old).tolist(), True, "en")
 
     def ready(table: pd.DataFrame, vectors: Any) -> Patents:
         labels = [list(dict.fromkeys(label[:4] for label in row)) for row in table.labels]

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hfslab.classification import TreeClassifier
     from hfslab.corpus import load_patents
     from hfslab.evaluation import evaluate, hierarchical_accuracy, run_experiment
-    from hfslab.exports import read_documents, read_patents, tidy_patents
+    from hfslab.exports import read_documents, read_patents, read_taxonomy, tidy_patents
     from hfslab.hierarchy import IPC
     from hfslab.selection import GreedySelector, HierarchicalSelector, TermGroups, hp_entropy
     from hfslab.text import SentenceVectorizer, TermVectorizer
@@ -48,6 +48,7 @@ __all__ = [
     "load_patents",
     "read_documents",
     "read_patents",
+    "read_taxonomy",
     "run_experiment",
     "tidy_patents",
 ]
@@ -58,7 +59,7 @@ _LAZY = {
     "classification": ["TreeClassifier"],
     "corpus": ["load_patents"],
     "evaluation": ["evaluate", "hierarchical_accuracy", "run_experiment"],
-    "exports": ["read_documents", "read_patents", "tidy_patents"],
+    "exports": ["read_documents", "read_patents", "read_taxonomy", "tidy_patents"],
     "hierarchy": ["IPC"],
     "selection": ["GreedySelector", "HierarchicalSelector", "TermGroups", "hp_entropy"],
     "text": ["SentenceVectorizer", "TermVectorizer"],

@@ -1,7 +1,9 @@
 """The one place where work is handed to joblib, with a progress bar."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -60,3 +62,21 @@ def run_all(
             results = parallel(delayed(function)(*task) for task in tasks[start : start + size])
             bar.update(len(results))
             yield from results
+
+
+def in_threads(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """Yield ``function(item)`` for each item, in order, and work only a little ahead.
+
+    There are as many threads as joblib's `parallel_config` allows, which by default is one.
+    """
+    threads = effective_n_jobs(None)
+    if threads == 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[Any]] = deque()
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)

@@ -4,13 +4,14 @@ Only one fork's weights are ever dense, and only over its own documents' feature
 """
 
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
-from hfslab._parallel import progress_bar
+from hfslab._parallel import in_threads, progress_bar
 from hfslab.classification import runs
 from hfslab.classification.forks import Fork, plan_forks
 from hfslab.classification.softmax import Features, Schedule, Softmax, without_small
@@ -70,17 +71,26 @@ def fit_cascades(
     cases = [fork.targets(targets.shares) for fork in forks]
     n_visits = schedule.epochs * sum(len(rows) for rows, _ in cases)
 
-    lineages, trials, finals = [], [], []
+    lineages = [
+        fork.lineage(targets.tree, len(rows)) for fork, (rows, _) in zip(forks, cases, strict=True)
+    ]
+
+    def fit(numbers: range, schedule: Schedule) -> list[tuple[_Fitted, _Fitted]]:
+        fitted = []
+        for number in numbers:
+            rows, shares = cases[number]
+            smallest = _SMALLEST_BELOW if number else _SMALLEST
+            its_rows = X if len(rows) == X.shape[0] else X[rows]  # which spares a large copy
+            parts = its_rows, shares, held_out[rows], lineages[number]
+            fitted.append(_fit_fork(*parts, smallest, schedule, bar.update))
+        return fitted
+
+    # The top fork takes as long as all the others, so it gets a thread of its own.
+    for_the_top = schedule.set_aside(len(cases[0][0]))
+    shares_of_work = [(range(1), for_the_top), (range(1, len(forks)), schedule)]
     with progress_bar(range(n_visits), label) as bar:
-        for fork, (rows, shares) in zip(forks, cases, strict=True):
-            lineage = fork.lineage(targets.tree, len(rows))
-            smallest = _SMALLEST if fork is forks[0] else _SMALLEST_BELOW
-            trial, final = _fit_fork(
-                X[rows], shares, held_out[rows], lineage, smallest, schedule, bar.update
-            )
-            lineages.append(lineage)
-            trials.append(trial)
-            finals.append(final)
+        fitted = chain.from_iterable(in_threads(lambda work: fit(*work), shares_of_work))
+        trials, finals = map(list, zip(*fitted, strict=True))
     return _side_by_side(trials, forks, lineages), _side_by_side(finals, forks, lineages)
 
 
@@ -95,7 +105,8 @@ def _fit_fork(
 ) -> tuple[_Fitted, _Fitted]:
     """One fork's model without the held-out rows, and then with them."""
     n_all_features, features = X.shape[1], _features_in(X)
-    X = X[:, features]
+    if len(features) < n_all_features:
+        X = X[:, features]
     model = Softmax(len(features), lineage, shares[~held_out].sum(axis=0))
 
     def as_it_stands() -> _Fitted:

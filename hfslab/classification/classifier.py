@@ -13,12 +13,13 @@ from sklearn.utils import Tags, check_consistent_length, check_random_state
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from hfslab._parallel import progress_bar
+from hfslab._parallel import in_threads, progress_bar
 from hfslab._validation import check_choice, check_labels, check_positive_integer
 from hfslab.classification import calibration, label_sets
 from hfslab.classification.belief import Belief, Suggestion
 from hfslab.classification.cascade import fit_cascades
-from hfslab.classification.holding_out import hold_out
+from hfslab.classification.holding_out import further_turns, hold_out
+from hfslab.classification.record import Record
 from hfslab.classification.softmax import Features, Schedule
 from hfslab.classification.targets import Targets, read_targets
 from hfslab.classification.upgrading import upgraded_classifier
@@ -26,6 +27,7 @@ from hfslab.classification.witnesses import Witnesses
 from hfslab.corpus.families import family_numbers
 from hfslab.hierarchy.credit import Credit
 from hfslab.hierarchy.paths import Hierarchy, Path, path_of, separator_of
+from hfslab.hierarchy.taxonomy import Taxonomy
 
 DECISIONS = ("credit", "probability")
 #: Small corpora gained up to a point from 8 passes, and 35,000 patents little from a third. So the
@@ -35,6 +37,8 @@ _VISITS, _FEWEST_EPOCHS, _MOST_EPOCHS = 40_000, 2, 8
 _BATCH_CELLS, _BATCH_ROWS = 1_000_000, 64
 #: So many held-out documents settle one threshold a level.
 _FOR_THRESHOLDS = 1000
+#: One turn records no more documents times classes than this: 1,000 of the built-in patents.
+_RECORDED_CELLS = 75_000_000
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):
@@ -114,27 +118,39 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        n_descriptions: int = 0,
+        n_recorded: int = 0,
+    ) -> Self:
         """Learn from features `X`, and a label or a list of labels for each row, main one first.
 
         Rows with the same value in `groups` are a family, and a blank is none. Given these, the
         probabilities are calibrated for a document that has no relative in training.
+
+        The last `n_descriptions` rows are no documents: each describes a class, as its name does.
+        They are learnt from, but are never held out, and add nothing to a class's size.
+
+        With `n_recorded`, ``record_`` keeps the answers for held-out documents. If those are of
+        fewer families than that, and there is no drift, others are held out in turn.
         """
         self._check_parameters()
         given = validate_data(self, X, accept_sparse="csr", dtype=np.float32)
-        check_consistent_length(given, groups)
-        targets = read_targets(y, given.shape[0], self.hierarchy)
+        check_consistent_length(np.arange(given.shape[0] - n_descriptions), groups)
+        targets = read_targets(y, given.shape[0], self.hierarchy, n_descriptions)
         self.classes_, self.tree_, self.labelled_ = targets.classes, targets.tree, targets.labelled
         lengths = row_norms(given)[targets.labelled]
         self.scale_ = float(np.sqrt(np.mean(lengths**2.0))) or 1.0
         features = self._scaled(given[targets.labelled])
-        families = np.arange(given.shape[0]) if groups is None else family_numbers(groups)
+        documents = targets.labelled[: targets.n_documents]
+        families = documents if groups is None else family_numbers(groups)[documents]
 
         # First a trial, without some documents, which then show how far to trust each witness.
-        schedule = self._schedule(len(targets.labelled))
-        held_out, calibrating = hold_out(
-            targets, families[targets.labelled], self.drift, schedule.rng
-        )
+        schedule = self._schedule(targets.n_documents)
+        held_out, calibrating = hold_out(targets, families, self.drift, schedule.rng)
         label = "Training" if self.verbose else None
         trial_cascade, cascade = fit_cascades(features, targets, held_out, schedule, label)
         trial = Witnesses.gather(
@@ -142,6 +158,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         )
         self.calibration_ = self._calibrate(trial, features, targets, calibrating)
         self.thresholds_ = self._learn_thresholds(trial, features, targets, calibrating)
+        self.record_ = None
+        if n_recorded:
+            self.record_ = self._record(trial, features, targets, families, held_out)
         del trial, trial_cascade  # to make room
 
         # Then the witnesses that are kept, which have seen every document.
@@ -149,6 +168,17 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         final = Witnesses.gather(cascade, features, targets, everything, self.n_neighbors, schedule)
         self.cascade_, self.second_opinion_ = final.cascade, final.second_opinion
         self.neighbours_, self.sizes_, self.firsts_ = final.neighbours, final.sizes, final.firsts
+        self.descriptions_ = final.descriptions
+
+        others = further_turns(targets, families, held_out, schedule.rng) if not self.drift else []
+        for turn in others:
+            if not self.record_ or len(set(self.record_.families)) >= n_recorded:
+                break
+            cascade, _ = fit_cascades(features, targets, turn, schedule, label and "Testing")
+            trial = Witnesses.gather(cascade, features, targets, ~turn, self.n_neighbors, schedule)
+            self.record_ = self.record_.joined(
+                self._record(trial, features, targets, families, turn)
+            )
         return self
 
     @property
@@ -201,7 +231,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         answers = []
         for belief in self.beliefs(X):
             chosen = belief.reaching(level, threshold)
-            answers.append([self._label_of(suggestion.path) for suggestion in chosen])
+            answers.append([self.label_of(suggestion.path) for suggestion in chosen])
         return answers
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
@@ -330,7 +360,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self, trial: Witnesses, X: Features, targets: Targets, calibrating: np.ndarray
     ) -> np.ndarray:
         batches = progress_bar(self._batches(calibrating), "Calibrating" if self.verbose else None)
-        cases = ((trial.evidence(X[rows]), targets.main[rows]) for rows in batches)
+        cases = in_threads(lambda rows: (trial.evidence(X[rows]), targets.main[rows]), batches)
         return calibration.calibrate(cases, self.tree_)
 
     def _learn_thresholds(
@@ -342,8 +372,23 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             return np.ones(self.depth_)
         step = len(calibrating) // _FOR_THRESHOLDS + 1
         batches = self._batches(calibrating[::step])
-        cases = ((self._weigh(trial, X[rows]), shares[rows]) for rows in batches)
+        cases = in_threads(lambda rows: (self._weigh(trial, X[rows]), shares[rows]), batches)
         return label_sets.learn_thresholds(cases, self.tree_)
+
+    def _record(
+        self,
+        trial: Witnesses,
+        X: Features,
+        targets: Targets,
+        families: np.ndarray,
+        held_out: np.ndarray,
+    ) -> Record:
+        """The trial's answers for the documents of which it has seen no relative."""
+        learnt = families[~held_out[: len(families)]]
+        unseen = np.flatnonzero(~np.isin(families, learnt))
+        unseen = unseen[:: len(unseen) * len(self.tree_) // _RECORDED_CELLS + 1]
+        batches = in_threads(lambda rows: self._weigh(trial, X[rows]), self._batches(unseen))
+        return Record.of(batches, targets.main[unseen], families[unseen], self.tree_)
 
     def _weigh(self, witnesses: Witnesses, X: Features) -> np.ndarray:
         """The leaves' probabilities, by the evidence of these witnesses."""
@@ -358,6 +403,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             n_neighbors=self.n_neighbors,
             sizes=self.sizes_,
             firsts=self.firsts_,
+            descriptions=self.descriptions_,
         )
         for rows in self._batches(np.arange(X.shape[0])):
             yield self._weigh(witnesses, X[rows])
@@ -371,7 +417,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             leaves.append(merits.argmax(axis=1))
         return np.concatenate(leaves)
 
-    def _label_of(self, path: Path) -> Hashable:
+    def label_of(self, path: Path) -> Hashable:
         """The label of a class, or for a class above the labels, how one would be spelt."""
         leaves = self.tree_.leaves_under(path)
         if path in self.tree_.paths[leaves]:
@@ -380,6 +426,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         if separator := separator_of(self.hierarchy):
             return separator.join(map(str, path))
         example = self.classes_[0]
+        if isinstance(self.hierarchy, Taxonomy):
+            return self.hierarchy.label(path, like=example)
         labels_are_paths = (
             isinstance(example, tuple) and path_of(example, self.hierarchy) == example
         )

@@ -1,6 +1,7 @@
 """Which training documents are set aside, to calibrate on."""
 
 import warnings
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -25,11 +26,12 @@ def hold_out(
     targets: Targets, families: np.ndarray, drift: bool, rng: np.random.Generator
 ) -> HeldOut:
     """The last documents if there is drift, or else whole families from all over the tree."""
-    n = len(families)
+    n = targets.n_documents
+    main = targets.main[:n]
     levels = range(1, targets.tree.depth + 1)
-    cells_each = max(targets.tree.n_siblings(targets.main, level).mean() for level in levels)
+    cells_each = max(targets.tree.n_siblings(main, level).mean() for level in levels)
     wanted = min(n // _ONE_IN, _MOST, max(_FEWEST, int(_MOST_CELLS / cells_each)))
-    held_out = _choose(wanted, targets.main, families, drift, rng)
+    held_out = _choose(wanted, main, families, drift, rng)
     if len(held_out.calibrating) < wanted // _ONE_IN:
         warnings.warn(
             "Nearly all of these documents are relatives of each other, so the probabilities were "
@@ -37,8 +39,23 @@ def hold_out(
             "or the groups that were given.",
             stacklevel=3,
         )
-        return _choose(wanted, targets.main, np.arange(n), drift, rng)
-    return held_out
+        held_out = _choose(wanted, main, np.arange(n), drift, rng)
+    return held_out._replace(mask=np.pad(held_out.mask, (0, len(targets.main) - n)))
+
+
+def further_turns(
+    targets: Targets, families: np.ndarray, held_out: np.ndarray, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """Masks that hold out the other families, a fifth of all documents at a time."""
+    others = ~np.isin(families, families[held_out[: len(families)]])
+    names, first_rows = np.unique(families[others], return_index=True)
+    shuffled = rng.permutation(len(names))
+    classes = targets.main[: len(families)][others][first_rows[shuffled]]
+    in_line = names[shuffled[np.argsort(classes, kind="stable")]]
+    for turn in range(_ONE_IN - 1):
+        mask = np.isin(families, in_line[turn :: _ONE_IN - 1])
+        if 0 < mask.sum() < len(mask):
+            yield np.pad(mask, (0, len(held_out) - len(mask)))
 
 
 def _choose(

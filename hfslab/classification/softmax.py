@@ -7,6 +7,7 @@ The constants were chosen on validation documents, which docs/classify.md lists.
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -42,6 +43,15 @@ class Schedule:
     def rate(self, epoch: int) -> float:
         """The size of an epoch's steps, which falls in a straight line."""
         return self.learning_rate * (1 - epoch / self.epochs)
+
+    def set_aside(self, n_documents: int) -> "Schedule":
+        """A schedule for learning so many documents in another thread.
+
+        It takes its random numbers with it, so that no result depends on which thread is first.
+        """
+        other = deepcopy(self)
+        self.rng.normal(size=self.epochs * n_documents)
+        return other
 
     def batches(self, n_documents: int) -> list[np.ndarray]:
         """The rows of each step of one pass: shuffled, or with drift roughly oldest first."""

@@ -27,11 +27,14 @@ class Targets(NamedTuple):
     labelled: np.ndarray  # the rows of these documents
     shares: sparse.csc_array  # documents by leaves: each row adds up to 1
     main: np.ndarray  # the leaf of each document's first label
+    n_documents: int  # the rows after these describe classes
 
 
-def read_targets(y: ArrayLike, n_documents: int, hierarchy: Hierarchy | None) -> Targets:
+def read_targets(
+    y: ArrayLike, n_rows: int, hierarchy: Hierarchy | None, n_descriptions: int = 0
+) -> Targets:
     """Resolve `y`, which has a label, a list of labels or None for each document."""
-    labels = check_labels(_unless_continuous(y), n_documents, hierarchy)
+    labels = check_labels(_unless_continuous(y), n_rows, hierarchy)
     names = pd.Series(labels.names)  # its index is the position in labels.paths
     try:
         names = names.sort_values()
@@ -48,7 +51,7 @@ def read_targets(y: ArrayLike, n_documents: int, hierarchy: Hierarchy | None) ->
     is_main = sparse.eye_array(len(tree), format="csr")[main]
     shares = MAIN_SHARE * is_main + (1 - MAIN_SHARE) * normalize(has_leaf, "l1")
     shares = sparse.csc_array(shares, dtype=np.float32)
-    return Targets(names.to_numpy(), tree, labelled, shares, main)
+    return Targets(names.to_numpy(), tree, labelled, shares, main, len(labelled) - n_descriptions)
 
 
 def _unless_continuous(y: ArrayLike) -> ArrayLike:

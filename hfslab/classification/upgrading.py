@@ -1,4 +1,4 @@
-"""A stored classifier of version 1, converted as it is loaded from a pickle or a saved model."""
+"""A stored classifier of an earlier version, converted as it is loaded."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ import numpy as np
 
 
 def upgraded_classifier(stored: dict[str, Any]) -> dict[str, Any]:
-    """A classifier's attributes, with those that version 1 lacks. It answers as it did."""
+    """A classifier's attributes, with those that its version lacks. It answers as it did."""
+    if "cascade_" in stored:
+        stored = {"descriptions_": None, "record_": None} | stored
     is_version_1 = "cascade_" in stored and stored.get("thresholds_") is None
     if not is_version_1:
         return stored

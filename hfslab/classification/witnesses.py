@@ -3,6 +3,8 @@
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from hfslab.classification.calibration import Evidence
 from hfslab.classification.cascade import Cascade
@@ -10,6 +12,10 @@ from hfslab.classification.neighbours import Neighbours
 from hfslab.classification.second_opinion import SecondOpinion
 from hfslab.classification.softmax import Features, Schedule
 from hfslab.classification.targets import Targets
+
+#: A class whose description has a cosine of c with a document gains a factor of exp(6c). On folds
+#: of the Amazon benchmark's training part, that added four points on rare classes.
+_BY_DESCRIPTION = 6.0
 
 
 class Witnesses(NamedTuple):
@@ -21,6 +27,7 @@ class Witnesses(NamedTuple):
     n_neighbors: int
     sizes: np.ndarray  # each leaf's shares of the documents, added up
     firsts: np.ndarray  # how many documents list each leaf first
+    descriptions: sparse.csr_array | None  # leaves by features
 
     @classmethod
     def gather(
@@ -39,8 +46,13 @@ class Witnesses(NamedTuple):
         if SecondOpinion.suits(X, main, n_leaves):
             second_opinion = SecondOpinion.learn(X, main, n_leaves, schedule)
         neighbours = Neighbours.of(X, shares) if n_neighbors else None
-        firsts = np.bincount(main, minlength=n_leaves).astype(np.float32)
-        return cls(cascade, second_opinion, neighbours, n_neighbors, shares.sum(axis=0), firsts)
+        n_documents = rows[: targets.n_documents].sum()
+        sizes = shares[:n_documents].sum(axis=0)
+        firsts = np.bincount(main[:n_documents], minlength=n_leaves).astype(np.float32)
+        descriptions = None
+        if n_documents < len(main):
+            descriptions = normalize(sparse.csr_array(shares[n_documents:].T @ X[n_documents:]))
+        return cls(cascade, second_opinion, neighbours, n_neighbors, sizes, firsts, descriptions)
 
     def evidence(self, X: Features) -> Evidence:
         """What each says of every leaf."""
@@ -53,6 +65,9 @@ class Witnesses(NamedTuple):
             second = self.second_opinion.probabilities(X)
         else:
             second = self._agreement(linear, votes)
+        if self.descriptions is not None:
+            cosines = sparse.csr_array(normalize(X)) @ self.descriptions.T
+            second = normalize(second * np.exp(_BY_DESCRIPTION * cosines.toarray()), "l1")
         return Evidence(linear, second, votes, self.sizes, self.firsts)
 
     def _agreement(self, linear: np.ndarray, votes: np.ndarray) -> np.ndarray:

@@ -13,11 +13,12 @@ import pandas as pd
 
 from hfslab._validation import check_choice, check_positive_integer
 from hfslab.classification.classifier import check_confidence
-from hfslab.cli.files import deliver, read_file
+from hfslab.cli.files import deliver, read_file, take_taxonomy
 from hfslab.cli.options import tell
 from hfslab.exports.saving import check_csv_path
 from hfslab.filing.catalogue import listed
 from hfslab.filing.filer import GUESS, Filer, as_percent
+from hfslab.filing.promise import check_precision
 from hfslab.filing.saving import check_replaceable
 from hfslab.hierarchy.ipc import LEVEL_NAMES
 from hfslab.hierarchy.paths import Hierarchy
@@ -35,6 +36,7 @@ def classify(args: argparse.Namespace) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     file = _file_among(args.text)
     _check(args, file)
+    take_taxonomy(args)
     filer = Filer.load(args.model) if args.model else None
     hierarchy = filer.classifier.hierarchy if filer else args.hierarchy
     # Training may take minutes, so whatever can be refused is read first.
@@ -43,7 +45,18 @@ def classify(args: argparse.Namespace) -> None:
     if args.save_model:
         filer.save(args.save_model)
         tell("note", f"saved the model to {args.save_model}. Use it with --model.")
+    if args.precision is not None:
+        promise = filer.promise(args.precision, level=args.level)
+        if table is None or not promise.advice:  # which `triage` gives too
+            tell("note", promise)
     if table is None:
+        return
+    ids = table["id"].tolist() if "id" in table else range(1, len(table) + 1)
+    if args.precision is not None:
+        filed = filer.triage(table, args.precision, level=args.level, screen=not args.no_screen)
+        filed.insert(0, "id", ids)
+        tell("note", f"{filed.automatic.sum():,} of {len(filed):,} can be filed without a person.")
+        deliver(filed.round({"confidence": 3}), args.csv)
         return
     found = filer.suggest(
         table,
@@ -55,7 +68,6 @@ def classify(args: argparse.Namespace) -> None:
         all_labels=args.all_labels,
     )
     texts = texts_of(table).tolist()
-    ids = table["id"].tolist() if "id" in table else range(1, len(table) + 1)
     if args.csv:
         sheet = _sheet(found, [_similar(filer, text, args) for text in texts])
         rows = sheet.pop("row")
@@ -113,7 +125,13 @@ def _check(args: argparse.Namespace, file: Path | None) -> None:
     check_confidence(args.confidence)
     if args.similar:
         check_positive_integer("--similar", args.similar)
-    if args.level is not None and not (args.hierarchy or args.model):
+    if args.precision is not None:
+        check_precision(args.precision)
+        if args.all_labels:
+            raise ValueError("--precision is for one answer a text: leave --all-labels out")
+    if args.taxonomy and not args.train:
+        raise ValueError("--taxonomy is for --train FILE. A saved model has its own already")
+    if args.level is not None and not (args.hierarchy or args.taxonomy or args.model):
         check_choice("--level", args.level, LEVEL_NAMES)
     if args.hierarchy and not (args.train or args.model):
         raise ValueError(
@@ -125,7 +143,8 @@ def _check(args: argparse.Namespace, file: Path | None) -> None:
         raise ValueError(
             "--csv has nothing to save: give a text, an export, or - for standard input"
         )
-    taken = [os.path.realpath(path.expanduser()) for path in (file, args.train, args.model) if path]
+    inputs = filter(None, [file, args.train, args.model, args.taxonomy])
+    taken = [os.path.realpath(path.expanduser()) for path in inputs]
     for option, path in (("--csv", args.csv), ("--save-model", args.save_model)):
         if path:
             if (real := os.path.realpath(path.expanduser())) in taken:

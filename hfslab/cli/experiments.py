@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from hfslab.cli.files import deliver, read_file
+from hfslab.cli.files import deliver, read_file, take_taxonomy
 from hfslab.cli.options import tell
 from hfslab.corpus import load_patents
 from hfslab.evaluation import format_table, run_experiment
 from hfslab.evaluation.sweeps import run_sweep
 from hfslab.exports import save_table, tidy_patents
 from hfslab.exports.saving import check_csv_path
-from hfslab.selection import HierarchicalSelector
+from hfslab.selection import GreedySelector, HierarchicalSelector
 from hfslab.text import TermVectorizer, texts_of
 
 
@@ -20,8 +20,11 @@ def _patents(args: argparse.Namespace) -> tuple[pd.DataFrame, TermVectorizer, di
     """The patents that the options name, their vectorizer, and the parameters of selection."""
     if args.csv:
         args.csv = check_csv_path(args.csv)
+    take_taxonomy(args)
     if args.file is None and args.hierarchy is not None:
-        raise ValueError("--hierarchy is for a file of your own: the corpora have IPC labels")
+        raise ValueError(
+            "--hierarchy or --taxonomy is for a file of your own: the corpora have IPC labels"
+        )
     if args.file is None:
         patents = load_patents(args.corpus or "exp1")
     elif args.csv and args.csv.exists() and args.csv.samefile(args.file):
@@ -71,10 +74,16 @@ def experiment(args: argparse.Namespace) -> None:
 
 def select(args: argparse.Namespace) -> None:
     patents, vectorizer, params = _patents(args)
-    selector = HierarchicalSelector(strategy=args.strategy, weights=args.weights, **params)
+    selector: GreedySelector | HierarchicalSelector
+    if args.strategy != "greedy":
+        selector = HierarchicalSelector(strategy=args.strategy, weights=args.weights, **params)
+    elif params.pop("criterion") == "hp-entropy":
+        selector = GreedySelector(weights=args.weights, **params)
+    else:
+        raise ValueError("the greedy selector has no criterion: leave --criterion out")
     selector.fit(vectorizer.fit_transform(texts_of(patents)), patents.labels)
     deliver(selector.describe(vectorizer.get_feature_names_out()), args.csv)
-    if selector.choice_.by_tie:
+    if isinstance(selector, HierarchicalSelector) and selector.choice_.by_tie:
         tell(
             "note",
             f"alphabetical order picked {selector.choice_.by_tie:,} of the terms, because their "

@@ -6,7 +6,16 @@ from pathlib import Path
 import pandas as pd
 
 from hfslab.cli.options import FOR_DOCUMENTS, FOR_PATENTS, READING, option_for
-from hfslab.exports import read_documents, read_patents, save_table
+from hfslab.exports import read_documents, read_patents, read_taxonomy, save_table
+
+
+def take_taxonomy(args: argparse.Namespace) -> None:
+    """Read the file of ``--taxonomy``, which from here on is the hierarchy."""
+    if args.taxonomy:
+        try:
+            args.hierarchy = read_taxonomy(args.taxonomy)
+        except ValueError as error:
+            raise ValueError(f"{args.taxonomy}: {error}") from error
 
 
 def read_file(path: Path, args: argparse.Namespace, labelled: bool = True) -> pd.DataFrame:
@@ -15,14 +24,14 @@ def read_file(path: Path, args: argparse.Namespace, labelled: bool = True) -> pd
     are_patents = args.hierarchy is None
     for name in given.keys() & set(FOR_DOCUMENTS if are_patents else FOR_PATENTS):
         raise ValueError(
-            f"{option_for(name)} is for a table of texts and labels: add --hierarchy /"
+            f"{option_for(name)} is for texts and labels: add --hierarchy / or --taxonomy FILE"
             if are_patents
             else f"{option_for(name)} is for patents: with --hierarchy, name the columns with "
             "--text-column and --label-column"
         )
     if are_patents:
         return read_patents(path, **given, need_codes=labelled)
-    if "level_columns" in given and args.hierarchy != "/":
+    if "level_columns" in given and args.hierarchy != "/" and not args.taxonomy:
         raise ValueError("--level-columns joins the levels with a slash: use --hierarchy /")
     if args.hierarchy in (";", "|", ",", " "):  # which would otherwise part one label from the next
         given.setdefault("label_separator", "" if args.hierarchy == ";" else ";")

@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from pathlib import Path
 
 FOR_BOTH = ("id_column", "title_column", "text_column", "family_column", "encoding", "sheet")
 FOR_PATENTS = ("code_column",)
@@ -26,9 +27,16 @@ def tell(kind: str, message: object) -> None:
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    """Add ``--hierarchy``, and an option for each of the readers' arguments."""
+    """Add ``--taxonomy`` and ``--hierarchy``, and an option for each of the readers' arguments."""
     group = parser.add_argument_group("reading a file, as read_patents or read_documents does")
-    group.add_argument(
+    tree = group.add_mutually_exclusive_group()
+    tree.add_argument(
+        "--taxonomy",
+        type=Path,
+        metavar="FILE",
+        help="your classes, with the columns id, parent and name, or path, or level1, level2, ...",
+    )
+    tree.add_argument(
         "--hierarchy",
         type=_as_typed,
         metavar="LEVELS",

@@ -36,7 +36,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"hfslab {version('hfslab')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (_add_lab, _add_classify, _add_experiments):
+    for add in (_add_lab, _add_classify, _add_audit, _add_experiments):
         add(commands)
     for add in (_add_teaching, _add_marking, _add_publishing):
         add(commands)
@@ -89,6 +89,13 @@ def _add_classify(commands: Commands) -> None:
     )
     depth.add_argument("--level", type=int, metavar="N", help="answer at this level: 3 is subclass")
     parser.add_argument(
+        "--precision",
+        type=float,
+        metavar="P",
+        help="give one answer a text, and mark those that are safe to file unseen: at least this "
+        "share of them is right, if the texts are like those of training",
+    )
+    parser.add_argument(
         "--all-labels",
         action="store_true",
         help="give every class that seems to apply, however many: subclasses, or those of --level",
@@ -107,6 +114,15 @@ def _add_classify(commands: Commands) -> None:
     model.add_argument("--train", type=Path, metavar="FILE", help="learn from your own export")
     model.add_argument("--model", type=Path, metavar="FILE", help="use a model that you saved")
     parser.add_argument("--save-model", type=Path, metavar="FILE", help="keep the model")
+    add_reading_options(parser)
+
+
+def _add_audit(commands: Commands) -> None:
+    parser = _command(commands, "audit:audit", "test a labelled table, and write a page about it")
+    parser.add_argument("file", type=Path, help="texts and labels, or an export of patents")
+    parser.add_argument(
+        "--to", type=Path, default="audit.html", metavar="FILE", help="default: %(default)s"
+    )
     add_reading_options(parser)
 
 
@@ -133,7 +149,7 @@ def _add_experiments(commands: Commands) -> None:
         commands, "experiments:select", "choose terms, and list their scores by level"
     )
     _add_patent_options(select)
-    select.add_argument("--strategy", choices=CHOICES["strategy"], default="weighted")
+    select.add_argument("--strategy", choices=(*CHOICES["strategy"], "greedy"), default="weighted")
     select.add_argument("--weights", type=_weights, metavar="5=1,4=0.5", help="default: all alike")
 
     sweep = _command(commands, "experiments:sweep", "recompute a table that the lessons load")

@@ -79,28 +79,28 @@ def _drawn(name: str) -> pd.DataFrame:
     return manifest.merge(texts, on="id")[["id", "title", "abstract", "label", "labels", "family"]]
 
 
-def _distinct_patents() -> Iterator[tuple[str, str, str, list[str]]]:
-    """Each patent with an abstract and codes, once, with its main code first."""
-    ids, abstracts = set(), set()
-    for batch in _batches([*_TEXT, "cpc_sequence", "cpc_group"]):
-        for number, title, abstract, order, codes in zip(*batch.to_pydict().values(), strict=True):
-            if abstract and codes and number not in ids and abstract not in abstracts:
-                ids.add(number)
-                abstracts.add(abstract)
-                listed = sorted(zip(map(int, order), codes, strict=True))
-                yield number, title, abstract, [code for _, code in listed]
-
-
 def _everything(limit: int | None) -> pd.DataFrame:
+    """Each patent with an abstract and codes, once, with its main code first."""
+
     @cache
     def canonical(code: str) -> str | None:
         symbol = IPC.parse(code, cpc=True)
         return None if symbol.is_cpc_only else str(symbol)
 
-    rows = []
-    for number, title, abstract, codes in _distinct_patents():
-        labels = list(dict.fromkeys(filter(None, map(canonical, codes))))
-        rows.append((number, title, abstract, labels[0] if labels else None, labels))
-        if len(rows) == limit:
+    seen: set[str | int] = set()  # the ids, and the abstracts' hashes
+    texts, labels = [], []
+    for batch in _batches([*_TEXT, "cpc_sequence", "cpc_group"]):
+        kept = []
+        columns = batch.drop_columns("patent_title").to_pydict().values()
+        for row, (number, abstract, order, codes) in enumerate(zip(*columns, strict=True)):
+            if abstract and codes and number not in seen and hash(abstract) not in seen:
+                seen.update((number, hash(abstract)))
+                listed = [code for _, code in sorted(zip(map(int, order), codes, strict=True))]
+                labels.append(list(dict.fromkeys(filter(None, map(canonical, listed)))))
+                kept.append(row)
+        texts.append(batch.select(list(_TEXT)).take(pa.array(kept, pa.int32())))
+        if limit and len(labels) >= limit:
             break
-    return pd.DataFrame(rows, columns=["id", "title", "abstract", "label", "labels"])
+    patents = pa.Table.from_batches(texts).to_pandas().rename(columns=_TEXT)
+    firsts = [row[0] if row else None for row in labels]
+    return patents.assign(label=firsts, labels=labels).iloc[:limit]

@@ -1,7 +1,7 @@
 """`evaluate`: any model from texts to labels, on documents that it has not seen."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from hfslab.evaluation.outcome import Outcome
 from hfslab.evaluation.protocol import Protocol
 from hfslab.evaluation.samples import Samples
 from hfslab.evaluation.scorer import Scorer
+from hfslab.evaluation.suspicion import beliefs_of
 from hfslab.evaluation.zero_vectors import abstaining, has_features
 from hfslab.hierarchy.credit import Credit
 from hfslab.hierarchy.estimators import hierarchy_for, with_hierarchy
@@ -100,8 +101,10 @@ def evaluate(
     for train, test in scorer.splits:
         training = _training(model, samples, train, every_label, groups)
         unseen = samples.texts.iloc[test].tolist()
-        tasks.append((model, training, unseen, method, zero_vectors, keep_models))
-    said, seen, models = zip(*run_all(_fit_and_answer, tasks, n_jobs, progress), strict=True)
+        believe = partial(beliefs_of, own=[samples.own[row] for row in test], hierarchy=hierarchy)
+        tasks.append((model, training, unseen, method, zero_vectors, keep_models, believe))
+    results = run_all(_fit_and_answer, tasks, n_jobs, progress)
+    said, seen, beliefs, models = zip(*results, strict=True)
 
     answers = scorer.gather([_rows(fold, hierarchy) for fold in said])
     labels, covered = Labels(answers, hierarchy), scorer.gather(seen, bool)
@@ -109,7 +112,15 @@ def evaluate(
     if holds_lists(answers, hierarchy):
         return replace(scorer.score_lists(labels, covered), models=kept)
     first_answers = labels.first[labels.set_of_document]
-    return replace(scorer.score(first_answers, covered, labels), models=kept)
+    outcome = replace(scorer.score(first_answers, covered, labels), models=kept)
+    if any(fold is None for fold in beliefs):
+        return outcome
+    table = samples.table
+    if "id" not in table:
+        table = table.assign(id=np.flatnonzero(samples.is_labelled) + 1)
+    in_row_order = np.argsort(np.concatenate([test for _, test in scorer.splits]))
+    believed = pd.concat(beliefs).iloc[in_row_order].reset_index(drop=True)
+    return replace(outcome, table=table.iloc[scorer.tested], beliefs=believed)
 
 
 class _Training(NamedTuple):
@@ -148,7 +159,8 @@ def _fit_and_answer(
     method: str,
     zero_vectors: str,
     keep: bool,
-) -> tuple[np.ndarray, np.ndarray, BaseEstimator | None]:
+    believe: Callable[[BaseEstimator, Matrix], pd.DataFrame | None],
+) -> tuple[np.ndarray, np.ndarray, pd.DataFrame | None, BaseEstimator | None]:
     model = clone(model, safe=False)
     train, y, table = training
     if table is None:
@@ -167,7 +179,8 @@ def _fit_and_answer(
         raise ValueError(f"method is {method!r}, which {type(last).__name__} does not have")
     if len(answers) != len(test):
         raise ValueError(f"the model gave {len(answers)} predictions for {len(test)} texts")
-    return answers, has_features(features), model if keep else None
+    beliefs = believe(last, features) if method == "predict" else None
+    return answers, has_features(features), beliefs, model if keep else None
 
 
 def _fit_and_predict(step: BaseEstimator, X: Matrix, y: np.ndarray, new: Matrix) -> np.ndarray:

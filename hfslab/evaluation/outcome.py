@@ -10,12 +10,13 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from hfslab._validation import check_choice
+from hfslab._validation import check_choice, check_positive_integer
 from hfslab.evaluation.metrics import mean, nodes_of
 from hfslab.evaluation.protocol import Protocol
 from hfslab.evaluation.significance import p_value
 from hfslab.hierarchy.paths import Path
 from hfslab.selection.strategies import ChosenTerms
+from hfslab.text import texts_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,6 +39,8 @@ class Outcome:
         For each row of `vectors`, the document's ``id``, ``text_hash`` and ``family``, a number.
     paths, separator
         Each label's path, and what joins the levels of a label, if anything does.
+    table, beliefs : DataFrame
+        From `evaluate`, each row's document, and what the model believed: see `suspects`.
     """
 
     vectors: pd.DataFrame
@@ -47,6 +50,8 @@ class Outcome:
     separator: str | None
     choices: Sequence[ChosenTerms] = ()
     models: Sequence[BaseEstimator] = ()
+    table: pd.DataFrame | None = None
+    beliefs: pd.DataFrame | None = None
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{name} {value:.1%}" for name, value in self.scores().items())
@@ -105,6 +110,34 @@ class Outcome:
                 true, said, labels=np.arange(len(classes)), average=average, zero_division=0
             )[2]
         return figures
+
+    def suspects(self, n: int = 20) -> pd.DataFrame:
+        """The `n` documents whose label is likeliest to be wrong, for a person to read.
+
+        They are those for which the held-out model most preferred another class to the label. A
+        label that the fold had no example of is not doubted, since the model could not know it.
+
+        Returns
+        -------
+        DataFrame
+            Under the table's own index: ``id`` (or the row's number from 1), ``text``, ``label``,
+            ``suggested``, its ``confidence``, and ``label_confidence``. A model that gives only
+            scores ranks the documents well, but its confidences are not calibrated.
+        """
+        n = check_positive_integer("n", n)
+        if self.table is None or self.beliefs is None:
+            raise ValueError(
+                "suspects needs an outcome of evaluate, for a model that gives one answer each and "
+                "has predict_proba or decision_function, as filing_model() has"
+            )
+        about = {"id": self.table["id"].array, "text": texts_of(self.table).array}
+        found = pd.DataFrame(about | {"label": self.vectors.truth}).join(self.beliefs)
+        folds_of_label = self.vectors.fold.groupby(self.vectors.truth.map(self.paths.get))
+        is_cross_validated = self.vectors.fold.nunique() > 1
+        was_learnt = folds_of_label.transform("nunique") > 1 if is_cross_validated else True
+        lead = (found.confidence - found.label_confidence).where(was_learnt & self.vectors.covered)
+        rows = lead[lead > 0].nlargest(n).index
+        return found.loc[rows].set_axis(self.table.index[rows])
 
     def _covered(self, column: str) -> np.ndarray:
         return self.vectors[column].to_numpy(dtype=float)[self.vectors["covered"].to_numpy()]

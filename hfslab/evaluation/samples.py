@@ -48,7 +48,8 @@ class Samples:
             raise ValueError(f"these {self.noun} have no label: an experiment needs labelled rows")
         self.paths, self.names, self.depth = labels.paths, labels.names, labels.depth
         self.by_name = sorted(range(len(self.names)), key=lambda k: _sort_key(self.names[k]))
-        self.table = data[labels.labelled]
+        self.is_labelled = labels.labelled
+        self.table = data[self.is_labelled]
         self.texts = texts_of(self.table)
         found = labels.sets[labels.set_of_document[labels.labelled]].tocoo()
         self.documents, self.classes = found.row.astype(np.intp), found.col.astype(np.intp)

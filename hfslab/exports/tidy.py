@@ -12,7 +12,7 @@ import regex
 from hfslab._validation import check_positive_integer
 from hfslab.exports.cells import is_stand_in
 from hfslab.exports.notes import count
-from hfslab.hierarchy import IPC, Hierarchy
+from hfslab.hierarchy import IPC, Hierarchy, Taxonomy
 from hfslab.hierarchy.paths import path_of, separator_of
 from hfslab.hierarchy.tables import labels_of
 
@@ -164,6 +164,8 @@ def _cut(label: Any, level: int | None, hierarchy: Hierarchy, row: int) -> Hasha
         return separator.join(map(str, wanted))
     if wanted == path:
         return label
+    if isinstance(hierarchy, Taxonomy):
+        return hierarchy.label(wanted, like=label)
     # A function cannot be run backwards, so we try the ways in which a class is usually named.
     starts = [label[:end] for end in range(1, len(label))] if isinstance(label, str) else []
     for name in (wanted[-1], *starts, wanted):

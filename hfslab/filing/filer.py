@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow
+from joblib import cpu_count, parallel_config
 from scipy import sparse
 
 from hfslab._parallel import progress_bar
@@ -20,11 +21,14 @@ from hfslab.corpus.families import describe_found, families_of, family_numbers
 from hfslab.filing import builtin, saving
 from hfslab.filing.catalogue import Catalogue
 from hfslab.filing.model import filing_model
+from hfslab.filing.promise import Promise, promise_from
+from hfslab.filing.reasons import by_spelling, reasons_for
 from hfslab.filing.scope import Scope
 from hfslab.filing.words import Words, spellings
 from hfslab.hierarchy import IPC
 from hfslab.hierarchy.ipc import LEVEL_NAMES
 from hfslab.hierarchy.paths import Path, separator_of, widths_of
+from hfslab.hierarchy.taxonomy import Taxonomy
 from hfslab.text import texts_of
 
 Texts: TypeAlias = str | Iterable[str] | pd.DataFrame
@@ -39,14 +43,18 @@ COLUMNS = {
     "reasons": object,
     "note": object,
 }
+_TRIAGE = {"symbol": object, "title": object, "confidence": float, "automatic": bool}
 CANNOT_TELL = "I cannot tell"
 #: The note of a class that lies one level below the answer.
 GUESS = "a guess"
-_REASONS = 5
 _BATCH = 100
 _SUBCLASS = 3
 #: From so many documents, training takes long enough for a progress bar.
 _MANY = 2000
+#: So many held-out families bring a promise's bound within about two points of the precision.
+_RECORDED = 2500
+#: The cascade has two large parts, and each further thread would only add memory.
+_THREADS = 2
 
 
 class _Answer(NamedTuple):
@@ -98,16 +106,17 @@ class Filer:
     def train(
         cls,
         data: pd.DataFrame,
-        hierarchy: str | Sequence[int] | None = None,
+        hierarchy: Taxonomy | str | Sequence[int] | None = None,
         *,
         language: str | None = None,
         **settings: Any,
     ) -> Self:
         """Fit `filing_model` to a table, as `load_patents` and the readers of exports give.
 
-        `hierarchy` is the separator between a label's levels, a code's length at each level, or
-        None for the IPC. `language` and the `settings` are as in `filing_model`. The confidence is
-        calibrated on whole families: those of the column ``family``, or else those that are found.
+        `hierarchy` is a taxonomy, whose names are learnt from too, the separator between a label's
+        levels, a code's length at each level, or None for the IPC. `language` and the `settings`
+        are as in `filing_model`. Confidences and promises rest on whole families held out: those
+        of the column ``family``, or else those that are found.
         """
         data = _with_titles(data)
         settings = {"verbose": len(data) >= _MANY, **settings}
@@ -120,12 +129,13 @@ class Filer:
         if found := describe_found(data, families):
             warnings.warn(f"{found} The confidence is for texts with no relative.", stacklevel=2)
         scope = Scope.learn(texts_of(data).array, vectorizer.words_.language)
-        catalogue = Catalogue.of(data, labels) if classifier.n_neighbors else None
+        catalogue = Catalogue.of(data, labels[: len(data)]) if classifier.n_neighbors else None
         # pandas keeps texts in Arrow's memory, which would hold on to 200 MB of built-in patents.
         del data
         pyarrow.default_memory_pool().release_unused()
 
-        classifier.fit(vectors, labels, families)
+        with parallel_config("threading", n_jobs=min(_THREADS, cpu_count())):
+            classifier.fit(vectors, labels, families, len(labels) - len(families), _RECORDED)
         if len(classifier.classes_) < 2:
             raise ValueError("these documents all have one label, so there is nothing to learn")
         return cls(vectorizer.words_, scope, classifier, catalogue)
@@ -167,7 +177,7 @@ class Filer:
         -------
         DataFrame
             ``row`` (the text's position), ``rank``, ``level``, ``symbol``, ``confidence``,
-            ``title``, ``reasons`` (the words that spoke for it most) and ``note``.
+            ``title``, ``reasons`` (the words that favour it over its rivals) and ``note``.
         """
         n = check_positive_integer("n", n)
         check_confidence(confidence)
@@ -186,6 +196,56 @@ class Filer:
             found += [(row, *answer) for answer in answers]
         return pd.DataFrame(found, columns=list(COLUMNS)).astype(COLUMNS)
 
+    def promise(self, precision: float = 0.9, *, level: int | None = None) -> Promise:
+        """The confidence from which this share of answers is right, at a level or the deepest.
+
+        The result has the ``threshold``, and the ``share`` of held-out documents that reached it.
+        Print it to read what it rests on, or what it lacks.
+        """
+        record = self.classifier.record_
+        if record is None:
+            raise ValueError("this model kept no held-out answers: train it again")
+        level = self.classifier.check_level(self.classifier.depth_ if level is None else level)
+        promises = [
+            promise_from(record.confidence[:, at], record.right[:, at], record.families, precision)
+            for at in range(level)
+        ]
+        promise = promises[-1]
+        if promise.advice and (kept := [n for n, each in enumerate(promises, 1) if each.share]):
+            promise = promise._replace(
+                advice=f"{promise.advice} It can be done at level={kept[-1]}."
+            )
+        return promise
+
+    def triage(
+        self, texts: Texts, precision: float = 0.9, *, level: int | None = None, screen: bool = True
+    ) -> pd.DataFrame:
+        """Each text's best class, and whether it can be filed there without a person.
+
+        Of the answers that are ``automatic``, at least `precision` are right, but for a 5% risk.
+        That holds only if the texts are like those of training. If no such promise can be made,
+        none is automatic, and a warning says what it would take.
+
+        Returns
+        -------
+        DataFrame
+            ``symbol``, ``title``, ``confidence`` and ``automatic``, with a table's own index. A
+            text that is out of scope has no symbol.
+        """
+        promise = self.promise(precision, level=level)
+        if promise.advice:
+            warnings.warn(str(promise), stacklevel=2)
+        rows = []
+        for text, vector, belief in self._read(_texts(texts)):
+            [best] = belief.best(level or self.classifier.depth_, 1)
+            if not vector.nnz or (screen and self._objection(text, vector)):
+                rows.append(("", "", np.nan, False))
+            else:
+                is_sure = best.probability >= promise.threshold
+                rows.append((*self.describe(best.path), best.probability, is_sure))
+        index = texts.index if isinstance(texts, pd.DataFrame | pd.Series) else None
+        return pd.DataFrame(rows, index, list(_TRIAGE)).astype(_TRIAGE)
+
     def similar(self, text: str, n: int = 5) -> pd.DataFrame:
         """The `n` training documents that are most like a text, and so had the most votes.
 
@@ -195,7 +255,11 @@ class Filer:
             raise ValueError(
                 "this model keeps no list of its documents: train it again, with n_neighbors over 0"
             )
-        return self.catalogue.table(self.classifier.similar(self.vectors(text), n))
+        n = check_positive_integer("n", n)
+        n_documents = len(self.catalogue.ids)  # the rows after these are a taxonomy's names
+        n_names = int((self.classifier.labelled_ >= n_documents).sum())
+        nearest = self.classifier.similar(self.vectors(text), n + n_names)
+        return self.catalogue.table(nearest[nearest.index < n_documents].head(n))
 
     def vectors(self, texts: Texts) -> sparse.csr_array:
         """The texts as the classifier sees them: TF-IDF of words and pairs of words."""
@@ -204,11 +268,13 @@ class Filer:
     def explain(self, text: str, path: Path) -> pd.Series:
         """How strongly each term of a text speaks for the class with this path, strongest first."""
         strengths = self.classifier.explain(self.vectors(text), path, self._words.terms)
-        return _by_spelling(strengths, spellings(text, self._words.language))
+        return by_spelling(strengths, spellings(text, self._words.language))
 
     def describe(self, path: Path) -> tuple[str, str]:
-        """The symbol of the class with this path, and its title if it is in the IPC."""
+        """The symbol of the class with this path, and its title in the IPC or the taxonomy."""
         hierarchy = self.classifier.hierarchy
+        if isinstance(hierarchy, Taxonomy):
+            return str(self.classifier.label_of(path)), hierarchy.classes[path].name
         if separator := separator_of(hierarchy):
             return separator.join(map(str, path)), ""
         if hierarchy is not None:
@@ -264,16 +330,14 @@ class Filer:
 
     def _described(self, classes: list[Suggestion], text: str, belief: Belief) -> list[_Answer]:
         """The classes with their symbols, titles and reasons."""
-        written = spellings(text, self._words.language)
+        if not classes:
+            return []
+        paths = [each.path for each in classes]
+        reasons = reasons_for(paths, belief, self._words, text)
         answers = []
-        for _, rank, path, probability in classes:
-            strengths = belief.strengths(path)
-            strengths = _by_spelling(
-                strengths.set_axis(self._words.terms[strengths.index]), written
-            )
-            reasons = ", ".join(strengths.index[strengths > 0][:_REASONS])
+        for (_, rank, path, probability), words in zip(classes, reasons, strict=True):
             symbol, title = self.describe(path)
-            answers.append(_Answer(rank, len(path), symbol, probability, title, reasons))
+            answers.append(_Answer(rank, len(path), symbol, probability, title, ", ".join(words)))
         return answers
 
     def _name(self, level: int) -> str:
@@ -297,25 +361,20 @@ def all_patents() -> pd.DataFrame:
     """Oldest first. Titles alone make the families, since a search would need too much memory."""
     patents = load_patents("all")
     patents = patents.iloc[patents.id.astype(int).argsort()]
+    pyarrow.default_memory_pool().release_unused()
     titles = patents.title.str.casefold().str.split().str.join(" ")
     return patents.assign(family=family_numbers(titles))
 
 
-def _by_spelling(strengths: pd.Series, written: dict[str, str]) -> pd.Series:
-    """Strengths by term, as those of the text's own words. A word's pieces add to the word."""
-    totals = strengths.groupby([written[term] for term in strengths.index], sort=False).sum()
-    return totals.sort_values(ascending=False, kind="stable")
-
-
-def _saveable(hierarchy: str | Sequence[int] | None) -> str | None:
-    """The hierarchy as the text that a saved model can hold."""
-    if hierarchy is None or isinstance(hierarchy, str):
+def _saveable(hierarchy: Taxonomy | str | Sequence[int] | None) -> Taxonomy | str | None:
+    """The hierarchy in a form that a saved model can hold."""
+    if hierarchy is None or isinstance(hierarchy, Taxonomy | str):
         return hierarchy
     if widths := widths_of(hierarchy):
         return ",".join(map(str, widths))
     raise ValueError(
-        "a Filer's hierarchy is a separator such as '/', a code's length at each level such as "
-        "(2, 4, 6), or None for the IPC. For any function, use filing_model or TreeClassifier"
+        "a Filer's hierarchy is a taxonomy, a separator such as '/', a code's length at each level "
+        "such as (2, 4, 6), or None for the IPC. For any function, use filing_model"
     )
 
 

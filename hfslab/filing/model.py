@@ -1,7 +1,7 @@
 """The Filer's recipe as scikit-learn estimators, for `evaluate`, a grid search or a selector."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +16,9 @@ from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 from hfslab._validation import check_choice, check_table, check_texts
 from hfslab.classification import TreeClassifier
 from hfslab.corpus.families import families_of
-from hfslab.filing.words import Words, opening_of
+from hfslab.filing.names import name_texts
+from hfslab.filing.vocabulary import learn_words
+from hfslab.filing.words import opening_of
 from hfslab.hierarchy.paths import Hierarchy
 from hfslab.hierarchy.tables import labels_of
 from hfslab.selection.pipelines import takes_label_lists
@@ -51,23 +53,35 @@ class FilingModel(Pipeline):
     """A Pipeline that can also learn from a whole table, which says more than its texts do."""
 
     def fit_table(self, table: pd.DataFrame) -> Self:
-        """Learn from the table's texts, titles, labels and families."""
+        """Learn from the table's texts, titles, labels and families, and a taxonomy's names."""
         vectors, labels = self.fit_features(table)
-        if has_fit_parameter(self[-1], "groups"):
+        if isinstance(self[-1], TreeClassifier):
+            self[-1].fit(vectors, labels, families_of(table), len(labels) - len(table))
+        elif has_fit_parameter(self[-1], "groups"):
             self[-1].fit(vectors, labels, groups=families_of(table))
         else:
             self[-1].fit(vectors, labels)
         return self
 
     def fit_features(self, table: pd.DataFrame) -> tuple[sparse.csr_array, list[Any]]:
-        """Fit every step but the last. Returns what that one is to learn from."""
+        """Fit every step but the last. Returns what that one is to learn from.
+
+        After the table's rows come those of a taxonomy's names.
+        """
         check_table(table)
-        labels = labels_of(table, getattr(self[-1], "hierarchy", None))
-        firsts = [row[0] if row else None for row in labels]
+        hierarchy = getattr(self[-1], "hierarchy", None)
+        labels = labels_of(table, hierarchy)
+        names = name_texts(hierarchy, labels) if isinstance(self[-1], TreeClassifier) else []
         features = texts_of(table)
+        if names:
+            features = pd.concat([features, pd.Series([text for text, _ in names], dtype=str)])
+        labels += [[label] for _, label in names]
+        firsts = [row[0] if row else None for row in labels]
         for _, step in self.steps[:-1]:
             if isinstance(step, WordVectorizer):
-                features = step.fit_transform(features, with_titles=has_titles(table))
+                features = step.fit_transform(
+                    features, with_titles=has_titles(table), n_documents=len(table)
+                )
             elif step not in (None, "passthrough"):
                 features = step.fit_transform(
                     features, labels if takes_label_lists(step) else firsts
@@ -112,17 +126,27 @@ class WordVectorizer(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(
-        self, X: Iterable[str], y: ArrayLike | None = None, *, with_titles: bool = False
+        self,
+        X: Iterable[str],
+        y: ArrayLike | None = None,
+        *,
+        with_titles: bool = False,
+        n_documents: int | None = None,
     ) -> sparse.csr_array:
-        """Learn the vocabulary, and return the vectors. `with_titles` answers ``titles="auto"``."""
+        """Learn the vocabulary, and return the vectors. `with_titles` answers ``titles="auto"``.
+
+        Only the first `n_documents` texts tell the language, and whether there are titles.
+        """
         check_choice("titles", self.titles, (True, False, "auto"))
-        texts = check_texts(X)
+        # A column of texts stays in Arrow's memory: as a list, 100,000 abstracts take 170 MB more.
+        is_a_column = isinstance(X, pd.Series) and X.dtype == "str" and len(X) and X.notna().all()
+        texts = X.array if is_a_column else check_texts(X)  # type: ignore[attr-defined]
         titled = bool(self.titles)
         if self.titles == "auto":
-            titled = with_titles or _open_with_names(texts)
-        language = chosen_language(self.language, texts)
+            titled = with_titles or _open_with_names(texts[:n_documents])
+        language = chosen_language(self.language, texts[:n_documents])
         label = "Reading" if self.verbose else None
-        self.words_, vectors = Words.learn(texts, titled, language, label)
+        self.words_, vectors = learn_words(texts, titled, language, label)
         return vectors
 
     def transform(self, X: Iterable[str]) -> sparse.csr_array:
@@ -142,7 +166,7 @@ class WordVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
 
-def _open_with_names(texts: list[str]) -> bool:
+def _open_with_names(texts: Sequence[str]) -> bool:
     distinct = set(texts)
     sizes = Counter(filter(None, map(opening_of, distinct))).values()
     named = sum(size for size in sizes if 1 < size <= _MOST_WITH_A_NAME * len(distinct))

@@ -16,12 +16,14 @@ from scipy import sparse
 from hfslab.classification.cascade import Cascade
 from hfslab.classification.classifier import TreeClassifier
 from hfslab.classification.neighbours import Neighbours
+from hfslab.classification.record import Record
 from hfslab.classification.second_opinion import SecondOpinion
 from hfslab.classification.tree import Tree
 from hfslab.classification.upgrading import upgraded_classifier
 from hfslab.filing.catalogue import Catalogue
 from hfslab.filing.scope import Scope
 from hfslab.filing.words import Words
+from hfslab.hierarchy.taxonomy import Class, Taxonomy
 from hfslab.text.tokens import STORED_ENGLISH
 
 FORMAT = "hfslab model"
@@ -110,10 +112,15 @@ def _header(parts: Parts) -> Header:
             "a saved model holds no code, so its credit cannot be a function: give a list of "
             "scores, with filer.classifier.set_params(credit=...)"
         )
+    settings = {name: getattr(model, name) for name in _SETTINGS}
+    classes = None
+    if isinstance(model.hierarchy, Taxonomy):
+        settings["hierarchy"], classes = None, list(model.hierarchy.classes.values())
     return {
         "format": FORMAT,
         "version": VERSION,
-        "settings": {name: getattr(model, name) for name in _SETTINGS},
+        "settings": settings,
+        "taxonomy": classes,
         "classes": model.classes_.tolist(),
         "paths": [model.tree_.paths[leaf] for leaf in np.argsort(model.tree_.order)],
         "scale": model.scale_,
@@ -139,6 +146,10 @@ def _numbers(parts: Parts) -> dict[str, np.ndarray | sparse.csr_array]:
     if model.second_opinion_:
         for name, value in model.second_opinion_._asdict().items():
             numbers[f"second_{name}"] = value
+    if model.record_:
+        numbers.update(model.record_._asdict())
+    if model.descriptions_ is not None:
+        numbers["descriptions"] = model.descriptions_
     for name in _PLAIN:
         numbers[name] = getattr(model, f"{name}_")
     return numbers
@@ -191,6 +202,10 @@ def _classifier(header: Header, arrays: Arrays) -> TreeClassifier:
         return _unpacked(name, arrays).T.tocsr() if name in _TURNED else _unpacked(name, arrays)
 
     model = TreeClassifier(**header["settings"])
+    if classes := header.get("taxonomy"):
+        model.hierarchy = Taxonomy(Class(tuple(path), *rest) for path, *rest in classes)
+    model.record_ = Record(*map(take, Record._fields)) if "right" in arrays else None
+    model.descriptions_ = take("descriptions") if "descriptions.data" in arrays else None
     model.classes_ = np.array(header["classes"], dtype=object)
     model.tree_ = Tree(list(map(tuple, header["paths"])))
     model.n_features_in_, model.scale_ = len(header["terms"]), header["scale"]
@@ -216,6 +231,8 @@ def _checked(parts: Parts) -> Parts:
         raise ValueError("the thresholds are not those of these levels")
     if catalogue and model.neighbours_:
         last_row = model.labelled_[model.neighbours_.targets.shape[0] - 1]
-        if last_row >= min(len(catalogue.ids), len(catalogue.titles), len(catalogue.labels)):
+        if model.descriptions_ is None and last_row >= min(
+            len(catalogue.ids), len(catalogue.titles), len(catalogue.labels)
+        ):
             raise ValueError("the catalogue lacks some of the documents")
     return parts

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from hfslab.filing.words import tokens_of
 from hfslab.text.languages import is_english, reads_as
@@ -19,8 +20,9 @@ from hfslab.text.tokens import without_marks
 _SAMPLE = 20_000
 #: The most of the training texts themselves that may be turned away as not at home.
 _TURNED_AWAY = 0.001
-#: Plain words about a chair or a kettle are a little more at home in everyday English.
-_TOLERANCE = 0.25
+#: Plain words about a chair or a kettle are more at home in everyday English. Of the texts in
+#: benchmarks/screen_texts.toml that set this, gadgets reached -1.3, and stories and news -2.0.
+_TOLERANCE = 1.5
 #: So many words are a sentence, which needs the commonest words of its language.
 _SENTENCE = 8
 
@@ -70,7 +72,9 @@ class Scope(NamedTuple):
         return ""
 
     def _mean(self, words: list[str]) -> float:
-        return sum(self.at_home.get(word, 0) for word in words) / len(words)
+        """Words such as "you" and "the" tell how a text is written, and not what it is about."""
+        telling = [word for word in words if len(word) > 1 and word not in ENGLISH_STOP_WORDS]
+        return sum(self.at_home.get(word, 0) for word in telling) / max(len(telling), 1)
 
 
 def _words(text: str, language: str) -> list[str]:

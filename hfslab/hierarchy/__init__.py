@@ -2,5 +2,6 @@
 
 from hfslab.hierarchy.ipc import IPC, LEVEL_NAMES, ipc_path
 from hfslab.hierarchy.paths import Hierarchy, flat
+from hfslab.hierarchy.taxonomy import Taxonomy
 
-__all__ = ["IPC", "LEVEL_NAMES", "Hierarchy", "flat", "ipc_path"]
+__all__ = ["IPC", "LEVEL_NAMES", "Hierarchy", "Taxonomy", "flat", "ipc_path"]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from hfslab.hierarchy.labels import deepest, each_row
 from hfslab.hierarchy.paths import Hierarchy, Path, path_of
+from hfslab.hierarchy.taxonomy import Taxonomy
 
 
 def labels_of(table: pd.DataFrame, hierarchy: Hierarchy | None) -> list[list[Hashable]]:
@@ -36,7 +37,12 @@ def _rows(column: pd.Series, hierarchy: Hierarchy | None) -> list[list[Hashable]
 
 
 def path_if_any(hierarchy: Hierarchy | None, label: Hashable) -> Path | None:
-    """A label's path, or None if it is outside the hierarchy, as a further label may be."""
+    """A label's path, or None if it is outside the hierarchy, as a further label may be.
+
+    A taxonomy lists every class, so a label outside it is a slip, and is refused.
+    """
+    if isinstance(hierarchy, Taxonomy):
+        return hierarchy(label)
     with suppress(ValueError, TypeError):
         return path_of(label, hierarchy)
     return None

@@ -1,9 +1,10 @@
 """Forward selection that knows the hierarchy, and gains nothing from a redundant term."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
@@ -88,6 +89,11 @@ class GreedySelector(TermSelector):
         order, self.gains_ = forward_ridge(features, targets, min(k, len(candidates)), self.alpha)
         self.selected_ = candidates[order]
         return self
+
+    def describe(self, terms: Sequence[str] | np.ndarray) -> pd.DataFrame:
+        """The chosen terms in order, with their gains. `terms` names every column."""
+        self.get_feature_names_out(terms)  # refuses a list of another length
+        return pd.DataFrame({"term": np.asarray(terms)[self.selected_], "gain": self.gains_})
 
 
 def _targets(labels: Labels, weights: Mapping[int, float]) -> sparse.csr_array:

@@ -15,7 +15,7 @@ from hfslab.corpus import load_patents
 from hfslab.evaluation import Outcome, Study
 from hfslab.evaluation.protocol import PROTOCOLS, protocol_for
 from hfslab.hierarchy import LEVEL_NAMES, Hierarchy
-from hfslab.selection import CRITERIA, HierarchicalSelector, table_2
+from hfslab.selection import CRITERIA, GreedySelector, HierarchicalSelector, table_2
 from hfslab.selection.strategies import check_weights, within_reach
 from hfslab.views import explorer_panels as panels
 from hfslab.views.colours import LEVEL_COLOURS
@@ -30,6 +30,7 @@ from hfslab.views.runtime.stopping import Stopped, stopping
 CONTROLS = ("weights", "preset", "strategy", "k", "criterion", "min_df", "protocol", "corpus")
 _BUILT_IN = {2400: "exp1", 9600: "exp2"}
 _OWN, _CUSTOM = "your own", "custom"
+_STRATEGIES = ("proportional", "weighted", "greedy")
 _TRAIL = 60
 _POWERLESS = 0.02
 
@@ -53,7 +54,7 @@ class Explorer(Live):
     criterion : str or callable
         As in `HierarchicalSelector`. A function of your own joins the menu under its name.
     strategy, min_df, protocol, hierarchy, weighting, vectorizer
-        As in `HierarchicalSelector` and `Study`.
+        As in `HierarchicalSelector` and `Study`. The strategy "greedy" is `GreedySelector`.
     states : dict, optional
         From a button's label to values of the controls that are shown, as in
         ``{"Quotas, held out": {"preset": "P-1", "protocol": "held-out"}}``. "weights" takes a
@@ -88,7 +89,7 @@ class Explorer(Live):
     ) -> None:
         for name in controls:
             check_choice("a control", name, CONTROLS)
-        check_choice("strategy", strategy, ("proportional", "weighted"))
+        check_choice("strategy", strategy, _STRATEGIES)
         if isinstance(criterion, str):
             check_choice("criterion", criterion, CRITERIA)
         patents = load_patents() if patents is None else patents
@@ -122,7 +123,9 @@ class Explorer(Live):
         most = max(30, check_positive_integer("min_df", min_df))
         self.min_df = widgets.IntSlider(min_df, min=1, max=most, description="min. documents")
         self.weights = {level: self._slider(level) for level in range(study.depth, 0, -1)}
-        self.strategy = _menu("strategy", ["proportional", "weighted"], strategy)
+        # An explorer of a few controls is for a lesson on the paper, whose strategies are two.
+        has_greedy = strategy == "greedy" or "criterion" in controls
+        self.strategy = _menu("strategy", _STRATEGIES[: 3 if has_greedy else 2], strategy)
         own_criterion = {} if isinstance(criterion, str) else {panels.name_of(criterion): criterion}
         self.criterion = _menu("criterion", {c: c for c in CRITERIA} | own_criterion, criterion)
         self.protocol = _menu("protocol", PROTOCOLS, protocol)
@@ -135,7 +138,7 @@ class Explorer(Live):
         self.update()
 
     @property
-    def selector(self) -> HierarchicalSelector:
+    def selector(self) -> HierarchicalSelector | GreedySelector:
         """An unfitted selector with the settings as they stand."""
         if not any(slider.value for slider in self.weights.values()):
             raise Stopped("The explorer's weights are all zero. Raise one, then run this again.")
@@ -237,7 +240,7 @@ class Explorer(Live):
         with self._status.clearing(self._figures, self._details):
             reading = self._read(self._values())
             self.result, self._terms, self.code = reading.result, reading.terms, reading.code
-            self._selector = HierarchicalSelector(**reading.settings, hierarchy=self._hierarchy)
+            self._selector = _selector(reading.settings, self._hierarchy)
             trail = self._trails[self.corpus.value, self.protocol.value]
             if reading.terms is not None:
                 trail.append(reading.point)
@@ -265,18 +268,20 @@ class Explorer(Live):
             if max(weights, default=0) > study.depth:
                 notes.append(panels.too_deep(study.depth))
                 settings["weights"] = within_reach(weights, study.depth)
-            outcome = study.evaluate(HierarchicalSelector(**settings))
+            outcome = study.evaluate(_selector(settings, None))
             baseline, sway = self._baseline(study, shared)
             choice = outcome.choices[0]
             reading.result, reading.traditional = outcome.metrics(baseline), baseline.metrics()
             reading.terms, reading.by_tie = study.terms[choice.terms].tolist(), choice.by_tie
             if not reading.result["coverage"]:
                 reading.messages.append(panels.NO_COVERAGE)
+            if settings["strategy"] == "greedy":
+                reading.aside = "The greedy selector uses no criterion: only the baseline does. "
             if sway <= _POWERLESS and choice.by_tie:
                 reading.messages.append(panels.powerless(sway, self.controls))
             reading.messages += notes
         if self._k_follows and corpus in panels.PAPERS_K and shared["k"] != panels.PAPERS_K[corpus]:
-            reading.aside = f"The paper's table for {corpus} has k = {panels.PAPERS_K[corpus]:,}."
+            reading.aside += f"The paper's table for {corpus} has k = {panels.PAPERS_K[corpus]:,}."
         reading.code = panels.python_for(corpus, protocol, settings, self._options)
         return reading
 
@@ -298,6 +303,15 @@ class Explorer(Live):
                     key: (baseline, study.sway_of_weights(HierarchicalSelector(**shared)))
                 }
         return self._baselines[key]
+
+
+def _selector(
+    settings: Mapping[str, Any], hierarchy: Hierarchy | None
+) -> HierarchicalSelector | GreedySelector:
+    if settings["strategy"] != "greedy":
+        return HierarchicalSelector(**settings, hierarchy=hierarchy)
+    k, weights, min_df = settings["k"], settings["weights"], settings["min_df"]
+    return GreedySelector(k, weights=weights, min_df=min_df, hierarchy=hierarchy)
 
 
 def _menu(name: str, options: Any, value: Any) -> widgets.Dropdown:

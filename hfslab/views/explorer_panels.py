@@ -10,7 +10,7 @@ import numpy as np
 from hfslab.evaluation import stars
 from hfslab.text import TermVectorizer
 from hfslab.views.charts import dots, line, plot
-from hfslab.views.colours import COLOURS, STRATEGY_COLOURS
+from hfslab.views.colours import COLOURS, SELECTOR_COLOURS, STRATEGY_COLOURS
 from hfslab.views.markup import (
     FAINT,
     SMALL,
@@ -80,9 +80,9 @@ def figures(reading: Reading, trail: list[Point]) -> list[Html]:
 
     x, y = (100 * np.array([point[axis] for point in trail]) for axis in (0, 1))
     marks = [line(x, y, colour=FAINT)]
-    for strategy in ("proportional", "weighted"):
+    for strategy, colour in (STRATEGY_COLOURS | {"greedy": SELECTOR_COLOURS["greedy"]}).items():
         if (used := np.array([point[2] == strategy for point in trail], dtype=bool)).any():
-            marks.append(dots(x[used], y[used], strategy, STRATEGY_COLOURS[strategy], radius=3))
+            marks.append(dots(x[used], y[used], strategy, colour, radius=3))
     for name, at, colour, radius in (
         ("traditional", baseline, STRATEGY_COLOURS["traditional"], 8),
         ("now", result, COLOURS["orange"], 6),
@@ -181,6 +181,18 @@ def python_for(
     needed = [name for name in options if name != "groups" or protocol != "paper"]
     given = "".join(f", {name}={written[name]}" for name in needed)
     imports = ", TermVectorizer" * ("TermVectorizer" in given) + ", load_patents" * built_in
+    weights = f"weights={settings['weights']!r}"
+    selector = [
+        "selector = HierarchicalSelector(",
+        f"    {shared},",
+        f"    strategy={settings['strategy']!r}, {weights},",
+        ")",
+    ]
+    if settings["strategy"] == "greedy":
+        imports += ", GreedySelector"
+        selector = [
+            f"selector = GreedySelector({settings['k']}, {weights}, min_df={settings['min_df']})"
+        ]
     return "\n".join(
         [
             f"from hfslab import HierarchicalSelector{imports}",
@@ -189,10 +201,7 @@ def python_for(
             *[f"# {name} is what you gave the explorer" for name in own],
             *[f"patents = load_patents({corpus!r})"] * built_in,
             f"study = Study(patents, {protocol!r}{given})",
-            "selector = HierarchicalSelector(",
-            f"    {shared},",
-            f"    strategy={settings['strategy']!r}, weights={settings['weights']!r},",
-            ")",
+            *selector,
             f"traditional = HierarchicalSelector({shared}, strategy='traditional')",
             "result = study.evaluate(selector).metrics(study.evaluate(traditional))",
             "result",

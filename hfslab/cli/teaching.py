@@ -10,6 +10,7 @@ from hfslab.teach.course.editions import export_solutions
 from hfslab.teach.course.own import build_editions, start, verify
 from hfslab.teach.marking.courses import master_of, write_graded, write_lessons, write_own
 from hfslab.teach.marking.decisions import CHOICES
+from hfslab.teach.marking.ledger import HELD
 from hfslab.teach.marking.lms.class_list import read_students
 from hfslab.teach.marking.options import OPTIONS
 from hfslab.teach.marking.reading.desk import Desk
@@ -67,7 +68,7 @@ def give(args: argparse.Namespace) -> None:
         if not items:
             raise ValueError(f"{args.student} has no such thing to settle: see marks.csv")
         for student_id, _, cause in items:
-            print(f"{student_id}: {args.points} ({cause})")
+            print(f"{student_id}: {'set aside' if kind == HELD else args.points} ({cause})")
     else:
         entry = desk.give(args.student, args.part, args.points, args.comment)
         given = desk.mark(entry.student)

@@ -120,7 +120,12 @@ class Assignment:
         text = "\n".join(c.source for c in self.master.cells if c.cell_type == "markdown")
         heading = re.search(rf"^#+ +{re.escape(name)} +(.*)", text, re.M)
         exercise = self.lesson.exercises.get(name) if self.lesson else None
-        return Part(name, heading[1] if heading else "", cell, exercise)
+        title = heading[1] if heading else ""
+        above = self.master.cells[: self.master.cells.index(cell)]
+        answers = [each.metadata.exercise for each in above if "exercise" in each.metadata]
+        if answers and not (title or call or is_solution(cell)):
+            title = f"(the test of {answers[-1]})"
+        return Part(name, title, cell, exercise)
 
 
 def open_assignment(course: Path, name: str) -> Assignment:

@@ -20,6 +20,7 @@ class Doubt:
 
     cause: str
     parts: tuple[str, ...] = ()
+    needs_points: bool = False  # "accept" could mean either answer
 
 
 def about_the_work(
@@ -47,7 +48,7 @@ def about_the_download(
 ) -> Iterator[Doubt]:
     """Whether the work here is all that was handed in, and when. No `receipt` means no work."""
     if receipt and receipt.fault:
-        yield Doubt(receipt.fault, (TOTAL,))
+        yield Doubt(receipt.fault)
     if row is None:
         return
     if receipt is None:

@@ -7,7 +7,7 @@ from hfslab.teach.marking import doubts, results, submissions
 from hfslab.teach.marking.assignment import Assignment, Part
 from hfslab.teach.marking.decisions import most_points
 from hfslab.teach.marking.doubts import Doubt
-from hfslab.teach.marking.ledger import HELD, LATE, NOTHING, TOTAL, Entry, Ledger, latest
+from hfslab.teach.marking.ledger import HELD, LATE, NOTHING, TOTAL, UPLOAD, Entry, Ledger, latest
 from hfslab.teach.marking.lms.cells import GradeCell, Verdict, cell_for
 from hfslab.teach.marking.notebooks import places_of_answer
 from hfslab.teach.marking.options import Options
@@ -15,6 +15,7 @@ from hfslab.teach.marking.people import Student
 from hfslab.teach.marking.results import Result
 from hfslab.teach.marking.roster import Roster
 from hfslab.teach.marking.running.marker import Score
+from hfslab.teach.marking.spreadsheets import number_in
 from hfslab.teach.marking.submissions import Receipt
 
 MARKED, WAITING, NOT_RUN = "marked", "waiting to be read", "not run yet"
@@ -133,6 +134,8 @@ def mark_of(
     if mark.total is not None and roster.sheet and row:
         scaled = round(mark.total * roster.sheet.out_of / (assignment.points or 1), 2)
         mark.cell = cell_for(roster.sheet, row, scaled, mark.version, mark.entries)
+    elif row and (sent := latest(mark.entries, UPLOAD)) and number_in(row.mark) == sent.points:
+        mark.notes.append(f"the sheet still has our earlier {row.mark}, which no upload removes")
     return mark
 
 
@@ -181,7 +184,8 @@ def _reopened(mark: Mark, assignment: Assignment) -> list[Doubt]:
             mark.notes.append(f"the total of {earlier.points:g} for missing work has lapsed")
             continue
         what = "when nothing had come" if earlier.version == NOTHING else "for other work"
-        found.append(Doubt(f"{part} was given {earlier.points:g} {what}", (part,)))
+        cause = f"{part} was given {earlier.points:g} {what}: give the same, or clear it"
+        found.append(Doubt(cause, (part,), needs_points=part == LATE))
     return found
 
 

@@ -64,8 +64,8 @@ def choose(
         raise Unreadable("its folder is empty")
     if not notebooks:
         names = ", ".join(path.name for path in files)
-        if any(path.suffix.lower() == ".zip" for path in files):
-            raise Unreadable(f"no notebook came, unless it is packed in {names}")
+        if not any(".ipynb" in path.name.lower() for path in files):
+            raise Unreadable(f"no notebook came, only {names}")
         raise Unreadable(f"{names} is damaged, or is not a Jupyter notebook")
     steps = assignment.lesson.variables.values() if assignment.lesson else []
 

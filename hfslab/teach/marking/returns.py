@@ -1,6 +1,7 @@
 """`returns/ASSIGNMENT/`: the files of one run, which appear together or not at all."""
 
 import tempfile
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -55,6 +56,14 @@ def hand_back(assignment: Assignment, roster: Roster, marks: Sequence[Mark], dra
             assert mark.cell and roster.sheet
             whose = mark.student.id, UPLOAD, mark.version, "hfslab"
             book.add(Entry(*whose, mark.cell.ours, about=roster.sheet.column_id, at=now))
+    if lacking := [
+        mark for mark in ours if mark.cell and mark.cell.written and not mark.cell.theirs
+    ]:
+        warnings.warn(
+            f"the sheet lacks {len(lacking)} of the marks that an earlier run wrote. If you did "
+            "upload those, it is a copy of an old sheet: download it again before you upload",
+            stacklevel=2,
+        )
     return _advice(assignment, roster, rows, len(unknown), is_repeated=bool(repeated))
 
 

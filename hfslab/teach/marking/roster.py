@@ -59,24 +59,24 @@ def remember(assignment: Assignment, roster: Roster) -> None:
 def _by_their_numbers(assignment: Assignment, sheet: Sheet) -> list[Student]:
     """Moodle's number stays with a person for an assignment, even if their address changes."""
     register, owners = assignment.register, assignment.register.owners()
-    numbers = {
-        student_id: submissions.receipt_in(submissions.folder_of(assignment, student_id)).number
-        for student_id in register.students
-    }
-    senders = {number: student_id for student_id, number in numbers.items() if number}
+    folders = {one: submissions.folder_of(assignment, one) for one in register.students}
+    receipts = {one: submissions.receipt_in(folder) for one, folder in folders.items()}
+    senders = {receipt.number: one for one, receipt in receipts.items() if receipt.number}
     students = []
     for row in sheet.rows:
         listed = row.student
         known = {one for name in listed.identifiers() for one in owners[name]}
+        for student_id in known:
+            if (number := receipts[student_id].number) not in ("", row.number):
+                raise _of_another_assignment(student_id, row.number, f"was {number}")
         sender = register.student(senders[row.number]) if row.number in senders else None
         if sender and not sender.is_anonymous and sender.id not in known:
-            has_a_new_address = not known and folded(listed.name) == folded(sender.name)
-            if not (listed.is_anonymous or has_a_new_address):
+            has_their_name = folded(listed.name) == folded(sender.name)
+            has_their_work = row.handed_in and row.handed_in == receipts[sender.id].handed_in
+            if not (listed.is_anonymous or has_their_name or has_their_work):
                 raise _of_another_assignment(listed.id, row.number, f"{sender.id} was")
-            listed = replace(sender, aliases=[] if listed.is_anonymous else [listed.id])
-        for student_id in known:
-            if numbers[student_id] not in ("", row.number):
-                raise _of_another_assignment(student_id, row.number, f"was {numbers[student_id]}")
+            is_a_new_address = not (known or listed.is_anonymous)
+            listed = replace(sender, aliases=[listed.id] if is_a_new_address else [])
         students.append(listed)
     return students
 
@@ -84,7 +84,8 @@ def _by_their_numbers(assignment: Assignment, sheet: Sheet) -> list[Student]:
 def _of_another_assignment(student_id: str, number: str, before: str) -> ValueError:
     return ValueError(
         f"the sheet is of another assignment than the zip: {student_id} is number {number} in "
-        f"it, and {before} in the zip"
+        f"it, and {before} in the zip. If only an address has changed, give `hfslab graded` a list "
+        "with the old one under id and the new one under email"
     )
 
 

@@ -8,9 +8,11 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path, PurePosixPath
+
+import pandas as pd
 
 from hfslab._writing import whole_file
 from hfslab.teach.marking.assignment import Assignment
@@ -29,6 +31,8 @@ from hfslab.teach.marking.people import RESERVED_ON_WINDOWS, Sheet, SheetRow
 _RECEIPT = ".receipt.json"
 #: A worksheet that is so much older than a zip was not downloaded with it.
 _ONE_SITTING = timedelta(minutes=15)
+#: The furthest that a user's clock can be ahead of a server's that keeps UTC.
+_TIME_ZONES = timedelta(hours=14)
 
 
 @dataclass(frozen=True)
@@ -96,9 +100,11 @@ def collecting(
         if len(strangers) > len(drafts) / 2:
             raise ValueError(f"{download} holds another assignment's work, not {assignment.name}")
         for student_id, receipt in receipts.items():
-            is_new = receipt.digest != receipt_in(folders[student_id]).digest
-            if sheet and receipt.system == "moodle" and is_new:
-                _check_dates(sheet, download)
+            if sheet and receipt.system == "moodle":
+                if receipt.digest != receipt_in(folders[student_id]).digest:
+                    _check_dates(sheet, download)
+                if _was_changed_since(receipt, sheet, download):
+                    receipts[student_id] = replace(receipt, handed_in="before the worksheet's date")
         yield
         older = [one for one in receipts if _is_older(receipts[one], folders[one])]
         if older:
@@ -171,6 +177,15 @@ def _check_dates(worksheet: Sheet, download: Path) -> None:
             f"{download} has new work, and the worksheet is too old to say if it is late or a "
             "draft: download the worksheet again, and give it with --sheet"
         )
+
+
+def _was_changed_since(receipt: Receipt, worksheet: Sheet, download: Path) -> bool:
+    """Whether the worksheet dates the work after the zip, whose own dates name no time zone."""
+    handed_in = pd.to_datetime(receipt.handed_in, errors="coerce", dayfirst=True)
+    packed = pd.to_datetime(receipt.downloaded, errors="coerce")
+    saved = datetime.fromtimestamp(download.stat().st_mtime)
+    is_later = worksheet.saved > saved.astimezone() + _ONE_SITTING
+    return handed_in > packed + _TIME_ZONES or (is_later and handed_in > saved)
 
 
 def _store(draft: Path, receipt: Receipt, folder: Path) -> None:

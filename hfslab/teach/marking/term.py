@@ -165,6 +165,9 @@ def _summary(assignment: Assignment, marks: Sequence[Mark], ran: Mapping[str, Re
 def _to_do(course: Path, name: str, marks: Sequence[Mark]) -> str:
     to_settle = [mark for mark in marks if mark.doubts or mark.conflict]
     said = [f"  {mark.student.id}: {mark.status}" for mark in to_settle]
+    for mark in marks:
+        if mark.state == "missing" and mark.total is None and mark.notes and not mark.doubts:
+            said.append(f"  {mark.student.id}: {'; '.join(mark.notes)}")
     if to_settle or any(mark.is_unread for mark in marks):
         command = shlex.join(["hfslab", "read", str(course), name])
         said.append(f"To read the reports and settle the rest, run: {command}")

@@ -107,7 +107,7 @@ class Term:
     def zipped(self, files, name="in.zip", day=None):
         with zipfile.ZipFile(self.folder / name, "w", zipfile.ZIP_DEFLATED) as archive:
             for path, content in files.items():
-                when = time.gmtime(1e9 + day * 86400)[:6] if day else time.localtime()[:6]
+                when = time.gmtime(2e9 + day * 86400)[:6] if day else time.localtime()[:6]
                 archive.writestr(zipfile.ZipInfo(path, when), content)
         return self.folder / name
 

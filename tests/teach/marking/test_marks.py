@@ -80,7 +80,9 @@ def test_new_work_reopens_every_decision_and_the_same_work_none(term):
     saved_again = term.notebook(says="So.").replace('"metadata": {}', '"metadata": {"a": 1}')
     said = term.mark({term.ANN: term.notebook(True, "Because."), term.BO: saved_again})
     assert "1 changed, 1 unchanged" in said and term.upload() == {"102": "16.00"}
-    assert term.marks("status")["007"] == ("held back: hw.1 was given 1 for other work",)
+    assert term.marks("status")["007"] == (
+        "held back: hw.1 was given 1 for other work: give the same, or clear it",
+    )
     assert "3 * x" in (term.path / "replaced/007/hw/1/hw.ipynb").read_text()
 
     assert "waiting to be read" in term.give("007", "held", "accept") + term.mark()
@@ -100,6 +102,21 @@ def test_a_zero_for_missing_work_does_not_outlive_the_work(term):
     term.give("103", "total", "clear")
     term.mark(None, term.gradebook("12", "0", "0"))
     assert term.upload() == {"102": "20.00", "103": "12.00"}
+
+
+def test_an_extension_is_neither_carried_over_nor_dropped_unasked(term):
+    term.mark({term.ANN: term.notebook()}, term.gradebook(), "--late-penalty", 50)
+    term.give("102", "late", 0)
+    term.mark({term.BO: term.notebook()})
+    term.give("everyone", "held", "accept", status=2)
+    assert "6 of 10" in term.give("102", "late", "same")
+
+
+def test_a_mark_that_was_uploaded_and_withdrawn_is_named(term):
+    term.give("102", "total", 0)
+    term.mark({term.ANN: term.notebook()}, term.gradebook())
+    term.give("102", "total", "clear")
+    assert "102: the sheet still has our earlier 0" in term.mark(None, term.gradebook("12", "0"))
 
 
 def test_a_doubt_holds_a_mark_until_a_person_gives_points_or_sets_it_aside(term):

@@ -70,7 +70,9 @@ class Desk:
         )
         found = []
         for mark in self.marks() if is_everyone else [self.mark(student)]:
-            causes = [doubt.cause for doubt in mark.doubts] if kind == HELD else []
+            causes = [
+                doubt.cause for doubt in mark.doubts if kind == HELD and not doubt.needs_points
+            ]
             if (
                 kind == CONFLICT
                 and mark.cell

@@ -34,7 +34,10 @@ _FOR_OUR_CODE = Limits(seconds=600)
 _LEAST_SECONDS = 10
 _MOST_CHARACTERS = 20_000  # of one message or printed output
 #: Errors that may come of the marker's machine, and not of the student's work.
-_OF_THE_MACHINE = re.compile(r"\b(Import|ModuleNotFound|FileNotFound|Permission|OS|URL)Error\b.*")
+_OF_THE_MACHINE = re.compile(
+    r"\b(Import|ModuleNotFound|FileNotFound|Permission|OS|URL|Usage|StdinNotImplemented)Error\b.*"
+    r"|Exception File .* not found"  # by %run
+)
 _LACKS_A_NAME = re.compile(r"\bNameError\b|gives `\w+` no value")
 #: What Canvas adds to the name of a file that is handed in again.
 _HANDED_IN_AGAIN = re.compile(r"-(\d+|[0-9a-f-]{36})$")
@@ -143,7 +146,7 @@ class _Run:
             self.marked.outputs[place] = [self._tidied(output) for output in ran.outputs]
 
         for test in self.assignment.tests:
-            if test.exercise or test.name not in self.marked.scores:
+            if test.exercise or not self.marked.scores.get(test.name, Score(0)).points:
                 self._test(test)
         if job and self.assignment.entry:
             self._enter(self.assignment.entry, job)
@@ -226,7 +229,7 @@ class _Run:
         if self.assignment.entry and self.marked.entry_fault:
             failed[self.assignment.entry.name] = self.marked.entry_fault
         for name, message in failed.items():
-            is_undone = judge.BLANK in message or "NotImplementedError" in message
+            is_undone = judge.BLANK in message or message.startswith("NotImplementedError")
             lacks_a_name = _LACKS_A_NAME.search(message)
             lost_cells = [f"cell {at + 1} {self.lost[at]}" for at in latest if at in self.lost]
             if own_want := _OF_THE_MACHINE.search(message):

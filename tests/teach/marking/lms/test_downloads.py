@@ -40,6 +40,15 @@ def test_new_work_from_moodle_needs_a_worksheet_as_new(term):
     assert "too old" in term.mark(files, term.folder / "sheet.csv", status=2)
 
 
+def test_work_that_changed_after_the_zip_was_downloaded_is_held_back(term):
+    old = term.zipped(from_moodle(term, "Ann =Ash_1"), "old.zip")
+    os.utime(old, (1e9, 1e9))
+    for _ in range(2):
+        assert "download the zip again" in term.mark(old, term.worksheet()) and not term.upload()
+    term.mark(term.zipped(from_moodle(term, "Ann =Ash_1"), day=1), term.worksheet())
+    assert term.upload() == {"1": "6.00"}
+
+
 def test_revealing_identities_changes_nobody(term):
     blind = term.worksheet().replace("Full name,Email address,", "")
     for identity in ("Ann =Ash,ann,", "Bo Birch,bo,", "Cy Cole,cy,"):
@@ -60,7 +69,7 @@ def test_revealing_identities_changes_nobody(term):
 
 def test_a_new_address_in_moodle_is_the_same_student(term):
     term.mark(from_moodle(term, "Ann =Ash_1"), term.worksheet())
-    term.mark(None, term.worksheet().replace(",ann,", ",ash@example.org,"))
+    term.mark(None, term.worksheet().replace("=Ash,ann,", "Elm,elm@example.org,"))
     assert term.upload() == {"1": "6.00"} and len(term.marks()) == 3
 
 

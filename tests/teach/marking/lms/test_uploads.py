@@ -41,7 +41,7 @@ def test_a_sheet_is_good_for_one_upload(term, is_given_again):
     said = term.mark({term.CY: term.notebook()}, sheet if is_given_again else None)
     assert "LEFT OUT: 1" in said and term.upload() == {"103": "12.00"}
     assert list(term.feedback()) == [term.CY]
-    term.mark(None, term.gradebook())  # neither was uploaded after all
+    assert "copy of an old sheet" in term.mark(None, term.gradebook())  # or neither was uploaded
     assert term.upload() == {"007": "12.00", "103": "12.00"}
 
 

@@ -124,7 +124,7 @@ def of_cells(*code):
 
 
 def test_what_suits_a_students_own_machine_costs_nothing(real_term):
-    colab = "from google.colab import drive\ndrive.mount('/content')\n%matplotlib widget\nTWO = 2"
+    colab = "from google.colab import drive\ninput()\n%run absent.py\n%matplotlib widget\nTWO = 2"
     restart = "get_ipython().kernel.do_shutdown(restart=True)"
     files = {
         "a_007_1_hw.ipynb": of_cells(

@@ -37,6 +37,7 @@ from hfslab.corpus import find_families
 from hfslab.evaluation import compare
 from hfslab.filing import Filer
 from hfslab.filing.vocabulary import learn_words
+from hfslab.hierarchy.taxonomy import Class, Taxonomy
 from hfslab.text import texts_of
 
 NEWEST = 5000
@@ -116,6 +117,20 @@ def filing_validation() -> None:
     print("TreeClassifier", race(partial(tree, drift=True), train, validation))
     on_the_ipc = partial(napkinxc, every_label=True, follow_ipc=True, optimizer="adagrad")
     print("napkinXC, AdaGrad on the IPC", race(on_the_ipc, train, validation))
+
+
+def filing_titles() -> None:
+    """The built-in recipe on the validation part, without and with the IPC's titles as names."""
+    old, new = split(split(corpus())[0], VALIDATION)
+    paths = {IPC.parse(label).path for label in old.labels.explode().unique()}
+    paths = {path[:end] for path in paths for end in range(1, len(path) + 1)}
+    symbols = {path: IPC.parse(path[-1] + "/" * (len(path) == 4)) for path in sorted(paths)}
+    titles = Taxonomy(Class(path, str(symbol), symbol.title) for path, symbol in symbols.items())
+    for name, hierarchy in (("without titles", None), ("with titles", titles)):
+        start = time.process_time()
+        filer = Filer.train(old, hierarchy, drift=True)
+        print(f"{name}: {time.process_time() - start:.0f} CPU s")
+        print(by_level(filer, new[:4000]).iloc[:, :3].round(1).to_string(), flush=True)
 
 
 def filing_labels() -> None:
@@ -227,6 +242,7 @@ def filing_exp1() -> None:
 
 BENCHMARKS = [
     filing_validation,
+    filing_titles,
     filing_labels,
     filing_peers,
     filing_depth,

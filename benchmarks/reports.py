@@ -30,7 +30,7 @@ from hfslab.teach.marking.register import deal
 from hfslab.text import texts_of
 
 WINNING_ENTRY = Path(__file__).parents[1] / "tests/teach/marking/winning_entry.py"
-DRAWS = {1: 10, 2: 10, 3: 10, 4: 10, 5: 5}
+DRAWS = {1: 10, 2: 10, 3: 10, 4: 10, 5: 5, 6: 10}
 Figures = dict[str, float]
 
 
@@ -147,12 +147,28 @@ def entry_on_a_draw(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
     }
 
 
+def promise_by_level(book: SimpleNamespace, patents: pd.DataFrame) -> Figures:
+    """Project 6: a promise of 80% at each level, chosen and judged on different families."""
+    held_out, is_even = book.is_held_out(list(patents.family)), patents.family % 2 == 0
+    filer = book.Filer.train(patents[~held_out])
+    choosing = patents[held_out & is_even].drop_duplicates("family")
+    figures = {"answers to choose on": float(len(choosing))}
+    for level in range(1, 6):
+        threshold = book.threshold_for(*book.answers_of(filer, choosing, level)[1:], 0.8)
+        _, confidence, right = book.answers_of(filer, patents[held_out & ~is_even], level)
+        filed = confidence >= threshold
+        figures[f"level {level}, filed"] = 100 * filed.mean()
+        figures[f"level {level}, right"] = 100 * right[filed].sum() / max(filed.sum(), 1)
+    return figures
+
+
 EXPERIMENTS: dict[int, Callable[[SimpleNamespace, pd.DataFrame], Figures]] = {
     1: alerts,
     2: three_settings,
     3: smaller_model,
     4: two_ideas,
     5: entry_on_a_draw,
+    6: promise_by_level,
 }
 
 

@@ -18,7 +18,7 @@ from hfslab._validation import check_choice, check_labels, check_positive_intege
 from hfslab.classification import calibration, label_sets
 from hfslab.classification.belief import Belief, Suggestion
 from hfslab.classification.cascade import fit_cascades
-from hfslab.classification.holding_out import further_turns, hold_out
+from hfslab.classification.holding_out import hold_out
 from hfslab.classification.record import Record
 from hfslab.classification.softmax import Features, Schedule
 from hfslab.classification.targets import Targets, read_targets
@@ -37,7 +37,7 @@ _VISITS, _FEWEST_EPOCHS, _MOST_EPOCHS = 40_000, 2, 8
 _BATCH_CELLS, _BATCH_ROWS = 1_000_000, 64
 #: So many held-out documents settle one threshold a level.
 _FOR_THRESHOLDS = 1000
-#: One turn records no more documents times classes than this: 1,000 of the built-in patents.
+#: The record has no more documents times classes than this: 1,000 of the built-in patents.
 _RECORDED_CELLS = 75_000_000
 
 
@@ -124,7 +124,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         y: ArrayLike,
         groups: ArrayLike | None = None,
         n_descriptions: int = 0,
-        n_recorded: int = 0,
+        keep_record: bool = False,
     ) -> Self:
         """Learn from features `X`, and a label or a list of labels for each row, main one first.
 
@@ -134,8 +134,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         The last `n_descriptions` rows are no documents: each describes a class, as its name does.
         They are learnt from, but are never held out, and add nothing to a class's size.
 
-        With `n_recorded`, ``record_`` keeps the answers for held-out documents. If those are of
-        fewer families than that, and there is no drift, others are held out in turn.
+        With `keep_record`, ``record_`` has the answers for the documents that were held out.
         """
         self._check_parameters()
         given = validate_data(self, X, accept_sparse="csr", dtype=np.float32)
@@ -159,7 +158,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.calibration_ = self._calibrate(trial, features, targets, calibrating)
         self.thresholds_ = self._learn_thresholds(trial, features, targets, calibrating)
         self.record_ = None
-        if n_recorded:
+        if keep_record:
             self.record_ = self._record(trial, features, targets, families, held_out)
         del trial, trial_cascade  # to make room
 
@@ -169,16 +168,6 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.cascade_, self.second_opinion_ = final.cascade, final.second_opinion
         self.neighbours_, self.sizes_, self.firsts_ = final.neighbours, final.sizes, final.firsts
         self.descriptions_ = final.descriptions
-
-        others = further_turns(targets, families, held_out, schedule.rng) if not self.drift else []
-        for turn in others:
-            if not self.record_ or len(set(self.record_.families)) >= n_recorded:
-                break
-            cascade, _ = fit_cascades(features, targets, turn, schedule, label and "Testing")
-            trial = Witnesses.gather(cascade, features, targets, ~turn, self.n_neighbors, schedule)
-            self.record_ = self.record_.joined(
-                self._record(trial, features, targets, families, turn)
-            )
         return self
 
     @property

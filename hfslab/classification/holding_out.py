@@ -1,7 +1,6 @@
 """Which training documents are set aside, to calibrate on."""
 
 import warnings
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,21 +40,6 @@ def hold_out(
         )
         held_out = _choose(wanted, main, np.arange(n), drift, rng)
     return held_out._replace(mask=np.pad(held_out.mask, (0, len(targets.main) - n)))
-
-
-def further_turns(
-    targets: Targets, families: np.ndarray, held_out: np.ndarray, rng: np.random.Generator
-) -> Iterator[np.ndarray]:
-    """Masks that hold out the other families, a fifth of all documents at a time."""
-    others = ~np.isin(families, families[held_out[: len(families)]])
-    names, first_rows = np.unique(families[others], return_index=True)
-    shuffled = rng.permutation(len(names))
-    classes = targets.main[: len(families)][others][first_rows[shuffled]]
-    in_line = names[shuffled[np.argsort(classes, kind="stable")]]
-    for turn in range(_ONE_IN - 1):
-        mask = np.isin(families, in_line[turn :: _ONE_IN - 1])
-        if 0 < mask.sum() < len(mask):
-            yield np.pad(mask, (0, len(held_out) - len(mask)))
 
 
 def _choose(

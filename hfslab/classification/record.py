@@ -31,7 +31,3 @@ class Record(NamedTuple):
             best.append(np.column_stack([level.argmax(axis=1) for level in levels]))
         truth = np.column_stack([tree.node_of(true_leaves, n) for n in range(1, tree.depth + 1)])
         return cls(np.vstack(confidence), np.vstack(best) == truth, families)
-
-    def joined(self, other: Self) -> "Record":
-        """Both records as one."""
-        return Record(*map(np.concatenate, zip(self, other, strict=True)))

@@ -4,6 +4,7 @@ Where subjects have words of their own, as newsgroups have, it is up to four poi
 the cascade. Where most classes are tiny it is worse. Calibration finds out which is the case.
 """
 
+import warnings
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -92,7 +93,9 @@ def _svm(
 ) -> tuple[np.ndarray, np.ndarray]:
     seed = int(schedule.rng.integers(2**31))
     # 0.1 is LIBLINEAR's own tolerance for this solver, and several times faster than the default.
-    svm = LinearSVC(dual=True, tol=0.1, random_state=seed).fit(X, main)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes")  # they may be rare
+        svm = LinearSVC(dual=True, tol=0.1, random_state=seed).fit(X, main)
     weights = np.zeros((X.shape[1], n_leaves), dtype=np.float32)
     intercepts = np.full(n_leaves, -1, dtype=np.float32)  # a plain no, for a leaf that it never saw
     signs = [-1, 1] if len(svm.classes_) == 2 else 1  # two classes share one row of weights

@@ -2,10 +2,8 @@
 
 import argparse
 
-from hfslab._writing import whole_file
 from hfslab.cli.files import read_file, take_taxonomy
-from hfslab.filing.audit import Audit
-from hfslab.views.audit import audit_page
+from hfslab.views.audit import write_audit
 
 
 def audit(args: argparse.Namespace) -> None:
@@ -17,10 +15,10 @@ def audit(args: argparse.Namespace) -> None:
     if not target.parent.is_dir():
         raise ValueError(f"--to: there is no folder {target.parent}")
     take_taxonomy(args)
-    found = Audit.of(read_file(args.file, args), args.hierarchy, args.language)
-    page = audit_page(found, args.file.name)
-    with whole_file(target) as file:
-        file.write(page.encode(errors="replace"))
-    scores = found.outcome.scores()
-    print(f"Held out, {scores['exact']:.1%} of {len(found.paths):,} documents get their label.")
+    table = read_file(args.file, args)
+    outcome = write_audit(
+        table, args.hierarchy, target, name=args.file.name, language=args.language
+    )
+    exact = outcome.scores()["exact"]
+    print(f"Held out, {exact:.1%} of {len(outcome.vectors):,} documents get their label.")
     print(f"Wrote {target}.")

@@ -32,9 +32,10 @@ class Audit:
     def of(cls, data: pd.DataFrame, hierarchy: Hierarchy | None, language: str | None) -> Self:
         """Train and test five times, with a progress bar."""
         model = filing_model(language=language, decision="probability")
+        rows = data.reset_index(drop=True)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
-            outcome = evaluate(model, data, hierarchy, progress="Testing")
+            outcome = evaluate(model, rows, hierarchy, progress="Testing")
         notes = [*data.attrs.get("notes", []), *(str(warning.message) for warning in caught)]
         return cls(outcome, hierarchy, list(dict.fromkeys(notes)))
 
@@ -112,6 +113,12 @@ class Audit:
             {"label": wrong.truth.map(names), "answer": wrong.predicted.map(names)}
         )
         return pairs.value_counts().rename("documents").reset_index()
+
+    def suspects(self) -> pd.DataFrame:
+        """The doubtful labels, the likeliest to be wrong first, once for each family."""
+        found = self.outcome.suspects(len(self._table))
+        families = self.outcome.documents.family.set_axis(self._table.index)
+        return found[~found.assign(family=families).duplicated(["family", "label"])]
 
     def telling_terms(self) -> dict[Path, list[str]]:
         """For each class, the terms that weigh more in its documents than in its siblings'."""

@@ -21,8 +21,9 @@ from hfslab.corpus.families import describe_found, families_of, family_numbers
 from hfslab.filing import builtin, saving
 from hfslab.filing.catalogue import Catalogue
 from hfslab.filing.model import filing_model
-from hfslab.filing.promise import Promise, promise_from
+from hfslab.filing.promise import Promise, check_precision, promise_from
 from hfslab.filing.reasons import by_spelling, reasons_for
+from hfslab.filing.rehearsal import Training, rehearse
 from hfslab.filing.scope import Scope
 from hfslab.filing.words import Words, spellings
 from hfslab.hierarchy import IPC
@@ -51,8 +52,9 @@ _BATCH = 100
 _SUBCLASS = 3
 #: From so many documents, training takes long enough for a progress bar.
 _MANY = 2000
-#: So many held-out families bring a promise's bound within about two points of the precision.
-_RECORDED = 2500
+#: From so many documents, those held out to calibrate on are enough for a promise, and are so small
+#: a share that learning them hardly changes the model.
+_LARGE = 50_000
 #: The cascade has two large parts, and each further thread would only add memory.
 _THREADS = 2
 
@@ -89,9 +91,10 @@ class Filer:
     ) -> None:
         self._words, self._scope = words, scope
         self.classifier, self.catalogue = classifier, catalogue
+        self._training: Training | None = None  # until a promise needs it
 
     def __setstate__(self, stored: dict[str, object]) -> None:
-        vars(self).update({"catalogue": None} | stored)  # version 1 has none
+        vars(self).update({"catalogue": None, "_training": None} | stored)  # older ones lack these
 
     @classmethod
     def builtin(cls) -> Self:
@@ -134,11 +137,15 @@ class Filer:
         del data
         pyarrow.default_memory_pool().release_unused()
 
+        # With drift, only the newest documents can speak for newer ones, so folds will not do.
+        keep_record = classifier.drift or len(families) >= _LARGE
         with parallel_config("threading", n_jobs=min(_THREADS, cpu_count())):
-            classifier.fit(vectors, labels, families, len(labels) - len(families), _RECORDED)
+            classifier.fit(vectors, labels, families, len(labels) - len(families), keep_record)
         if len(classifier.classes_) < 2:
             raise ValueError("these documents all have one label, so there is nothing to learn")
-        return cls(vectorizer.words_, scope, classifier, catalogue)
+        filer = cls(vectorizer.words_, scope, classifier, catalogue)
+        filer._training = None if keep_record else Training(vectors, labels, families)
+        return filer
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -200,12 +207,14 @@ class Filer:
         """The confidence from which this share of answers is right, at a level or the deepest.
 
         The result has the ``threshold``, and the ``share`` of held-out documents that reached it.
-        Print it to read what it rests on, or what it lacks.
+        Print it to read what it rests on, or what it lacks. The first call, or `save`, tests the
+        model on five folds, which takes a few times as long as training did.
         """
-        record = self.classifier.record_
-        if record is None:
-            raise ValueError("this model kept no held-out answers: train it again")
+        check_precision(precision)
         level = self.classifier.check_level(self.classifier.depth_ if level is None else level)
+        self._rehearse()
+        if (record := self.classifier.record_) is None:
+            raise ValueError("this model kept no held-out answers: train it again")
         promises = [
             promise_from(record.confidence[:, at], record.right[:, at], record.families, precision)
             for at in range(level)
@@ -343,7 +352,15 @@ class Filer:
     def _name(self, level: int) -> str:
         return f"class at level {level}" if self.classifier.hierarchy else LEVEL_NAMES[level]
 
+    def _rehearse(self) -> None:
+        if self._training:
+            self.classifier.record_, self._training = (
+                rehearse(self.classifier, self._training),
+                None,
+            )
+
     def _parts(self) -> saving.Parts:
+        self._rehearse()
         return saving.Parts(self._words, self._scope, self.classifier, self.catalogue)
 
 

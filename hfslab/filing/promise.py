@@ -15,6 +15,7 @@ from scipy.special import betaincinv
 RISK = 0.05
 #: Each threshold that is tried lets so many times more answers through than the last.
 _STEP = 1.15
+_EVEN_ODDS = 0.5
 #: More data is looked for up to so many times what there is.
 _MOST_TIMES = 100
 
@@ -85,7 +86,9 @@ def _safe_thresholds(
     while size >= max(fewest, 1):
         sizes.append(int(size))
         size /= _STEP
-    thresholds = np.unique(confidence[np.array(sizes, dtype=int) - 1])[::-1]
+    # Many sure answers could carry a toss-up on average, but nobody wants that one filed unseen.
+    lowest = min(_EVEN_ODDS, precision)
+    thresholds = np.unique(confidence[np.array(sizes, dtype=int) - 1].clip(min=lowest))[::-1]
     safe, risk = [], 0.0
     for threshold in thresholds:
         risk += RISK / len(thresholds)

@@ -23,6 +23,8 @@ _TURNED_AWAY = 0.001
 #: Plain words about a chair or a kettle are more at home in everyday English. Of the texts in
 #: benchmarks/screen_texts.toml that set this, gadgets reached -1.3, and stories and news -2.0.
 _TOLERANCE = 1.5
+#: Words such as "you" take a description further still from the style of patents.
+_FOR_PLAIN_STYLE = 0.5
 #: So many words are a sentence, which needs the commonest words of its language.
 _SENTENCE = 8
 
@@ -55,7 +57,7 @@ class Scope(NamedTuple):
         shares = np.array([(ours[word] / total, english.get(word, 0) / everyday) for word in words])
         ratios = np.log((shares[:, 0] + floor) / (shares[:, 1] + floor))
         scope = cls(dict(zip(words, ratios.tolist(), strict=True)), frozenset(ours), 0, commonest)
-        own = [scope._mean(found) for text in sample[::4] if (found := _words(text, language))]
+        own = [scope._at_home(found) for text in sample[::4] if (found := _words(text, language))]
         return scope._replace(least_at_home=float(np.quantile([0, *own], _TURNED_AWAY)))
 
     def objection(self, text: str, language: str) -> str:
@@ -67,14 +69,17 @@ class Scope(NamedTuple):
         needed = len(words) * (0.8 if suspect else 0.5)
         if sum(word in self.known for word in words) < needed and not reads_as(text, language):
             return "many of its words are new to me, so it may be in another language"
-        if self._mean(words) < min(self.least_at_home, -_TOLERANCE):
+        if self._at_home(words) < min(self.least_at_home, -_TOLERANCE):
             return "it does not read like the texts that I learnt from"
         return ""
 
-    def _mean(self, words: list[str]) -> float:
-        """Words such as "you" and "the" tell how a text is written, and not what it is about."""
+    def _at_home(self, words: list[str]) -> float:
+        """The lower of two means: for what the text is about, and for how it is written."""
         telling = [word for word in words if len(word) > 1 and word not in ENGLISH_STOP_WORDS]
-        return sum(self.at_home.get(word, 0) for word in telling) / max(len(telling), 1)
+        return min(self._mean(telling), self._mean(words) + _FOR_PLAIN_STYLE)
+
+    def _mean(self, words: list[str]) -> float:
+        return sum(self.at_home.get(word, 0) for word in words) / max(len(words), 1)
 
 
 def _words(text: str, language: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Figures and widgets. They show what the rest of the package computes."""
 
 from hfslab._parallel import progress_bar as progress
+from hfslab.views.audit import write_audit
 from hfslab.views.charts import dots, line, plot
 from hfslab.views.colours import (
     COLOURS,
@@ -54,4 +55,5 @@ __all__ = [
     "side_by_side",
     "table",
     "tiles",
+    "write_audit",
 ]

@@ -1,12 +1,15 @@
 """An audit as one HTML page, which fetches nothing and runs nothing."""
 
+import os
 from collections import defaultdict
 
 import numpy as np
 import pandas as pd
 
+from hfslab._writing import whole_file
+from hfslab.evaluation import Outcome
 from hfslab.filing.audit import Audit
-from hfslab.hierarchy.paths import Path, path_of
+from hfslab.hierarchy.paths import Hierarchy, Path, path_of
 from hfslab.views.charts import dots, line, plot
 from hfslab.views.colours import COLOURS
 from hfslab.views.markup import SMALL, Html, bars, callout, count, element, render, table, tiles
@@ -21,11 +24,26 @@ _PAGE = Html(
 )
 _PRECISIONS = (0.8, 0.9, 0.95)
 _FEW = 5  # documents in a class
-_ROWS, _SUSPECTS, _CHARACTERS = 10, 20, 200
+_ROWS, _SUSPECTS, _CHARACTERS = 10, 20, 130
 
 
-def audit_page(audit: Audit, name: str) -> str:
-    """The page for the table called `name`."""
+def write_audit(
+    data: pd.DataFrame,
+    hierarchy: Hierarchy | None,
+    path: str | os.PathLike[str],
+    *,
+    name: str = "your table",
+    language: str | None = None,
+) -> Outcome:
+    """Test the Filer's recipe on a table, write the page about it, and return the outcome."""
+    audit = Audit.of(data, hierarchy, language)
+    page = _page(audit, name)
+    with whole_file(path) as file:
+        file.write(page.encode(errors="replace"))
+    return audit.outcome
+
+
+def _page(audit: Audit, name: str) -> str:
     sections = {
         "How often is it right?": _accuracy(audit),
         "What can be filed without a person?": _promises(audit),
@@ -94,7 +112,7 @@ def _calibration(audit: Audit) -> list[object]:
 
 
 def _suspects(audit: Audit) -> list[object]:
-    suspects = audit.outcome.suspects(_SUSPECTS)
+    suspects = audit.suspects().head(_SUSPECTS)
     shown = pd.DataFrame({"id": suspects["id"].astype(str), "text": suspects.text.map(_start)})
     for column in ("label", "suggested"):
         paths = suspects[column].map(lambda label: path_of(label, audit.hierarchy))

@@ -336,18 +336,10 @@ table(verdicts.rename_axis("claim"))
 # our reconstructions. The two readings of FS(t) show how much can hang on one guess. And neither the map
 # nor PRDC was made to tell 80 subgroups apart.
 #
-# ## Your capstone
+# ## What next?
 #
-# Now run a race of your own. Export a search that you care about ([lesson 13](13_your_own_patents.ipynb)
-# shows how), or bring another hierarchy (lesson 12), and write a notebook that:
-#
-# 1. asks one question, and states a prediction before any result;
-# 2. says what the data holds, and what you left out;
-# 3. compares at least three methods on the same held-out folds, with a baseline and a control;
-# 4. gives intervals, and one figure whose title is the finding;
-# 5. ends with advice, and with what your experiment cannot show.
-#
-# For a capstone with checked steps and a bake-off, take [project 5](projects/5_an_original_system.ipynb).
+# To race a system of your own, take [project 5](projects/5_an_original_system.ipynb). To put one to work on
+# your own documents, take [project 6](projects/6_your_own_documents.ipynb).
 #
 # ## Exercises
 #

@@ -1,4 +1,4 @@
-"""The rules that the six written lectures keep. These read the Markdown, and run no lesson."""
+"""The rules that the written lectures keep. These read the Markdown, and run no lesson."""
 
 import re
 from dataclasses import dataclass
@@ -46,8 +46,8 @@ def slides(request):
     return slides_of(request.param)
 
 
-def test_each_of_the_six_weeks_has_a_lecture_of_its_own():
-    assert len(set(DECKS)) == 6 and all(deck.is_file() for deck in DECKS)
+def test_each_week_has_a_lecture_of_its_own():
+    assert len(set(DECKS)) == len(DECKS) == 7 and all(deck.is_file() for deck in DECKS)
 
 
 def test_a_lecture_has_25_to_40_slides_and_takes_75_minutes(slides):

@@ -218,7 +218,7 @@ def test_the_supplied_systems_are_the_notebooks_and_the_winning_entry_keeps_the_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", [1, 2, 3, 4])
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 6])
 def test_a_report_needs_no_cell_that_the_marker_skips_and_differs_between_draws(number):
     figures = across_draws(number, draws=2).drop("CPU seconds")
     assert figures.notna().all(axis=None) and not figures.s0.equals(figures.s1)

@@ -214,7 +214,7 @@ def test_each_student_is_marked_on_their_own_variant_whatever_they_did_to_the_fi
     again = "graded", term, "--students", listed, "--secret"
     assert hfslab(*again, "s") == 0
     before = {path: path.read_bytes() for path in term.glob("handouts/*/*/*")}
-    assert len(before) == 2 * 5
+    assert len(before) == 2 * 6
     for content in before.values():
         assert not re.search(rb"HIDDEN|SOLUTION|import mark|\{\{[\w.]+\}\}|np\.log2\(p", content)
     listed.write_text("id\nlate\nCON")

@@ -75,7 +75,7 @@ def start(folder, class_list, *options):
     (folder / "class.csv").write_text(class_list, encoding="utf-8")
     words = ["graded", str(term), "--students", f"{folder}/class.csv", "--one-handout"]
     assert main([*words, *options]) == 0
-    assert len(list(term.glob("handouts/*/*"))) == 5
+    assert len(list(term.glob("handouts/*/*"))) == 6
     return term
 
 

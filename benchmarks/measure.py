@@ -38,11 +38,11 @@ def allocated_megabytes(function: Callable[[], Any]) -> float:
 
 @contextmanager
 def children_megabytes() -> Iterator[list[float]]:
-    """Yield a list that fills with the resident memory of all child processes, every 10 ms."""
+    """Yield a list that fills with the resident memory of all child processes, every 50 ms."""
     samples, done = [0.0], threading.Event()
 
     def watch() -> None:
-        while not done.wait(0.01):
+        while not done.wait(0.05):
             with suppress(psutil.Error):
                 children = psutil.Process().children(recursive=True)
                 samples.append(sum(child.memory_info().rss for child in children) / 1e6)

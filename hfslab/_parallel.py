@@ -1,11 +1,11 @@
 """The one place where work is handed to joblib, with a progress bar."""
 
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from typing import Any
 from weakref import WeakSet
 
@@ -69,14 +69,10 @@ def in_threads(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator
 
     There are as many threads as joblib's `parallel_config` allows, which by default is one.
     """
-    threads = effective_n_jobs(None)
-    if threads == 1:
-        yield from map(function, items)
-        return
+    threads, items = effective_n_jobs(None), iter(items)
     with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[Any]] = deque()
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+        # This thread takes the first of each round, for a new one cannot reuse its freed memory.
+        while round_ := list(islice(items, threads)):
+            others = [pool.submit(function, item) for item in round_[1:]]
+            yield function(round_[0])
+            yield from (other.result() for other in others)

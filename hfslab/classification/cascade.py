@@ -4,7 +4,6 @@ Only one fork's weights are ever dense, and only over its own documents' feature
 """
 
 from collections.abc import Callable
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -69,28 +68,30 @@ def fit_cascades(
     """
     forks = plan_forks(targets.tree, X, targets.shares)
     cases = [fork.targets(targets.shares) for fork in forks]
-    n_visits = schedule.epochs * sum(len(rows) for rows, _ in cases)
 
     lineages = [
         fork.lineage(targets.tree, len(rows)) for fork, (rows, _) in zip(forks, cases, strict=True)
     ]
 
-    def fit(numbers: range, schedule: Schedule) -> list[tuple[_Fitted, _Fitted]]:
+    sizes = [len(rows) for rows, _ in cases]
+
+    def fit(work: tuple[range, Schedule]) -> list[tuple[_Fitted, _Fitted]]:
+        numbers, its_schedule = work
         fitted = []
         for number in numbers:
             rows, shares = cases[number]
             smallest = _SMALLEST_BELOW if number else _SMALLEST
             its_rows = X if len(rows) == X.shape[0] else X[rows]  # which spares a large copy
             parts = its_rows, shares, held_out[rows], lineages[number]
-            fitted.append(_fit_fork(*parts, smallest, schedule, bar.update))
+            fitted.append(_fit_fork(*parts, smallest, its_schedule, bar.update))
         return fitted
 
-    # The top fork takes as long as all the others, so it gets a thread of its own.
-    for_the_top = schedule.set_aside(len(cases[0][0]))
-    shares_of_work = [(range(1), for_the_top), (range(1, len(forks)), schedule)]
-    with progress_bar(range(n_visits), label) as bar:
-        fitted = chain.from_iterable(in_threads(lambda work: fit(*work), shares_of_work))
-        trials, finals = map(list, zip(*fitted, strict=True))
+    # The top fork is nearly half of the work, and nearly all in SciPy, so it can have a thread.
+    the_top, the_others = (range(1), schedule.set_aside(sizes[0])), (range(1, len(forks)), schedule)
+    with progress_bar(range(schedule.epochs * sum(sizes)), label) as bar:
+        others, top = in_threads(fit, [the_others, the_top])
+    trials, finals = map(list, zip(*top, *others, strict=True))
+    del top, others
     return _side_by_side(trials, forks, lineages), _side_by_side(finals, forks, lineages)
 
 

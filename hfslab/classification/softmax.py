@@ -29,6 +29,7 @@ _STRAY = 0.3
 _INTERCEPT_RATE = 0.01
 #: AdaGrad's sum of squares starts here, so that one document cannot give a rare term much weight.
 _FIRST_SQUARES = 2.0
+_SMALL_TABLE = 1_000_000  # cells
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Softmax:
     """
 
     def __init__(self, n_features: int, lineage: sparse.csr_array, sizes: np.ndarray) -> None:
-        self.lineage = lineage
+        self.lineage, self._turned_lineage = lineage, lineage.T
         self.weights = np.zeros((n_features, lineage.shape[0]), dtype=np.float32)
         self.intercepts = np.log(sizes + 0.1, dtype=np.float32) / 2  # halfway to the priors
         self._squares = np.full(n_features, _FIRST_SQUARES, dtype=np.float32)
@@ -89,9 +90,12 @@ class Softmax:
         A row of `targets` shares a document out among the classes. `report` is told the size of
         each batch.
         """
+        # Rows of a small table are picked far faster if it is dense.
+        table = targets.toarray() if np.prod(targets.shape) < _SMALL_TABLE else None
         for epoch in range(schedule.epochs):
             for rows in schedule.batches(X.shape[0]):
-                self._step(X[rows], targets[rows].toarray(), schedule.rate(epoch))
+                wanted = targets[rows].toarray() if table is None else table[rows]
+                self._step(X[rows], wanted, schedule.rate(epoch))
                 if report:
                     report(len(rows))
 
@@ -108,7 +112,7 @@ class Softmax:
 
     def _probabilities(self, X: Features) -> np.ndarray:
         """Classes by documents."""
-        scores = self.lineage.T @ (X @ self.weights).T + self.intercepts[:, None]
+        scores = self._turned_lineage @ (X @ self.weights).T + self.intercepts[:, None]
         probabilities = np.exp(scores - scores.max(axis=0))
         probabilities /= probabilities.sum(axis=0)
         return probabilities

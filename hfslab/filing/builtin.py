@@ -1,5 +1,6 @@
 """The cache of the model that is trained on all the built-in patents."""
 
+import gc
 import hashlib
 import warnings
 from pathlib import Path
@@ -23,15 +24,22 @@ def cache_key() -> str:
 
 def load() -> saving.Parts | None:
     """The cached model, unless it is missing or damaged."""
+    # The model has half a million small objects, which Python would search for cycles many times.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         return saving.from_arrays(cache.load_arrays("filer", cache_key()) or {}, "the cache")
     except ValueError:
         return None
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def keep(parts: saving.Parts) -> None:
     """Cache the model, or say that this cannot be done."""
-    if not cache.save_arrays("filer", cache_key(), keep=_MODELS_KEPT, **saving.to_arrays(parts)):
+    arrays = saving.to_arrays(parts, small=False)
+    if not cache.save_arrays("filer", cache_key(), keep=_MODELS_KEPT, **arrays):
         warnings.warn(
             f"The cache folder {cache.folder()} cannot be written, so the built-in model will be "
             "trained again each time. Set HFSLAB_CACHE to a folder of your own, or save the model.",

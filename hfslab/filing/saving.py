@@ -49,15 +49,20 @@ class Parts(NamedTuple):
     catalogue: Catalogue | None
 
 
-def to_arrays(parts: Parts) -> dict[str, np.ndarray]:
-    """Everything that filing a text needs."""
+def to_arrays(parts: Parts, *, small: bool = True) -> dict[str, np.ndarray]:
+    """Everything that filing a text needs: either `small`, or quick to load."""
     header = json.dumps(_header(parts), default=_plain, separators=(",", ":"))
     arrays = {"header": np.frombuffer(header.encode(), dtype=np.uint8)}
     for name, value in _numbers(parts).items():
-        if sparse.issparse(value):
-            arrays.update(_packed(name, sparse.csc_array(value).T if name in _TURNED else value))
-        else:
+        if not sparse.issparse(value):
             arrays[name] = value
+        elif name not in _TURNED:
+            arrays.update(_packed(name, value))
+        elif small:
+            arrays.update(_packed(name, sparse.csc_array(value).T))
+        else:
+            fields = "data", "indices", "indptr", "shape"
+            arrays.update({f"unturned_{name}.{field}": getattr(value, field) for field in fields})
     return arrays
 
 
@@ -199,6 +204,8 @@ def _classifier(header: Header, arrays: Arrays) -> TreeClassifier:
     def take(name: str) -> np.ndarray | sparse.csr_array:
         if name in arrays:
             return arrays[name]
+        if f"unturned_{name}.data" in arrays:
+            return _unpacked(f"unturned_{name}", arrays)
         return _unpacked(name, arrays).T.tocsr() if name in _TURNED else _unpacked(name, arrays)
 
     model = TreeClassifier(**header["settings"])

@@ -136,6 +136,8 @@ def deepest(
     ('tools/saw', 'garden')
     """
     paths = [path_of_label(label) or () for label in labels]
+    if len(set(map(len, paths))) < 2:  # then none lies below another
+        return tuple(dict.fromkeys(labels))
     kept = []
     for label, path in zip(labels, paths, strict=True):
         for other, its_path in zip(labels, paths, strict=True):

@@ -154,7 +154,8 @@ def test_no_dense_table_is_wider_than_a_choice(monkeypatch, hierarchy):
     X, y = keyword_corpus(300, np.random.default_rng(0))
     model = TreeClassifier(hierarchy=hierarchy, n_neighbors=0).fit(X, y)
     features, options = np.array(shapes).T
-    assert options.max() <= 20 and features[1:].max() < features[0] / 2
+    *below, at_the_top = sorted(features)
+    assert options.max() <= 20 and max(below) < at_the_top / 2
     assert model.score(keyword_corpus(300, np.random.default_rng(1))[0], y) > 0.9
 
 

@@ -94,6 +94,9 @@ def test_a_text_out_of_scope_gets_no_symbol(filer, text, why):
 def test_patents_and_keywords_are_in_scope(filer, patents):
     assert sum(bool(filer.objection(text)) for text in patents.abstract[1::8]) <= 2
     assert not filer.objection("lithium anode")
+    assert not filer.objection(
+        "Phone stand. You lean your phone on it, and it charges its battery."
+    )
 
 
 def test_the_screen_can_be_lifted(run, saved):

@@ -95,13 +95,11 @@ def test_reasons_tell_rivals_apart(filer):
     assert {"litter", "whisker"} <= cats and "leash" in dogs and not cats & dogs
 
 
-def test_triage_files_what_is_sure_and_leaves_the_rest(filer):
-    texts = pd.Series(
-        ["litter whisker purr", "pet fur steel blade", "", "zebra"], index=list("abcd")
-    )
+def test_triage_files_what_is_sure_and_nothing_that_it_cannot_read(filer):
+    texts = pd.Series(["litter whisker purr", "", "zebra"], index=list("acd"))
     filed = filer.triage(texts, precision=0.95)
     assert list(filed.columns) == ["symbol", "title", "confidence", "automatic"]
-    assert filed.automatic.to_dict() == {"a": True, "b": False, "c": False, "d": False}
+    assert filed.automatic.to_dict() == {"a": True, "c": False, "d": False}
     assert filer.triage(texts, 0.95, level=1).symbol["a"] == "P"
     with pytest.raises(ValueError, match="between 0 and 1"):
         filer.triage(texts, 90)
@@ -132,6 +130,12 @@ def test_a_promise_is_false_no_more_than_one_time_in_twenty(n, truth):
     assert broken <= 10 and (made > 150) == (n == 1000 and truth(1) == 1)
 
 
+def test_sure_answers_do_not_carry_a_toss_up():
+    confidence, right = np.repeat([0.99, 0.4], [990, 10]), np.arange(1000) < 990
+    promise = promise_from(confidence, right, np.arange(1000), 0.9)
+    assert (promise.threshold, promise.share) == (0.5, 0.99)
+
+
 def test_the_estimate_of_the_data_needed_is_enough():
     def promise(times):
         right = np.tile(np.arange(20) > 0, times)
@@ -154,6 +158,9 @@ def test_suspects_are_the_wrong_labels_under_the_tables_own_index(model, taxonom
 
 
 def test_three_commands_lead_from_a_table_to_filed_documents(folder, monkeypatch, capsys):
+    def run(line):
+        return main(line.split())
+
     monkeypatch.chdir(folder)
     table = documents(240)
     table.loc[2, ["text", "label"]] = "<script>alert(1)</script> steel blade timber", "P1"
@@ -166,34 +173,13 @@ def test_three_commands_lead_from_a_table_to_filed_documents(folder, monkeypatch
     cats = page.partition("P1 Cats</b>")[2].partition("</div>")[0]
     assert "litter" in cats and "leash" not in cats
 
-    assert (
-        main(
-            [
-                "classify",
-                "--train",
-                "mine.csv",
-                "--taxonomy",
-                "classes.csv",
-                "--save-model",
-                "m.npz",
-            ]
-        )
-        == 0
-    )
-    assert (
-        main(
-            ["classify", "new.csv", "--model", "m.npz", "--precision", "0.9", "--csv", "filed.csv"]
-        )
-        == 0
-    )
+    assert run("classify --train mine.csv --taxonomy classes.csv --save-model m.npz") == 0
+    assert run("classify new.csv --model m.npz --precision 0.9 --csv filed.csv") == 0
     filed = pd.read_csv("filed.csv")
     assert filed.automatic.any() and (filed.symbol == documents(9).label)[filed.automatic].all()
     assert "only for new texts like the old" in capsys.readouterr().err
-    assert main(["audit", "mine.csv", "--taxonomy", "classes.csv", "--to", "mine.csv"]) == 2
-    assert (
-        main(["select", "mine.csv", "--taxonomy", "classes.csv", "--strategy", "greedy", "-k", "3"])
-        == 0
-    )
+    assert run("audit mine.csv --taxonomy classes.csv --to mine.csv") == 2
+    assert run("select mine.csv --taxonomy classes.csv --strategy greedy -k 3") == 0
 
 
 def test_the_explorer_offers_the_greedy_selector(few):

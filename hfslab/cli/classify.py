@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -21,13 +22,13 @@ from hfslab.filing.filer import GUESS, Filer, as_percent
 from hfslab.filing.promise import check_precision
 from hfslab.filing.saving import check_replaceable
 from hfslab.hierarchy.ipc import LEVEL_NAMES
-from hfslab.hierarchy.paths import Hierarchy
 from hfslab.text import texts_of
 
 _FILE_NAME = re.compile(r"(\S+|.*[/\\].*)\.[a-z][a-z0-9]{1,6}|[~.]*[/\\]\S*", re.IGNORECASE)
 #: Standard input with more lines than this may be a table that was piped in by mistake.
 _MANY_LINES = 5
 _SIMILAR = 3
+_QUOTED = 70  # characters of a text
 
 
 def classify(args: argparse.Namespace) -> None:
@@ -38,9 +39,8 @@ def classify(args: argparse.Namespace) -> None:
     _check(args, file)
     take_taxonomy(args)
     filer = Filer.load(args.model) if args.model else None
-    hierarchy = filer.classifier.hierarchy if filer else args.hierarchy
     # Training may take minutes, so whatever can be refused is read first.
-    table = None if args.save_model and not args.text else _read(file, hierarchy, args)
+    table = None if args.save_model and not args.text else _read(file, filer, args)
     filer = filer or _train(args)
     if args.save_model:
         filer.save(args.save_model)
@@ -52,9 +52,12 @@ def classify(args: argparse.Namespace) -> None:
     if table is None:
         return
     ids = table["id"].tolist() if "id" in table else range(1, len(table) + 1)
+    texts = texts_of(table).tolist()
     if args.precision is not None:
         filed = filer.triage(table, args.precision, level=args.level, screen=not args.no_screen)
         filed.insert(0, "id", ids)
+        if "id" not in table:  # our numbers skip a file's empty rows, so they cannot stand alone
+            filed["text"] = [text[:_QUOTED] for text in texts]
         tell("note", f"{filed.automatic.sum():,} of {len(filed):,} can be filed without a person.")
         deliver(filed.round({"confidence": 3}), args.csv)
         return
@@ -67,7 +70,6 @@ def classify(args: argparse.Namespace) -> None:
         guesses=True,
         all_labels=args.all_labels,
     )
-    texts = texts_of(table).tolist()
     if args.csv:
         sheet = _sheet(found, [_similar(filer, text, args) for text in texts])
         rows = sheet.pop("row")
@@ -75,10 +77,10 @@ def classify(args: argparse.Namespace) -> None:
             sheet.insert(0, "id", [ids[row] for row in rows])
         deliver(sheet, args.csv)
         return
-    noun = "documents" if hierarchy else "patents"
+    noun = "documents" if filer.classifier.hierarchy else "patents"
     for row, answers in found.groupby("row"):
         if file:
-            _say(f"{ids[row]}  {textwrap.shorten(texts[row], 70, placeholder='...')}")
+            _say(f"{ids[row]}  {textwrap.shorten(texts[row], _QUOTED, placeholder='...')}")
         _show(answers)
         _show_similar(_similar(filer, texts[row], args), noun)
         if file:
@@ -154,16 +156,22 @@ def _check(args: argparse.Namespace, file: Path | None) -> None:
         check_replaceable(args.save_model)
 
 
-def _read(file: Path | None, hierarchy: Hierarchy | None, args: argparse.Namespace) -> pd.DataFrame:
+def _read(file: Path | None, filer: Filer | None, args: argparse.Namespace) -> pd.DataFrame:
     """The texts to file."""
     if file:
         # The options that find labels are for the training file.
         unlabelled = dict.fromkeys(
             ["code_column", "label_column", "level_columns", "family_column"]
         )
-        options = argparse.Namespace(**{**vars(args), **unlabelled, "hierarchy": hierarchy})
+        hierarchy = filer.classifier.hierarchy if filer else args.hierarchy
+        options = {**vars(args), **unlabelled, "hierarchy": hierarchy}
+        if filer and filer.columns and not (args.text_column or args.title_column):
+            with suppress(ValueError):  # this file may call its columns otherwise
+                return read_file(
+                    file, argparse.Namespace(**options | filer.columns), labelled=False
+                )
         try:
-            return read_file(file, options, labelled=False)
+            return read_file(file, argparse.Namespace(**options), labelled=False)
         except ValueError as error:
             if file.suffix.lower() not in ("", ".txt", ".md"):
                 raise

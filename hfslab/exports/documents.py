@@ -18,7 +18,7 @@ from hfslab.exports.columns import (
 )
 from hfslab.exports.headers import Role, Wanted, key
 from hfslab.exports.labels import are_marks, cells_of, read_labels, read_levels, twins
-from hfslab.exports.notes import DAMAGED, damage, deliver, row_faults
+from hfslab.exports.notes import DAMAGED, damage, deliver, keep_origin, row_faults
 from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, no_header, read_table
 from hfslab.text.tables import with_title
@@ -150,6 +150,7 @@ def read_documents(
         for (line, _), text, row in zip(table.rows, texts, labels, strict=True)
     )
     notes = [*table.notes, *faults, *twins(labels), *table.outside]
+    keep_origin(documents, table.header, text_column=text_names, title_column=title_column)
     return deliver(documents, "document", notes)
 
 

@@ -9,7 +9,7 @@ from hfslab.exports.code_columns import ANY_CODES, CPC_CODES, IPC_CODES, read_co
 from hfslab.exports.codes import Codes, is_codes, read_column
 from hfslab.exports.columns import FAMILY, as_list, choose, mostly, names_in, read_texts
 from hfslab.exports.headers import Role, Wanted
-from hfslab.exports.notes import DAMAGED, damage, deliver, examples, row_faults, tally
+from hfslab.exports.notes import DAMAGED, damage, deliver, examples, keep_origin, row_faults, tally
 from hfslab.exports.rows import ID, Patent, choose_id, join_rows, number_columns
 from hfslab.exports.services import headers
 from hfslab.exports.sheets import Source
@@ -111,6 +111,7 @@ def read_patents(
     found = pd.DataFrame(records, columns=["id", "title", "abstract", "label", "labels"])
     if family_at is not None:
         found["family"] = [patent.family for patent in patents]
+    keep_origin(found, table.header, text_column=as_list(text_column), title_column=title_column)
     return deliver(found, "patent", notes)
 
 
@@ -135,7 +136,7 @@ def _no_codes(table: Table, codes: Codes | None, are_patents: bool) -> ValueErro
         way_out = "Export again with the IPC field, or name its column with code_column="
     else:
         way_out = (
-            "For labels of another kind, use read_documents, or --hierarchy on the command line, "
+            "For labels of another kind, use read_documents, or --taxonomy FILE or --hierarchy, "
             "such as --hierarchy / for cs/cs.LG or --hierarchy 2,4,6 for 090111"
         )
     return table.refusal(f"{cause}. {way_out}")

@@ -4,19 +4,18 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from hfslab.exports.cells import without_point
-from hfslab.exports.columns import choose
+from hfslab.exports.codes import EMPTY
+from hfslab.exports.columns import choose, mostly
 from hfslab.exports.delimited import Row
 from hfslab.exports.headers import MAX_PREAMBLE, Header, Role, Wanted, filled, key
 from hfslab.exports.labels import read_levels
 from hfslab.exports.notes import DAMAGED
 from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, read_table
-from hfslab.hierarchy.taxonomy import Class, Taxonomy
-
-MAX_LEVELS = 30
+from hfslab.exports.trees import Listed, from_parents, from_paths, misspelt_parents, without_root
+from hfslab.hierarchy.taxonomy import Class, Taxonomy, folded
 
 _KINDS = ("", "class ", "category ", "node ", "child ")
 _ID = Role(
@@ -29,20 +28,14 @@ _PATH = Role("path_column", ("path", "full path", "breadcrumb", "hierarchy"), ("
 _NAME = Role("name_column", (*(f"{kind}name" for kind in _KINDS), "title", "preferred label"))
 _DESCRIPTION = Role("description_column", ("description", "definition", "scope note"))
 _ROLES = _ID, _PARENT, _PATH, _NAME, _DESCRIPTION
-_LEVEL = re.compile(r"(?:level|tier|l)(\d+)|((?:sub)*)(?:category|class)")
-_SEPARATORS = ("->", ">", "::", "|", "\\", "/", ".")
-#: What a top class has in place of a parent, unless a class is called so.
-_NO_PARENT = {"", "-", "0", "-1", "none", "null", "nan", "na", "n/a", "root"}
+_ROLE_OF_LEVEL = re.compile("(?:id|code|name)$")
+_LEVEL = re.compile(r"(?:(?:level|tier|l)(\d+)|((?:sub)*)(?:category|class))(?:id|code|name)?")
+_SEPARATORS = ("->", ">", "»", "›", "→", "::", "|", "\\", "/", " - ", ".")
+#: In a level's column, what stands for no class, or for the one in the row above.
+_BLANK = EMPTY - {"none", "na"} | {'"', "〃", "ditto"}
+_WORD = re.compile(r"[^\W\d]")
+_FOOTER = re.compile(r"(total|exported|generated|source)\b.*[:\d]", re.IGNORECASE)
 _LAYOUTS = "call its columns id and parent, or path, or level1, level2 and so on"
-
-
-class _Listed(NamedTuple):
-    """What a row says of its class."""
-
-    line: int
-    id: str
-    name: str
-    description: str
 
 
 def read_taxonomy(
@@ -81,40 +74,77 @@ def read_taxonomy(
     """
     given = [id_column, parent_column, path_column, name_column, description_column]
     named = [*filter(None, given), *(level_columns or [])]
-    wanted = _Layout("class", _ROLES, named, lambda cell: False, "id, parent, name")
+    wanted = _Layout("class name", _ROLES, named, lambda cell: False, "id, parent, name")
     table = read_table(path, wanted, encoding, sheet)
     if any(DAMAGED in cell for _, cells in table.rows for cell in cells):
         raise ValueError(f"the taxonomy is not {encoding}: save it as UTF-8, or give encoding=")
+    last = table.rows[-1][1]
+    if _FOOTER.match(last[0]) and not any(last[1:]) and len(table.header) > 1:
+        table.notes.append(f"The last row, {table.rows.pop()[1][0]!r}, is left out.")
     if not any(map(wanted.knows, table.header)):
         _give_a_header(table)
     ids, parents, paths, names, descriptions = map(choose, [table] * len(given), _ROLES, given)
-    if parents is None and path_column is None and paths is None:
-        levels = list(map(table.find, level_columns or [])) or _level_columns(table)
-    else:
-        levels = list(map(table.find, level_columns or []))
+    levels = list(map(table.find, level_columns or []))
+    if not levels and parents is None and paths is None:
+        levels = _level_columns(table, besides=[ids, names, descriptions])
 
     def column(at: int | None) -> list[str]:
-        cells = [""] * len(table.rows) if at is None or at in levels else table.column(at)
-        return [" ".join(without_point(cell).split()) for cell in cells]
+        if at is None or at in levels or levels and _LEVEL.fullmatch(key(table.header[at])):
+            return [""] * len(table.rows)
+        return _cells(table, at)
 
     lines = [line for line, _ in table.rows]
-    rows = list(map(_Listed, lines, column(ids), column(names), column(descriptions)))
+    rows = list(map(Listed, lines, column(ids), column(names), column(descriptions)))
     if levels:
-        joined = read_levels(table, {at: table.column(at) for at in levels})
-        classes = _from_paths(rows, ["".join(row) for row in joined], "/")
+        classes = _from_levels(table, rows, levels)
     elif parents is not None:
-        classes = _from_parents(
-            [row._replace(id=row.id or row.name) for row in rows], column(parents)
-        )
+        rows = [row._replace(id=row.id or row.name) for row in rows]
+        classes = from_parents(rows, column(parents))
+        table.notes += misspelt_parents(rows, classes)
     else:
         unknown = [at for at, name in enumerate(table.header) if name and not wanted.knows(name)]
         if paths is None and (unknown or ids is None):
             raise table.refusal(f"no column says where a class lies in the tree: {_LAYOUTS}")
         written = column(ids if paths is None else paths)
-        classes = _from_paths(rows, written, separator or _separator_in(written))
-    if max(len(each.path) for each in classes) == 1:
-        warnings.warn(f"This taxonomy has one level. If it has more, {_LAYOUTS}.", stacklevel=2)
+        classes = from_paths(rows, written, separator or _separator_in(written))
+    classes = without_root(classes)
+    if notes := [*table.notes, *table.outside, *_notes_on_shape(classes)]:
+        warnings.warn(" ".join(notes), stacklevel=2)
     return Taxonomy(classes)
+
+
+def _cells(table: Table, at: int) -> list[str]:
+    return [" ".join(without_point(cell).split()) for cell in table.column(at)]
+
+
+def _notes_on_shape(classes: Sequence[Class]) -> list[str]:
+    tops = [each.name or each.symbol for each in classes if len(each.path) == 1]
+    if len(tops) == len(classes):
+        return [f"This taxonomy has one level. If it has more, {_LAYOUTS}."]
+    if len(tops) == 1:
+        return [f"Every class lies under {tops[0]!r}, so every answer is right at level 1."]
+    return []
+
+
+def _from_levels(table: Table, rows: Sequence[Listed], levels: Sequence[int]) -> list[Class]:
+    """A level's names may stand in a column of their own, such as "Level 1 name"."""
+    cells = {
+        at: ["" if cell.casefold() in _BLANK else cell for cell in table.column(at)]
+        for at in levels
+    }
+    paths = ["".join(row) for row in read_levels(table, cells)]
+    names = {}
+    for depth, at in enumerate(levels, 1):
+        level = _ROLE_OF_LEVEL.sub("", key(table.header[at]))
+        if (named := table.first_of(f"{level}name", level)) is None or named in levels:
+            continue
+        for path, name in zip(paths, _cells(table, named), strict=True):
+            if name and len(steps := [*map(folded, path.split("/"))]) >= depth:
+                names[tuple(steps[:depth])] = name
+    return [
+        each._replace(name=names.get(tuple(folded(str(step)) for step in each.path), each.name))
+        for each in from_paths(rows, paths, "/")
+    ]
 
 
 class _Layout(Wanted):
@@ -153,13 +183,31 @@ def _give_a_header(table: Table) -> None:
     table.header = header
 
 
-def _level_columns(table: Table) -> list[int]:
+def _level_columns(table: Table, besides: Sequence[int | None]) -> list[int]:
     """Those called level1 and level2, or category and subcategory, top first."""
-    found = []
+    ranked, others = [], []
     for at, name in enumerate(table.header):
         if match := _LEVEL.fullmatch(key(name)):
-            found.append((int(match[1]) if match[1] else len(match[2]), at))
-    return [at for _, at in sorted(found)] if len(found) > 1 else []
+            rank = int(match[1]) if match[1] else len(match[2])
+            is_code = key(name).endswith(("id", "code"))
+            ranked.append((rank, not is_code, key(name).endswith("name"), at))
+        elif at not in besides and mostly(table, at, _WORD.search):
+            others.append(at)
+    first_of_rank = {rank: at for rank, *_, at in sorted(ranked, reverse=True)}
+    if len(levels := [*reversed(first_of_rank.values())]) < 2:
+        return []
+    paths = list(zip(*map(table.column, levels), strict=True))
+    are_numbered = re.search(r"\d", table.header[levels[0]])
+    for at in others:
+        tells_apart = len(set(zip(paths, table.column(at), strict=True))) > len(set(paths))
+        if tells_apart or not are_numbered:
+            raise table.refusal(
+                f"{table.name(at)} may be a level too: call the levels level1, level2 and so on, "
+                "and leave out any other column that tells their rows apart"
+            )
+    if others:
+        table.notes.append(f"The levels are {table.names(levels)}, and not {table.names(others)}.")
+    return levels
 
 
 def _separator_in(paths: Sequence[str]) -> str:
@@ -167,89 +215,3 @@ def _separator_in(paths: Sequence[str]) -> str:
     counts = {mark: sum(mark in path for path in paths) for mark in _SEPARATORS}
     counts["."] = sum(bool(re.search(r"\w\.\w", path)) for path in paths)
     return next((mark for mark, n in counts.items() if 3 * n >= max(*counts.values(), 1)), "")
-
-
-def _from_paths(rows: Sequence[_Listed], paths: Sequence[str], separator: str) -> list[Class]:
-    """A class that has no row of its own is known from the paths below it."""
-    classes: dict[tuple[str, ...], Class] = {}
-    spelt: dict[tuple[str, ...], tuple[str, ...]] = {}  # as first written, by lower case
-    listed: dict[tuple[str, ...], _Listed] = {}
-    between = f" {separator} " if any(f" {separator} " in path for path in paths) else separator
-    for row, written in zip(rows, paths, strict=True):
-        steps = [step.strip() for step in (written.split(separator) if separator else [written])]
-        if not any(steps) or len(steps) > MAX_LEVELS:
-            raise ValueError(f"line {row.line} needs a path of 1 to {MAX_LEVELS} levels")
-        path: tuple[str, ...] = ()
-        for step in filter(None, steps):
-            path = spelt.setdefault((*path, step.casefold()), (*path, step))
-            classes.setdefault(path, Class(path, between.join(path), step.replace("∕", "/")))
-        if listed.setdefault(path, row)[1:] != row[1:]:
-            raise _twice(written, listed[path], row)
-        symbol, name = row.id or classes[path].symbol, row.name or classes[path].name
-        classes[path] = Class(path, symbol, name, row.description)
-    owners: dict[str, Class] = {}
-    for each in classes.values():
-        if (other := owners.setdefault(each.symbol, each)) is not each:
-            places = " and ".join(repr(between.join(map(str, one.path))) for one in (other, each))
-            raise ValueError(f"{each.symbol!r} is the id of two classes, {places}: change one")
-    return list(classes.values())
-
-
-def _from_parents(rows: Sequence[_Listed], parents: Sequence[str]) -> list[Class]:
-    listed: dict[str, _Listed] = {}
-    for row in rows:
-        if not row.id:
-            raise ValueError(f"line {row.line} has no id: each class needs one, or else a name")
-        listed.setdefault(row.id, row)
-    spellings: dict[str, set[str]] = {}
-    for row in listed.values():
-        for spelling in (row.id, row.name):
-            spellings.setdefault(spelling.casefold(), set()).add(row.id)
-
-    def meant(parent: str) -> str:
-        fitting = spellings.get(parent.casefold(), set()) if parent else set()
-        if parent in listed or len(fitting) == 1:
-            return parent if parent in listed else min(fitting)
-        return "" if parent.casefold() in _NO_PARENT else parent
-
-    parent_of: dict[str, str] = {}
-    parents = list(map(meant, parents))
-    lists_its_top = not all(parents)
-    for row, parent in zip(rows, parents, strict=True):
-        if (first := parent_of.setdefault(row.id, parent)) != parent:
-            raise ValueError(
-                f"{row.id!r} has two parents, {first or None!r} in line {listed[row.id].line} and "
-                f"{parent or None!r} in line {row.line}: keep one, or give each class its own id"
-            )
-        if listed[row.id][1:] != row[1:]:
-            raise _twice(row.id, listed[row.id], row)
-        if parent and parent not in listed and lists_its_top:
-            raise ValueError(
-                f"the parent of {row.id!r}, in line {row.line}, is {parent!r}, which is no one "
-                "class of the file: mend it, or add a row for it"
-            )
-    tops = [name for name in listed if not parent_of[name]]
-    # One root above everything is no class: every answer would earn credit for it.
-    root = tops[0] if len(tops) == 1 and key(tops[0]) in _NO_PARENT | {"all", "top"} else None
-    classes = {}
-    for name in [*listed, *(parent for parent in parents if parent and parent not in listed)]:
-        path = tuple(step for step in _path_to(name, parent_of) if step != root)
-        row = listed.get(name, _Listed(0, name, "", ""))
-        classes[name] = Class(path, name, row.name, row.description)
-    return [each for each in classes.values() if each.path]
-
-
-def _path_to(name: str, parent_of: dict[str, str]) -> list[str]:
-    upwards = [name]
-    while parent := parent_of.get(upwards[-1]):
-        if parent in upwards:
-            cycle = " > ".join(reversed([*upwards[upwards.index(parent) :], parent]))
-            raise ValueError(f"the taxonomy has a cycle, {cycle}: a top class has a blank parent")
-        if len(upwards) == MAX_LEVELS:
-            raise ValueError(f"{name!r} lies more than {MAX_LEVELS} levels down")
-        upwards.append(parent)
-    return upwards[::-1]
-
-
-def _twice(name: str, first: _Listed, second: _Listed) -> ValueError:
-    return ValueError(f"lines {first.line} and {second.line} say different things of {name!r}")

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -80,6 +80,8 @@ class Filer:
         The fitted classifier. `vectors` makes its input.
     catalogue : Catalogue or None
         The ids, titles and labels of the training documents, if the model keeps them.
+    columns : dict
+        The reader's ``text_column`` and ``title_column``, if they were given for the training file.
     """
 
     def __init__(
@@ -88,13 +90,16 @@ class Filer:
         scope: Scope,
         classifier: TreeClassifier,
         catalogue: Catalogue | None = None,
+        columns: dict[str, Any] | None = None,
     ) -> None:
         self._words, self._scope = words, scope
         self.classifier, self.catalogue = classifier, catalogue
+        self.columns = columns or {}
         self._training: Training | None = None  # until a promise needs it
 
     def __setstate__(self, stored: dict[str, object]) -> None:
-        vars(self).update({"catalogue": None, "_training": None} | stored)  # older ones lack these
+        lacking_in_older: dict[str, object] = {"catalogue": None, "columns": {}, "_training": None}
+        vars(self).update(lacking_in_older | stored)
 
     @classmethod
     def builtin(cls) -> Self:
@@ -133,6 +138,7 @@ class Filer:
             warnings.warn(f"{found} The confidence is for texts with no relative.", stacklevel=2)
         scope = Scope.learn(texts_of(data).array, vectorizer.words_.language)
         catalogue = Catalogue.of(data, labels[: len(data)]) if classifier.n_neighbors else None
+        columns = data.attrs.get("named")
         # pandas keeps texts in Arrow's memory, which would hold on to 200 MB of built-in patents.
         del data
         pyarrow.default_memory_pool().release_unused()
@@ -143,7 +149,7 @@ class Filer:
             classifier.fit(vectors, labels, families, len(labels) - len(families), keep_record)
         if len(classifier.classes_) < 2:
             raise ValueError("these documents all have one label, so there is nothing to learn")
-        filer = cls(vectorizer.words_, scope, classifier, catalogue)
+        filer = cls(vectorizer.words_, scope, classifier, catalogue, columns)
         filer._training = None if keep_record else Training(vectors, labels, families)
         return filer
 
@@ -191,7 +197,7 @@ class Filer:
         if level is not None:
             level = self.classifier.check_level(level)
         found = []
-        for row, (text, vector, belief) in enumerate(self._read(_texts(texts))):
+        for row, (text, vector, belief) in enumerate(self._read(self._texts(texts))):
             if screen and (objection := self._objection(text, vector)):
                 answers = [_Answer(note=f"{CANNOT_TELL}: {objection}")]
             elif all_labels:
@@ -239,13 +245,13 @@ class Filer:
         -------
         DataFrame
             ``symbol``, ``title``, ``confidence`` and ``automatic``, with a table's own index. A
-            text that is out of scope has no symbol.
+            text that is out of scope has an empty symbol.
         """
         promise = self.promise(precision, level=level)
         if promise.advice:
             warnings.warn(str(promise), stacklevel=2)
         rows = []
-        for text, vector, belief in self._read(_texts(texts)):
+        for text, vector, belief in self._read(self._texts(texts)):
             [best] = belief.best(level or self.classifier.depth_, 1)
             if not vector.nnz or (screen and self._objection(text, vector)):
                 rows.append(("", "", np.nan, False))
@@ -272,7 +278,7 @@ class Filer:
 
     def vectors(self, texts: Texts) -> sparse.csr_array:
         """The texts as the classifier sees them: TF-IDF of words and pairs of words."""
-        return self._words.vectors(_texts(texts))
+        return self._words.vectors(self._texts(texts))
 
     def explain(self, text: str, path: Path) -> pd.Series:
         """How strongly each term of a text speaks for the class with this path, strongest first."""
@@ -298,6 +304,25 @@ class Filer:
     def objection(self, text: str) -> str:
         """Why the text is nothing that this model can file, or "" if it is."""
         return self._objection(text, self.vectors(text))
+
+    def _texts(self, texts: Texts) -> list[str]:
+        if isinstance(texts, Mapping):
+            raise ValueError("this is a dict: give a text, a list of texts or a DataFrame")
+        if isinstance(texts, pd.DataFrame):
+            self._check_columns(texts)
+            texts = texts_of(_with_titles(texts))
+        return check_texts([texts] if isinstance(texts, str) else texts)
+
+    def _check_columns(self, table: pd.DataFrame) -> None:
+        """Refuse a file that has the columns that training named, but was read by a guess."""
+        header = {name.casefold() for name in table.attrs.get("header", ())}
+        for argument, names in self.columns.items():
+            wanted = set(map(str.casefold, [names] if isinstance(names, str) else names))
+            if wanted <= header and not table.attrs["named"]:
+                raise ValueError(
+                    f"this model learnt from a file that was read with {argument}={names!r}, and "
+                    "this file has the same columns: name them when you read it"
+                )
 
     def _objection(self, text: str, vector: sparse.csr_array) -> str:
         objection = self._scope.objection(text, self._words.language)
@@ -354,14 +379,12 @@ class Filer:
 
     def _rehearse(self) -> None:
         if self._training:
-            self.classifier.record_, self._training = (
-                rehearse(self.classifier, self._training),
-                None,
-            )
+            self.classifier.record_ = rehearse(self.classifier, self._training)
+            self._training = None
 
     def _parts(self) -> saving.Parts:
         self._rehearse()
-        return saving.Parts(self._words, self._scope, self.classifier, self.catalogue)
+        return saving.Parts(self._words, self._scope, self.classifier, self.catalogue, self.columns)
 
 
 def as_percent(confidence: float) -> str:
@@ -401,9 +424,3 @@ def _with_titles(data: pd.DataFrame) -> pd.DataFrame:
     return (
         data.assign(title="") if columns & {"title", "abstract", "text"} == {"abstract"} else data
     )
-
-
-def _texts(texts: Texts) -> list[str]:
-    if isinstance(texts, pd.DataFrame):
-        texts = texts_of(_with_titles(texts))
-    return check_texts([texts] if isinstance(texts, str) else texts)

@@ -15,6 +15,8 @@ from scipy.special import betaincinv
 RISK = 0.05
 #: Each threshold that is tried lets so many times more answers through than the last.
 _STEP = 1.15
+#: Filing less than this share is not worth a part of the risk.
+_LEAST_SHARE = 0.05
 _EVEN_ODDS = 0.5
 #: More data is looked for up to so many times what there is.
 _MOST_TIMES = 100
@@ -55,62 +57,102 @@ def check_precision(precision: object) -> None:
         raise ValueError(f"precision is {precision!r}: give a number between 0 and 1, such as 0.9")
 
 
+class _Filed(NamedTuple):
+    """The held-out answers that reach a threshold, counted as `as_independent` does."""
+
+    threshold: float
+    n_families: int
+    n_right: float
+    n: float
+
+
 def promise_from(
     confidence: np.ndarray, right: np.ndarray, families: np.ndarray, precision: float
 ) -> Promise:
     """The lowest threshold that keeps the promise, by these held-out answers."""
     check_precision(precision)
-    # Relatives are right or wrong together, so one speaks for each family.
-    shuffled = np.random.default_rng(0).permutation(len(families))
-    rows = shuffled[np.unique(families[shuffled], return_index=True)[1]]
-    rows = rows[np.argsort(-confidence[rows], kind="stable")]
-    for threshold in reversed(_safe_thresholds(confidence[rows], right[rows], precision)):
-        filed = confidence >= threshold
-        if right[filed].mean() >= precision:  # which a large family that is wrong could spoil
-            return Promise(precision, threshold, float(filed.mean()), len(rows))
-    advice = _what_it_would_take(confidence[rows], right[rows], precision)
-    return Promise(precision, np.inf, 0.0, len(rows), advice)
+    tried = []
+    for threshold in _thresholds(confidence, precision):
+        if (filed := confidence >= threshold).any():
+            evidence = as_independent(right[filed], families[filed])
+            tried.append(_Filed(threshold, len(np.unique(families[filed])), *evidence))
+    n_families = len(np.unique(families))
+    if safe := _safe(tried, precision):
+        return Promise(precision, safe[-1], float(np.mean(confidence >= safe[-1])), n_families)
+    held_out = f"{n_families:,} families were held out"
+    if tried and 2 * tried[-1].n < tried[-1].n_families:
+        held_out += f", but a few large ones make them worth only {tried[-1].n:,.0f}"
+    return Promise(precision, np.inf, 0.0, n_families, _advice(held_out, tried, precision))
 
 
-def _safe_thresholds(
-    confidence: np.ndarray, right: np.ndarray, precision: float, times: float = 1
-) -> list[float]:
-    """Those whose bound reaches the precision, for answers that run from the surest down.
+def as_independent(right: np.ndarray, families: np.ndarray) -> tuple[float, float]:
+    """The right answers, and all the answers, of an independent sample that tells as much.
 
-    Each threshold that is tried gets an equal part of the risk. One that passes has not used its
-    part, and hands it on: the fallback procedure of Wiens (2003). `times` feigns more answers.
+    Relatives tend to be right or wrong together. As in Korn and Graubard's interval (1998), the
+    spread between the families says what they are worth. Clopper and Pearson's bound in effect
+    adds one wrong answer. We add a wrong family, as large as that of the average document.
+
+    >>> np.round(as_independent(np.arange(100) < 90, np.arange(100)))
+    array([ 90., 100.])
+    >>> np.round(as_independent(np.arange(100) < 90, np.arange(100) // 10))
+    array([ 9., 10.])
     """
-    fewest = np.log(RISK) / np.log(precision) / times  # with less, not even all right would do
+    numbers = np.unique(families, return_inverse=True)[1]
+    sizes = np.bincount(numbers)
+    sizes = np.append(sizes, np.average(sizes, weights=sizes))
+    n_right = np.append(np.bincount(numbers, weights=right), 0)
+    share = n_right.sum() / sizes.sum()
+    if share == 0:
+        return 0.0, float(len(sizes) - 1)
+    variance = np.sum((n_right - share * sizes) ** 2) / sizes.sum() ** 2
+    worth = min(share * (1 - share) / variance, sizes.sum())
+    return float(share * worth), float(worth - 1)
+
+
+def _thresholds(confidence: np.ndarray, precision: float) -> list[float]:
+    """Those to try, from the highest down."""
     sizes = []
     size = float(len(confidence))
-    while size >= max(fewest, 1):
+    while size >= max(_LEAST_SHARE * len(confidence), 1):
         sizes.append(int(size))
         size /= _STEP
+    reached = -np.sort(-confidence)[np.array(sizes, dtype=int) - 1]
     # Many sure answers could carry a toss-up on average, but nobody wants that one filed unseen.
     lowest = min(_EVEN_ODDS, precision)
-    thresholds = np.unique(confidence[np.array(sizes, dtype=int) - 1].clip(min=lowest))[::-1]
+    return np.unique(reached.clip(min=lowest))[::-1].tolist()
+
+
+def _safe(tried: list[_Filed], precision: float, times: float = 1) -> list[float]:
+    """The thresholds whose bound reaches the precision. `times` feigns more answers.
+
+    Each gets an equal part of the risk. One that passes has not used its part, and hands it on:
+    the fallback procedure of Wiens (2003).
+    """
+    tried = [filed for filed in tried if times * filed.n_families >= _fewest(precision)]
     safe, risk = [], 0.0
-    for threshold in thresholds:
-        risk += RISK / len(thresholds)
-        filed = right[confidence >= threshold]
-        if lower_bound(times * filed.sum(), times * len(filed), risk) >= precision:
-            safe.append(float(threshold))
+    for filed in tried:
+        risk += RISK / len(tried)
+        if lower_bound(times * filed.n_right, times * filed.n, risk) >= precision:
+            safe.append(filed.threshold)
         else:
             risk = 0.0
     return safe
 
 
-def _what_it_would_take(confidence: np.ndarray, right: np.ndarray, precision: float) -> str:
-    n = len(right)
-    had = f"{n:,} families were held out"
+def _fewest(precision: float) -> int:
+    """With fewer answers than this, it would not do even if all were right."""
+    return int(np.ceil(np.log(RISK) / np.log(precision)))
+
+
+def _advice(held_out: str, tried: list[_Filed], precision: float) -> str:
     for times in np.geomspace(1.2, _MOST_TIMES, 25):
-        if _safe_thresholds(confidence, right, precision, times):
+        if _safe(tried, precision, times):
             return (
-                f"{had}, which is too few. At this accuracy it needs about {times:.2g} times as "
-                f"many labelled documents, or {round(n * (times - 1)) + 1:,} more such families."
+                f"{held_out}, which is too few. At this accuracy it needs about {times:.2g} times "
+                "as many labelled documents, from new families."
             )
-    fewest = int(np.ceil(np.log(RISK) / np.log(precision)))
     return (
-        f"{had}, and not even the surest answers were so often right. It needs at least {fewest} "
-        "sure answers that all are: give it more examples of each class, or mend wrong labels."
+        f"{held_out}, and not even the surest {_LEAST_SHARE:.0%} of answers were so often right. "
+        f"It needs at least {_fewest(precision)} sure answers that all are. Give it more examples "
+        "of each class, and mend the labels that are wrong or stop above this level."
     )

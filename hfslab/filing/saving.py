@@ -47,6 +47,7 @@ class Parts(NamedTuple):
     scope: Scope
     classifier: TreeClassifier
     catalogue: Catalogue | None
+    columns: dict[str, Any]
 
 
 def to_arrays(parts: Parts, *, small: bool = True) -> dict[str, np.ndarray]:
@@ -111,7 +112,7 @@ def _damaged(name: object) -> ValueError:
 
 
 def _header(parts: Parts) -> Header:
-    words, scope, model, catalogue = parts
+    words, scope, model, catalogue, columns = parts
     if callable(model.credit):
         raise ValueError(
             "a saved model holds no code, so its credit cannot be a function: give a list of "
@@ -134,6 +135,7 @@ def _header(parts: Parts) -> Header:
         "language": words.language,
         "scope": {**scope._asdict(), "known": sorted(scope.known)},
         "catalogue": catalogue,
+        "columns": columns,
     }
 
 
@@ -197,7 +199,7 @@ def _parts(header: Header, arrays: Arrays) -> Parts:
     words = Words(header["terms"], arrays["idf"], header["titled"], header["language"])
     scope = Scope(**{**header["scope"], "known": frozenset(header["scope"]["known"])})
     catalogue = Catalogue(*header["catalogue"]) if header["catalogue"] else None
-    return Parts(words, scope, _classifier(header, arrays), catalogue)
+    return Parts(words, scope, _classifier(header, arrays), catalogue, header.get("columns", {}))
 
 
 def _classifier(header: Header, arrays: Arrays) -> TreeClassifier:
@@ -230,7 +232,7 @@ def _classifier(header: Header, arrays: Arrays) -> TreeClassifier:
 
 def _checked(parts: Parts) -> Parts:
     """Parts that do not fit together fail now, and not on somebody's first text."""
-    words, _, model, catalogue = parts
+    words, _, model, catalogue, _ = parts
     vector = words.vectors(words.terms[:1])
     if not np.isfinite(model.predict_proba(vector)).all():
         raise ValueError("the model's numbers are not finite")

@@ -12,7 +12,7 @@ import pandas as pd
 from hfslab.hierarchy.paths import Path
 
 #: What may stand between the levels of a path. `read_documents` writes a name's own slash as ∕.
-_BETWEEN_LEVELS = re.compile(r"\s*(?:[/∕>|\\]|->|::)\s*")
+_BETWEEN_LEVELS = re.compile(r"\s*(?:[/∕>»›→|\\]|->|::)\s*")
 #: With a label that is in no class, in search of a near one.
 _MOST_COMPARED = 5000
 
@@ -119,6 +119,10 @@ class Taxonomy:
         return [paths[0] if is_a_path else each.symbol, *paths, str(path[-1]), each.name]
 
 
+def folded(name: str) -> str:
+    """A name without the differences of case, spacing and encoding that a reader overlooks."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def _key(text: str) -> str:
-    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return _BETWEEN_LEVELS.sub("/", folded).strip("/")
+    return _BETWEEN_LEVELS.sub("/", folded(text)).strip("/")

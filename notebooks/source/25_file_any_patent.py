@@ -353,7 +353,7 @@ for threshold in (0, 0.3, 0.5, 0.7, 0.8):
 # ## The full-size model
 #
 # Our model saw a tenth of the patents that come with the course. `Filer.builtin()` learns from all 106,000,
-# and is more accurate at every level. Its first call takes a minute or two, and later calls load it from
+# and is more accurate at every level. Its first call takes about a minute, and later calls load it from
 # the disk. The same model answers in a terminal, for one text or for a whole table of patents:
 #
 # ```sh

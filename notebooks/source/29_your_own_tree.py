@@ -19,6 +19,7 @@
 from pathlib import Path
 
 import pandas as pd
+from ipywidgets import SelectionSlider
 
 from hfslab import IPC, evaluate, load_patents, read_taxonomy
 from hfslab.corpus import find_families
@@ -116,7 +117,7 @@ pd.DataFrame(classes.values()).to_csv(results / "diseases.csv", index=False)
 
 # %%
 diseases = read_taxonomy(results / "diseases.csv")
-parents = dict(zip(diseases.table().id, diseases.table().parent.replace({float("nan"): None})))
+parents = {row["id"]: row["parent"] for row in classes.values()}
 for name in path_to("I63", parents):
     print(f"{name}: {diseases.title(name)}")
 
@@ -222,18 +223,18 @@ def is_right(filer, rows):
 right = {n: {"with names": is_right(named[n], test), "without": is_right(unnamed[n], test)} for n in named}
 
 
-def names_help(documents_in_training=25):
-    examples = test.label.map(pool[:documents_in_training].label.value_counts()).fillna(0)
+def names_help(documents=25):
+    examples = test.label.map(pool[:documents].label.value_counts()).fillna(0)
     bands = {"no example": examples == 0, "1 to 4": examples.between(1, 4), "5 or more": examples > 4}
     shares, overall = {}, {}
     for band, rows in bands.items():
-        for way, answers in right[documents_in_training].items():
+        for way, answers in right[documents].items():
             shares[f"{band}, {way}"] = answers[rows].mean()
             overall[way] = answers.mean()
     return tiles(overall), bars(shares, [COLOURS["green"], COLOURS["grey"]] * 3, top=1, form="{:.0%}")
 
 
-live(names_help, documents_in_training=list(right))
+live(names_help, documents=SelectionSlider(options=list(right)))
 
 # %% name="names-curve" tags=["hide-input"]
 curve = 100 * pd.DataFrame({n: pd.DataFrame(ways).mean() for n, ways in right.items()}).T

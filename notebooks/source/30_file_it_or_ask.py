@@ -250,8 +250,9 @@ table(100 * summary.rename_axis("rule and answers (% of 1,000 games)"), digits=1
 # ## Let the Filer promise
 #
 # `filer.promise` does all this for you. It tests its own recipe on five folds of the training documents, and
-# takes one answer from each family. It shares out the risk a little more thriftily than we did: a threshold
-# that passes hands its part on to the next. `triage` then marks each new text as `automatic`, or not.
+# counts relatives for less, since they tend to be right or wrong together. It shares out the risk a little
+# more thriftily than we did: a threshold that passes hands its part on to the next. `triage` then marks each
+# new text as `automatic`, or not.
 
 # %% name="triage"
 print(filer.promise(0.8))

@@ -279,7 +279,7 @@ assert means["most torn"][80] < means["at random"][80]
 ax = figure(
     f"With 400 labels, asking about the most torn gives {means['most torn'][400]:.0f}%, and asking at random {means['at random'][400]:.0f}%",
     x="patents labelled",
-    y="right subclass (%), mean and range of five races",
+    y="right (%), with the range of five races",
 )
 for name, colour in [("most torn", "blue"), ("at random", "grey")]:
     ax.plot(means.index, means[name], "o-", color=COLOURS[colour], label=name)

@@ -28,13 +28,23 @@ def names(taxonomy):
         "parent,child\nTools,Saws\nTools,Nuts/bolts\nGarden,Seeds\nTools,Saws",
         "Tools\tSaws\nTools\tNuts/bolts\nGarden\tSeeds",
         "name,parent\nSaws,Tools\nNuts/bolts,Tools\nSeeds,Garden",
-        "path\nTools > Saws\ntools > Nuts/bolts\nGarden > Seeds",
+        "path\nTools > Saws\n\uff54ools > Nuts/bolts\nGarden > Seeds",
         "Tools\nTools > Saws\nTools > Nuts/bolts\nGarden > Seeds",
         "id,name\n1,Tools\n1.1,Saws\n1.2,Nuts/bolts\n2,Garden\n2.1,Seeds",
         "Level 1,Level 2\nTools,Saws\nTools,Nuts/bolts\nGarden,\nGarden,Seeds",
         "subcategory,category\nSaws,Tools\nNuts/bolts,Tools\nSeeds,Garden",
+        "path\nAll > Tools > Saws\nAll > Tools > Nuts/bolts\nAll > Garden > Seeds",
+        "path\nTools » Saws\nTools » Nuts/bolts\nGarden » Seeds",
+        "l1,l2,l3\nroot,Tools,Saws\nroot,Tools,Nuts/bolts\nroot,Garden,Seeds\nroot,Garden,NULL",
+        "id,parent,name\n9,\\N,All products\n1,9,Tools\n11,1,Saws\n12,1,Nuts/bolts\n2,9,Garden\n"
+        "21,2,Seeds\nTotal: 6 classes,,",
+        "Level 1,Level 1 name,Level 2 code,Level 2 name\n01,Tools,01,Saws\n01,,02,Nuts/bolts\n"
+        "02,Garden,01,Seeds",
+        "Category,Category ID,Subcategory\nTools,1,Saws\nTools,1,Nuts/bolts\nGarden,2,Seeds",
+        "category name,subcategory name\nTools,Saws\nTools,Nuts/bolts\nGarden,Seeds",
     ],
 )
+@pytest.mark.filterwarnings("error", "ignore:The last row")
 def test_every_layout_gives_the_same_tree(text):
     taxonomy = read(text)
     assert names(taxonomy) == ["Garden", "Garden|Seeds", "Tools", "Tools|Nuts/bolts", "Tools|Saws"]
@@ -60,6 +70,10 @@ def test_columns_can_be_named_and_descriptions_are_kept():
         ("id,parent,name\na,,One\na,,Two", "lines 2 and 3"),
         ("id,path\n1,a/b\n1,a/c", "'1' is the id of two classes"),
         ("level1,level2\na,b\n,c", "below a blank"),
+        ("level1,level2\na,b\n〃,c", "below a blank"),
+        ("Department,Category,Subcategory\nMen,Shoes,Boots", "'Department' may be a level"),
+        ("level1,level2,Item\na,b,x\na,b,y", "'Item' may be a level"),
+        ("level1,level2\na/b,c\na,b", "is the id of two classes"),
         ("id,above\na,\nb,a", "no column says where"),
         ("Nr,Titel\n1,Eins\n2,Zwei", "does not say what its columns hold"),
         ("id,parent\n" + "".join(f"n{n + 1},n{n}\n" for n in range(5000)), "30 levels"),
@@ -69,6 +83,24 @@ def test_columns_can_be_named_and_descriptions_are_kept():
 def test_a_slip_is_named(text, says):
     with pytest.raises(ValueError, match=says):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text, says",
+    [
+        ("parent,child\nHardware,Laptop\nLabtop,Battery", "'Labtop' is read as a top.*'Laptop'"),
+        ("path\nShop > a\nShop > b", "Every class lies under 'Shop'"),
+        ("owner,level1,level2\nAnn,a,b\nBo,c,d", "and not 'owner'"),
+    ],
+)
+def test_a_doubtful_tree_is_noted(text, says):
+    with pytest.warns(UserWarning, match=says):
+        read(text)
+
+
+def test_a_label_may_keep_the_root_that_is_dropped():
+    taxonomy = read("path\nAll > a > b\nAll > c")
+    assert taxonomy("all/a/b") == taxonomy("a > b") == ("a", "b")
 
 
 def test_a_label_that_is_not_one_class_is_named():

@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from hfslab import Explorer, GreedySelector, evaluate, read_taxonomy
+from hfslab import Explorer, GreedySelector, evaluate, read_documents, read_taxonomy
 from hfslab.cli import main
 from hfslab.filing import Filer, filing_model
 from hfslab.filing.promise import promise_from
@@ -130,6 +130,19 @@ def test_a_promise_is_false_no_more_than_one_time_in_twenty(n, truth):
     assert broken <= 10 and (made > 150) == (n == 1000 and truth(1) == 1)
 
 
+@pytest.mark.parametrize("large", [[50] * 10, [100] * 3, [20] * 40])
+def test_large_families_that_are_wrong_together_seldom_fool_a_promise(large):
+    rng, families = np.random.default_rng(0), np.repeat(np.arange(len(large)), large)
+    # With 95% of 1,000 lone documents right, the truth over all documents is 89.5%.
+    chance = (0.895 * (1000 + len(families)) - 950) / len(families)
+    made = 0
+    for _ in range(200):
+        right = np.append((rng.random(len(large)) < chance)[families], rng.random(1000) < 0.95)
+        confidence, everyone = rng.uniform(0.6, 1, len(right)), np.append(families, range(99, 1099))
+        made += promise_from(confidence, right, everyone, 0.9).share > 0
+    assert made <= 20
+
+
 def test_sure_answers_do_not_carry_a_toss_up():
     confidence, right = np.repeat([0.99, 0.4], [990, 10]), np.arange(1000) < 990
     promise = promise_from(confidence, right, np.arange(1000), 0.9)
@@ -180,6 +193,25 @@ def test_three_commands_lead_from_a_table_to_filed_documents(folder, monkeypatch
     assert "only for new texts like the old" in capsys.readouterr().err
     assert run("audit mine.csv --taxonomy classes.csv --to mine.csv") == 2
     assert run("select mine.csv --taxonomy classes.csv --strategy greedy -k 3") == 0
+
+
+def test_a_model_reads_new_texts_from_the_column_that_it_learnt_from(folder, monkeypatch, taxonomy):
+    monkeypatch.chdir(folder)
+    table = documents(90)[["text", "label"]]
+    table.to_csv("plain.csv", index=False)
+    desk = table.rename(columns={"text": "message"}).assign(description="steel blade timber tooth")
+    desk.to_csv("desk.csv", index=False)
+    training = "classify --train desk.csv --text-column message --taxonomy classes.csv"
+    assert main([*training.split(), "--save-model", "desk.npz"]) == 0
+    for name in ("desk.csv", "plain.csv"):
+        assert main(f"classify {name} --model desk.npz --precision 0.6 --csv out.csv".split()) == 0
+        filed = pd.read_csv("out.csv")
+        assert (filed.symbol == table.label).mean() > 0.8
+        assert filed.text[0] == table.text[0][:70]
+    filer = Filer.load("desk.npz")
+    with pytest.raises(ValueError, match=r"text_column=\['message'\]"):
+        filer.suggest(read_documents("desk.csv"))
+    assert len(filer.triage(read_documents("desk.csv", text_column="description"), 0.6)) == 90
 
 
 def test_the_explorer_offers_the_greedy_selector(few):

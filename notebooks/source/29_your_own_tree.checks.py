@@ -112,4 +112,12 @@ QUIZ = [
             "Single characters have no meaning": "Many are words, and we count them too.",
         },
     ),
+    Question(
+        "A model scores 91% with no families, and 81% with your grouping key. What do you report?",
+        {
+            "81%, if the documents to come will have new keys": "That test asks the question that use will ask.",
+            "91%, since it is the same model": "It is, but that test let it see the relatives of what it was asked.",
+            "86%, half way between": "That would be right only if half of the documents to come had old keys.",
+        },
+    ),
 ]

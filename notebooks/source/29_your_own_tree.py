@@ -109,7 +109,7 @@ documents = documents[documents.groupby("label").code.transform("size") >= 5].re
 
 classes = {}
 for category in documents.label.unique():
-    parent = ""
+    parent = None
     for name in icd_path(category):
         classes[name] = {"id": name, "parent": parent, "name": icd_title(name)}
         parent = name

@@ -106,4 +106,12 @@ QUIZ = [
             "It makes a new class": "It can only choose among those that it has.",
         },
     ),
+    Question(
+        "You test the same model on ten times as many documents. What happens to the share that you can file at 90%?",
+        {
+            "It usually grows": "Less must be allowed for luck, so a lower threshold passes.",
+            "Nothing, since the model is the same": "The model is, but you now know more surely how good it is.",
+            "It shrinks, since more errors are found": "More right answers are found too, in the same proportion.",
+        },
+    ),
 ]

@@ -114,4 +114,12 @@ QUIZ = [
             "Training the model": "They serve for that, whether or not they beat a random choice.",
         },
     ),
+    Question(
+        "Your search finds nearly all of the errors that you planted at random. Will it find as many of the real ones?",
+        {
+            "Probably fewer": "A real slip tends to land in a neighbouring class, which the model finds likely too.",
+            "As many, for an error is an error": "A label drawn at random is usually far off, and so easy to see.",
+            "None": "Some real slips are far off too.",
+        },
+    ),
 ]

@@ -290,7 +290,11 @@ lower_bound = check_or_borrow("P6.5", lower_bound)
 
 
 # %% exercise="P6.6"
-def threshold_for(confidence: np.ndarray, right: np.ndarray, precision: float) -> float:
+def threshold_for(
+    confidence: np.ndarray,
+    right: np.ndarray,
+    precision: float,
+) -> float:
     """The lowest threshold that keeps the promise, or else 2."""
     ### BEGIN SOLUTION
     thresholds = np.linspace(0.5, 0.95, 10)
@@ -329,8 +333,9 @@ def minutes_saved(filed: np.ndarray, right: np.ndarray) -> float:
 minutes_saved = check_or_borrow("P6.7", minutes_saved)
 
 # %% [markdown]
-# Now put them together. The threshold is chosen on one document from each family of `choosing`, and judged on
-# `test`. Which promise saves the most time? What changes if you file one level higher?
+# Now put them together. The threshold is chosen on one document from each family of `choosing`, which is
+# fair as long as no family is a large part of the table. It is judged on `test`. Which promise saves the most
+# time? What changes if you file one level higher?
 
 # %% name="promise" tags=["demo"]
 one_each = choosing.drop_duplicates("family")

@@ -69,7 +69,7 @@ def test_on_every_route_a_pages_needs_come_before_it():
 
 def test_each_week_is_within_a_quarter_of_its_routes_mean():
     plan = read_plan()
-    assert len(plan.weeks) == 6
+    assert len(plan.weeks) == 7
     assert [note for route in plan.routes for note in route.uneven_weeks()] == []
 
 

@@ -121,7 +121,7 @@ parents = {row["id"]: row["parent"] for row in classes.values()}
 for name in path_to("I63", parents):
     print(f"{name}: {diseases.title(name)}")
 
-# %% name="siblings"
+# %%
 table(documents[documents.code.str.startswith("I63.41")])
 
 # %% [markdown]

@@ -204,7 +204,7 @@ def test_contents_have_every_notebook_once_and_by_week(whole):
     links = [link["href"] for link in contents.select(".toctree-l1 > a")]
     assert all(links.count(f"{docname(page)}.html") == 1 for page in plan.pages.values())
     captions = [caption.text.replace("’", "'") for caption in contents.select(".caption-text")]
-    assert captions[:6] == [week.title for week in plan.weeks]
+    assert captions[: len(plan.weeks)] == [week.title for week in plan.weeks]
 
 
 def test_lessons_keep_their_figures_and_links(site):

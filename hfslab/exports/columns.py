@@ -107,6 +107,7 @@ def read_texts(
         return -round(4 * latin_share(samples[at])), not marked, rank[at]
 
     best, plain = _only(table, role, sorted(fitting, key=preference), preference), fitting[0]
+    table.used.add(best)
     texts = list(map(read, table.column(best)))
     what = role.argument.removesuffix("_column")
     source = table.name(best)

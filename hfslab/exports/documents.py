@@ -18,7 +18,7 @@ from hfslab.exports.columns import (
 )
 from hfslab.exports.headers import Role, Wanted, key
 from hfslab.exports.labels import are_marks, cells_of, read_labels, read_levels, twins
-from hfslab.exports.notes import DAMAGED, damage, deliver, keep_origin, row_faults
+from hfslab.exports.notes import DAMAGED, damage, deliver, row_faults
 from hfslab.exports.sheets import Source
 from hfslab.exports.table import Table, no_header, read_table
 from hfslab.text.tables import with_title
@@ -150,7 +150,7 @@ def read_documents(
         for (line, _), text, row in zip(table.rows, texts, labels, strict=True)
     )
     notes = [*table.notes, *faults, *twins(labels), *table.outside]
-    keep_origin(documents, table.header, text_column=text_names, title_column=title_column)
+    documents.attrs = table.origin(text_column=text_names, title_column=title_column)
     return deliver(documents, "document", notes)
 
 
@@ -181,6 +181,7 @@ def _titles_and_bodies(
     if not text_names and (ranks(table, _TEXT) or ranks(table, _TITLE)):
         titles, _ = read_texts(table, _TITLE, title_names, read_text)
         return titles, read_texts(table, _TEXT, (), read_text)[0]
+    table.used.update(text_at)
     parts = [list(map(read_text, table.column(at))) for at in text_at]
     titles = [""] * len(table.rows)
     if title_names:

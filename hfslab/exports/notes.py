@@ -40,15 +40,6 @@ def damage(encoding: str) -> str:
     return f"with damaged characters, which an encoding other than {encoding} may mend"
 
 
-def keep_origin(table: pd.DataFrame, header: list[str], **named: object) -> None:
-    """Attach the file's header, and the arguments that named its columns of text.
-
-    A model that learns from the table can then tell if a later file is read by other columns.
-    """
-    table.attrs["header"] = header
-    table.attrs["named"] = {argument: names for argument, names in named.items() if names}
-
-
 def deliver(table: pd.DataFrame, noun: str, notes: list[str]) -> pd.DataFrame:
     """Attach the notes to a reader's result, and warn the reader's caller of them, once."""
     table.attrs["notes"] = notes

@@ -9,7 +9,7 @@ from hfslab.exports.code_columns import ANY_CODES, CPC_CODES, IPC_CODES, read_co
 from hfslab.exports.codes import Codes, is_codes, read_column
 from hfslab.exports.columns import FAMILY, as_list, choose, mostly, names_in, read_texts
 from hfslab.exports.headers import Role, Wanted
-from hfslab.exports.notes import DAMAGED, damage, deliver, examples, keep_origin, row_faults, tally
+from hfslab.exports.notes import DAMAGED, damage, deliver, examples, row_faults, tally
 from hfslab.exports.rows import ID, Patent, choose_id, join_rows, number_columns
 from hfslab.exports.services import headers
 from hfslab.exports.sheets import Source
@@ -111,7 +111,7 @@ def read_patents(
     found = pd.DataFrame(records, columns=["id", "title", "abstract", "label", "labels"])
     if family_at is not None:
         found["family"] = [patent.family for patent in patents]
-    keep_origin(found, table.header, text_column=as_list(text_column), title_column=title_column)
+    found.attrs = table.origin(text_column=as_list(text_column), title_column=title_column)
     return deliver(found, "patent", notes)
 
 

@@ -35,6 +35,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     #: Notes on the data outside the table.
     outside: list[str] = field(default_factory=list)
+    #: The columns that titles and texts were taken from.
+    used: set[int] = field(default_factory=set)
     #: The file, for messages that must tell it from others.
     source: str = "the table"
 
@@ -68,6 +70,16 @@ class Table:
         """The column under the first of these names that is there. Only letters count."""
         keys = [key(cell) for cell in self.header]
         return next((keys.index(key(name)) for name in names if key(name) in keys), None)
+
+    def origin(self, **named: object) -> dict[str, object]:
+        """Where the texts came from, given the reader's arguments for their columns.
+
+        A model that learns from them can then tell if a later file is read by other columns.
+        """
+        return {
+            "named": {argument: names for argument, names in named.items() if names},
+            "unused": [name for at, name in enumerate(self.header) if at not in self.used],
+        }
 
     def refusal(self, cause: str) -> ValueError:
         """An error with every column's name, and whatever else may explain it."""

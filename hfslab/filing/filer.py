@@ -314,14 +314,14 @@ class Filer:
         return check_texts([texts] if isinstance(texts, str) else texts)
 
     def _check_columns(self, table: pd.DataFrame) -> None:
-        """Refuse a file that has the columns that training named, but was read by a guess."""
-        header = {name.casefold() for name in table.attrs.get("header", ())}
+        """Refuse a file whose reader guessed, and passed over a column that training named."""
+        unused = {name.casefold() for name in table.attrs.get("unused", ())}
         for argument, names in self.columns.items():
             wanted = set(map(str.casefold, [names] if isinstance(names, str) else names))
-            if wanted <= header and not table.attrs["named"]:
+            if wanted & unused and not table.attrs["named"]:
                 raise ValueError(
                     f"this model learnt from a file that was read with {argument}={names!r}, and "
-                    "this file has the same columns: name them when you read it"
+                    "this file was read by other columns: name them in the same way"
                 )
 
     def _objection(self, text: str, vector: sparse.csr_array) -> str:

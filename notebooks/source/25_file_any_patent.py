@@ -90,7 +90,7 @@ table(suggestions[["symbol", "confidence", "title", "reasons"]], digits=2)
 # %% [markdown]
 # The **confidence** says how sure the model is. The office lists one of a patent's labels first, as its
 # **main label**, and a confidence of 0.7 claims a 70% chance that the main label lies under that symbol.
-# The **reasons** are the words, and pairs of words, that pushed the model hardest towards it.
+# The **reasons** are the words, and pairs of words, that favour it most over its rivals.
 #
 # A subclass can be no likelier than the class that it lies in, so confidence can only fall on the way
 # down the tree. The card below lights the path for as long as it stays at 50% or more. There it stops,

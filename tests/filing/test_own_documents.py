@@ -212,6 +212,8 @@ def test_a_model_reads_new_texts_from_the_column_that_it_learnt_from(folder, mon
     with pytest.raises(ValueError, match=r"text_column=\['message'\]"):
         filer.suggest(read_documents("desk.csv"))
     assert len(filer.triage(read_documents("desk.csv", text_column="description"), 0.6)) == 90
+    plain = Filer.train(read_documents("plain.csv", text_column="text"), taxonomy)
+    assert len(plain.suggest(read_documents("plain.csv"), n=1)) == 90
 
 
 def test_the_explorer_offers_the_greedy_selector(few):
